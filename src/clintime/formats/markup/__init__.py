@@ -1,0 +1,1 @@
+"""The inline markup of the `sample` corpus; docs/markup.md is its reference."""

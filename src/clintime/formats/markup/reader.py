@@ -1,0 +1,85 @@
+"""Read a marked-up note into a gold `Note`, reporting every faulty label at once."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from clintime.formats.markup.checks import check_against_text
+from clintime.formats.markup.labels import ROLES, Labels
+from clintime.formats.markup.syntax import LabelError, MarkedText, split_markup
+from clintime.notes.note import Note
+from clintime.notes.problems import InputError
+from clintime.time.minutes import NOON, midnight
+
+KINDS = ("discharge", "progress", "emergency", "clinic", "case-report")
+_DESCRIPTION = ("kind", "specialty", "voice", "writer")
+
+
+class MarkupError(InputError):
+    """Every fault of one file, a line each."""
+
+    def __init__(self, faults: list[InputError]) -> None:
+        super().__init__(faults[0].source, faults[0].cause, faults[0].line)
+        self.args = ("\n".join(map(str, faults)),)
+
+
+def read_markup(path: Path) -> Note:
+    try:
+        source = path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise InputError(path, f"byte {error.start} is not UTF-8") from None
+    return parse_markup(source, path.stem, str(path))
+
+
+def parse_markup(source: str, note_id: str, name: str) -> Note:
+    marked = split_markup(source, name)
+    _check_header(marked, name)
+    labels = Labels(marked)
+    try:
+        first_day = labels.place("now")
+        places = {role: labels.place(role) for role in ROLES if labels.defines(role)}
+    except LabelError as error:
+        raise InputError(name, f"in `adm`, `dis` or `doc`, one of which every note needs: {error}") from None
+    faults, timexes, events = [], [], []
+    if "adm" in places and "dis" in places and places["dis"].moment.order(places["adm"].moment) < 0:
+        faults.append(InputError(name, "`dis` lies before `adm`"))
+    if len({place.on_calendar for place in places.values()}) > 1 or sum(_is_bare(marked, role) for role in ROLES) > 1:
+        faults.append(InputError(name, "only a note with no date has a bare `?`, and only once: write `? adm+4d`"))
+    for mark in marked.marks:
+        try:
+            if mark in labels.timex_marks:
+                timexes.append(labels.timex(mark))
+                check_against_text(timexes[-1])
+            else:
+                events.append(labels.event(mark))
+        except LabelError as error:
+            faults.append(InputError(name, f"{mark.text!r}: {error}", mark.line))
+    if faults:
+        raise MarkupError(faults)
+    dates = {role: place.moment.day.value for role, place in places.items() if place.known and place.moment.has_day}
+    note = Note(
+        note_id,
+        marked.text,
+        admitted=dates.get("adm"),
+        discharged=dates.get("dis"),
+        written=dates.get("doc"),
+        timexes=tuple(timexes),
+        meta={key: marked.header[key] for key in _DESCRIPTION},
+    ).with_origin()
+    if note.origin and not first_day.on_calendar:
+        raise InputError(name, "the text has a full date, so `?` needs an estimate, as in `adm: ? 2016-07-15`")
+    zero = note.zero if note.origin else midnight(first_day.bounds.mode) + NOON
+    timed = (event.timed(label.timing().shifted(-zero), label.inferred) for event, label in events)
+    return replace(note, events=tuple(timed))
+
+
+def _is_bare(marked: MarkedText, role: str) -> bool:
+    return marked.header.get(role) == "?" or any(mark.name == role and mark.words == ("?",) for mark in marked.marks)
+
+
+def _check_header(marked: MarkedText, name: str) -> None:
+    if missing := [key for key in _DESCRIPTION if key not in marked.header]:
+        raise InputError(name, f"the header lacks {', '.join(missing)}")
+    if unknown := [key for key in marked.header if key not in (*_DESCRIPTION, *ROLES)]:
+        raise InputError(name, f"unknown header key {unknown[0]!r}")
+    if marked.header["kind"] not in KINDS:
+        raise InputError(name, f"`kind` is one of {', '.join(KINDS)}")

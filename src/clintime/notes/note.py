@@ -1,0 +1,147 @@
+"""The one type that gold and predicted notes share."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from clintime.time.amount import Amount
+from clintime.time.bounded import Bounded
+from clintime.time.minutes import NOON
+from clintime.time.moment import Moment
+from clintime.time.timing import BoundedPeriod, Component, TimeLabel, Timing
+
+Span = tuple[int, int]
+"""Code points in the text exactly as decoded; the end is exclusive."""
+
+ADMISSION = "ADMISSION"
+DISCHARGE = "DISCHARGE"
+WRITTEN = "WRITTEN"
+NOTE_DATES = (ADMISSION, DISCHARGE, WRITTEN)
+
+Relation = Literal["BEFORE", "EQUAL", "AFTER"]
+EVENT_TYPES = ("PROBLEM", "TEST", "TREATMENT", "CLINICAL_DEPT", "EVIDENTIAL", "OCCURRENCE")
+TIMEX_TYPES = ("DATE", "TIME", "DURATION", "FREQUENCY")
+
+
+def relation_of(direction: float) -> Relation:
+    return "BEFORE" if direction < 0 else "AFTER" if direction > 0 else "EQUAL"
+
+
+@dataclass(frozen=True, slots=True)
+class Timex:
+    """A time expression. `offset` has no sign: `relation` says which way it runs."""
+
+    id: str
+    span: Span
+    text: str
+    type: str | None
+    value: str | None = None
+    mod: str = "NA"
+    anchor: str | None = None
+    relation: Relation | None = None
+    offset: str | None = None
+    confidence: float | None = None
+    role: str | None = None
+    """ADMISSION, DISCHARGE or WRITTEN, when this mention states that date (i2b2's SECTIME)."""
+    relative: bool | None = None
+    """Whether it is relative or incomplete; None where nobody has said."""
+
+    @property
+    def is_point(self) -> bool:
+        return self.type in ("DATE", "TIME")
+
+    @property
+    def moment(self) -> Moment | None:
+        return Moment.parse(self.value) if self.is_point else None
+
+    @property
+    def signed_offset(self) -> Amount | None:
+        offset = Amount.parse(self.offset)
+        return offset.times(-1) if offset and self.relation == "BEFORE" else offset
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """An event mention. `start` and `end` are minutes from its note's origin."""
+
+    id: str
+    span: Span
+    text: str
+    type: str | None = None
+    polarity: str | None = None
+    modality: str | None = None
+    anchor: str | None = None
+    start: Bounded | None = None
+    duration: Bounded | None = None
+    end: Bounded | None = None
+    inferred: Component | None = None
+    """In gold labels, the component that was derived from the other two."""
+
+    @property
+    def timing(self) -> Timing | None:
+        if self.start and self.duration and self.end:
+            return Timing(self.start, self.duration, self.end)
+        return None
+
+    def timed(self, timing: Timing | None, inferred: Component | None = None) -> "Event":
+        if timing is None:
+            return replace(self, start=None, duration=None, end=None, inferred=None)
+        return replace(self, start=timing.start, duration=timing.duration, end=timing.end, inferred=inferred)
+
+    def label(self, zero: int) -> TimeLabel:
+        """The two components that were given, on a calendar where the origin is minute `zero`."""
+        if not self.timing:
+            return TimeLabel()
+        timing, inferred = self.timing.shifted(zero), self.inferred or "end"
+        return TimeLabel(
+            start=None if inferred == "start" else timing.start,
+            duration=None if inferred == "duration" else BoundedPeriod.of(timing.duration),
+            end=None if inferred == "end" else timing.end,
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """A TLINK, read as "source TYPE target"."""
+
+    source: str
+    target: str
+    type: str
+
+
+@dataclass(frozen=True)
+class Note:
+    id: str
+    text: str
+    model: str | None = None
+    origin: str | None = None
+    admitted: str | None = None
+    discharged: str | None = None
+    written: str | None = None
+    timexes: tuple[Timex, ...] = ()
+    events: tuple[Event, ...] = ()
+    links: tuple[Link, ...] = ()
+    warnings: tuple[str, ...] = ()
+    error: str | None = None
+    meta: dict[str, str] = field(default_factory=dict)
+    """Facts about the note that no model reads, such as its split."""
+
+    @property
+    def zero(self) -> int:
+        """The origin in epoch minutes.
+
+        An undated note has none. Its minute 0 is the admission, which is taken to be at noon
+        so that the note's days still begin at midnight.
+        """
+        origin = Moment.parse(self.origin)
+        return origin.interval[0] if origin else NOON
+
+    def date_of(self, role: str) -> Moment | None:
+        dates = {ADMISSION: self.admitted, DISCHARGE: self.discharged, WRITTEN: self.written}
+        return Moment.parse(dates[role])
+
+    def with_origin(self) -> "Note":
+        """Set the origin: midnight of the admission, else the note's date, else its first full date."""
+        candidates = [self.date_of(ADMISSION), self.date_of(WRITTEN), *(timex.moment for timex in self.timexes)]
+        candidates.append(self.date_of(DISCHARGE))
+        first = next((moment for moment in candidates if moment and moment.has_day), None)
+        return replace(self, origin=first.at(0).value if first else None)

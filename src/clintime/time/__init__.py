@@ -1,0 +1,1 @@
+"""Minutes, the calendar, bounded values and their distributions."""

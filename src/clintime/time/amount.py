@@ -1,0 +1,80 @@
+"""An amount of time in one unit, as i2b2 writes durations: `P3D`, `PT0.5H`."""
+
+import re
+from dataclasses import dataclass
+from enum import Enum
+
+from clintime.time import minutes
+
+
+class Unit(Enum):
+    """A unit of time, valued at its mean length in minutes."""
+
+    SECOND = 1 / 60
+    MINUTE = 1
+    HOUR = minutes.HOUR
+    DAY = minutes.DAY
+    WEEK = minutes.WEEK
+    MONTH = minutes.MONTH
+    YEAR = minutes.YEAR
+
+
+_PATTERNS = {
+    Unit.SECOND: "PT{}S",
+    Unit.MINUTE: "PT{}M",
+    Unit.HOUR: "PT{}H",
+    Unit.DAY: "P{}D",
+    Unit.WEEK: "P{}W",
+    Unit.MONTH: "P{}M",
+    Unit.YEAR: "P{}Y",
+}
+# i2b2 sometimes leaves out the T before H and S, where it is not needed to tell M from M.
+_UNITS = {pattern.replace("{}", ""): unit for unit, pattern in _PATTERNS.items()} | {
+    "PH": Unit.HOUR,
+    "PS": Unit.SECOND,
+}
+_ISO = re.compile(r"(PT?)(\d+(?:\.\d+)?|\.\d+)([YMWDHS])")
+
+
+@dataclass(frozen=True, slots=True)
+class Amount:
+    """So many of one unit. As an offset, a negative number points to the past."""
+
+    number: float
+    unit: Unit
+
+    @classmethod
+    def parse(cls, value: str | None) -> "Amount | None":
+        """Read an i2b2 duration; None when it does not fit the one-unit grammar."""
+        match = _ISO.fullmatch((value or "").strip().upper())
+        if not match or match[1] + match[3] not in _UNITS:
+            return None
+        return cls(float(match[2]), _UNITS[match[1] + match[3]])
+
+    @property
+    def iso(self) -> str:
+        """The size without its sign, which a relation carries."""
+        return _PATTERNS[self.unit].format(f"{abs(self.number):.2f}".rstrip("0").rstrip("."))
+
+    @property
+    def minutes(self) -> int:
+        return round(self.number * self.unit.value)
+
+    @property
+    def is_clock(self) -> bool:
+        """Whether the unit is shorter than a day."""
+        return self.unit.value < minutes.DAY
+
+    def times(self, factor: float) -> "Amount":
+        return Amount(self.number * factor, self.unit)
+
+    def added_to(self, point: int) -> int:
+        """Whole months and years follow the calendar; everything else is elapsed time."""
+        if self.unit not in (Unit.MONTH, Unit.YEAR):
+            return point + self.minutes
+        months = self.number * (12 if self.unit is Unit.YEAR else 1)
+        whole = int(months)
+        return minutes.add_months(point, whole) + round((months - whole) * 30) * minutes.DAY
+
+
+SAME_DAY = Amount(0, Unit.DAY)
