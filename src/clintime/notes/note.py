@@ -16,6 +16,8 @@ ADMISSION = "ADMISSION"
 DISCHARGE = "DISCHARGE"
 WRITTEN = "WRITTEN"
 NOTE_DATES = (ADMISSION, DISCHARGE, WRITTEN)
+OPERATION = "OPERATION"
+"""The anchor in gold labels that say "the operation" without marking one."""
 
 Relation = Literal["BEFORE", "EQUAL", "AFTER"]
 EVENT_TYPES = ("PROBLEM", "TEST", "TREATMENT", "CLINICAL_DEPT", "EVIDENTIAL", "OCCURRENCE")
@@ -44,6 +46,8 @@ class Timex:
     """ADMISSION, DISCHARGE or WRITTEN, when this mention states that date (i2b2's SECTIME)."""
     relative: bool | None = None
     """Whether it is relative or incomplete; None where nobody has said."""
+    form: str | None = None
+    """What the words say before any anchor is applied, such as `OPERATION+P2D`."""
 
     @property
     def is_point(self) -> bool:

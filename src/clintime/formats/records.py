@@ -1,0 +1,93 @@
+"""Notes as JSON lines: what the commands print and the stages pass on. See docs/formats.md."""
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import fields
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from clintime.formats.files import read_text, writing
+from clintime.notes.note import Event, Note, Timex
+from clintime.notes.problems import InputError, Repairs
+from clintime.time.bounded import Bounded
+
+if TYPE_CHECKING:
+    from pydantic import TypeAdapter
+
+SCHEMA = 1
+_ONLY_WHEN_SET = ("role", "relative", "form", "inferred")
+
+
+def to_record(note: Note) -> dict[str, Any]:
+    record = {
+        "schema": SCHEMA,
+        "id": note.id,
+        "text": note.text,
+        "model": note.model,
+        "origin": note.origin,
+        "admitted": note.admitted,
+        "discharged": note.discharged,
+        "written": note.written,
+        "timexes": [_mention(timex) for timex in note.timexes],
+        "events": [_mention(event) for event in note.events],
+        "links": [{"from": link.source, "to": link.target, "type": link.type} for link in note.links],
+        "warnings": list(note.warnings),
+        "error": note.error,
+    }
+    return record | {"meta": note.meta} if note.meta else record
+
+
+def _mention(mention: Timex | Event) -> dict[str, Any]:
+    record = {}
+    for field in fields(mention):
+        value = getattr(mention, field.name)
+        if isinstance(value, Bounded):
+            value = {"mode": value.mode, "lower": value.lower, "upper": value.upper}
+        if value is not None or field.name not in _ONLY_WHEN_SET:
+            record[field.name] = list(value) if field.name == "span" else value
+    return record
+
+
+def to_line(note: Note) -> str:
+    # ASCII only, so that no reader splits a record at U+2028 and a lone surrogate can be written.
+    return json.dumps(to_record(note)) + "\n"
+
+
+@cache
+def _validator() -> "TypeAdapter[Note]":
+    from pydantic import TypeAdapter  # Slow to import, and writing does not need it.
+
+    return TypeAdapter(Note)
+
+
+def from_record(record: Any) -> Note:
+    """Raises ValueError with the faulty field."""
+    from pydantic import ValidationError
+
+    if not isinstance(record, dict) or "schema" not in record:
+        raise ValueError("not a clintime record: it has no `schema`")
+    if record["schema"] != SCHEMA:
+        raise ValueError(f"schema {record['schema']!r} is not {SCHEMA}, the newest that this release reads")
+    try:
+        links = [{"source": link["from"], "target": link["to"], "type": link["type"]} for link in record.get("links", ())]
+        return _validator().validate_python(record | {"links": links})
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise ValueError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None
+    except (KeyError, TypeError):
+        raise ValueError("links: each needs `from`, `to` and `type`") from None
+
+
+def read_records(path: Path) -> Iterator[Note]:
+    for number, line in enumerate(read_text(path, Repairs()).split("\n"), 1):
+        if line.strip():
+            try:
+                yield from_record(json.loads(line))
+            except ValueError as error:
+                raise InputError(path, str(error), number) from None
+
+
+def write_records(path: Path, notes: Iterable[Note]) -> None:
+    with writing(path) as stream:
+        stream.writelines(map(to_line, notes))

@@ -1,0 +1,127 @@
+"""The TEXT and TAGS layout that i2b2, MAE and the timeline annotation tool share."""
+
+import html
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from xml.sax.saxutils import escape
+
+from lxml import etree
+
+from clintime.notes.note import Span
+from clintime.notes.problems import InputError, Repairs
+
+_CDATA_TEXT = re.compile(r"<TEXT>\s*<!\[CDATA\[(.*?)\]\]>\s*</TEXT>", re.DOTALL)
+_CDATA_END, _SPLIT_CDATA_END = "]]>", "]]]]><![CDATA[>"
+_DECLARATION = re.compile(r"\A\s*<\?xml[^>]*\?>")
+_ATTRIBUTE = re.compile(r'(?<==")[^\n]*?(?="(?:\s+[\w-]+="|\s*/?>))')
+_BARE_AMPERSAND = re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[0-9a-fA-F]+);)")
+_NOT_IN_ATTRIBUTES = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+@dataclass(frozen=True, slots=True)
+class Tag:
+    name: str
+    attributes: Mapping[str, str]
+    line: int | None
+
+    def get(self, key: str) -> str:
+        return self.attributes.get(key, "").strip()
+
+    @property
+    def span(self) -> Span | None:
+        """From `start` and `end`, or from the `spans="3~9"` of later MAE versions."""
+        ends = self.get("spans").split("~") if self.get("spans") else [self.get("start"), self.get("end")]
+        return (int(ends[0]), int(ends[-1])) if ends[0].isdecimal() and ends[-1].isdecimal() else None
+
+
+@dataclass(frozen=True)
+class TaggedText:
+    text: str
+    tags: list[Tag]
+
+    def mentions(self, names: Iterable[str], repairs: Repairs) -> Iterator[tuple[Tag, Span]]:
+        """Tags of these kinds that have a usable id and span, in text order."""
+        seen, found, wanted = set(), [], set(names)
+        for tag in self.tags:
+            if tag.name not in wanted:
+                continue
+            span = tag.span
+            if not tag.get("id") or not span or not span[0] < span[1] <= len(self.text):
+                repairs["mention with no id or an impossible span, dropped"] += 1
+            elif tag.get("id") in seen:
+                repairs["duplicate id, later one dropped"] += 1
+            else:
+                seen.add(tag.get("id"))
+                found.append((tag, span))
+                if not _agrees(tag, self.text):
+                    repairs["text attribute differs from its span, offsets kept"] += 1
+        yield from sorted(found, key=lambda mention: mention[1])
+
+
+def parse_xml(source: str | bytes, name: object) -> etree._Element:
+    """Entities are never expanded and nothing is fetched."""
+    parser = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False)
+    try:
+        root = etree.fromstring(source, parser)
+    except etree.XMLSyntaxError as error:
+        raise InputError(name, f"not well-formed XML: {error.msg}", error.lineno) from None
+    return root
+
+
+def parse_tagged(source: str, name: object, repairs: Repairs) -> TaggedText:
+    # The text is cut out first: a parser would normalise it, and a repair would move its offsets.
+    cdata = _CDATA_TEXT.search(source) if "</TEXT>" in source else None
+    if cdata:
+        source = source[: cdata.start()] + "<TEXT/>" + "\n" * cdata[0].count("\n") + source[cdata.end() :]
+    if "<!ENTITY" in source:
+        raise InputError(name, "XML that declares entities is not read")
+    root = _parse_leniently(_DECLARATION.sub("", source), name, repairs)
+    text_element, tags_element = root.find("TEXT"), root.find("TAGS")
+    if text_element is None:
+        raise InputError(name, f"<{root.tag!s}> has no <TEXT>, so this is not i2b2 XML")
+    text = cdata[1].replace(_SPLIT_CDATA_END, _CDATA_END) if cdata else text_element.text or ""
+    tags = [
+        Tag(element.tag, {str(key): str(value) for key, value in element.items()}, element.sourceline)
+        for element in (() if tags_element is None else tags_element)
+        if isinstance(element.tag, str)
+    ]
+    if "\r\n" in text:
+        with_lf = text.replace("\r\n", "\n")
+        if sum(_agrees(tag, with_lf) for tag in tags) > sum(_agrees(tag, text) for tag in tags):
+            repairs["CRLF added after labelling, removed"] += 1
+            text = with_lf
+    return TaggedText(text, tags)
+
+
+def _parse_leniently(source: str, name: object, repairs: Repairs) -> etree._Element:
+    try:
+        return parse_xml(source, name)
+    except InputError:
+        root = parse_xml(_ATTRIBUTE.sub(_escaped_value, source), name)
+        repairs["bare &, < or quote in attributes, escaped"] += 1
+        return root
+
+
+def _escaped_value(value: re.Match[str]) -> str:
+    return _BARE_AMPERSAND.sub("&amp;", value[0]).replace("<", "&lt;").replace('"', "&quot;")
+
+
+def _agrees(tag: Tag, text: str) -> bool:
+    span = tag.span
+    if not span or "text" not in tag.attributes:
+        return True
+    return html.unescape(tag.get("text")).split() == html.unescape(text[span[0] : span[1]]).split()
+
+
+def tag_line(name: str, attributes: Mapping[str, object]) -> str:
+    """One tag a line, in the given order with a space before `/>`, as the official scorer needs."""
+    values = {key: _NOT_IN_ATTRIBUTES.sub(" ", "" if value is None else str(value)) for key, value in attributes.items()}
+    pairs = " ".join(f'{key}="{escape(value, {chr(34): "&quot;"})}"' for key, value in values.items())
+    return f"<{name} {pairs} />"
+
+
+def format_tagged(root: str, text: str, lines: Iterable[str]) -> str:
+    head = f'<?xml version="1.0" encoding="UTF-8" ?>\n<{root}>\n'
+    cdata = f"<TEXT><![CDATA[{text.replace(_CDATA_END, _SPLIT_CDATA_END)}]]></TEXT>\n"
+    return head + cdata + "\n".join(["<TAGS>", *lines, "</TAGS>", f"</{root}>\n"])

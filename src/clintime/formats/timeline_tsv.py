@@ -1,0 +1,99 @@
+"""The timeline paper's label files: an event id, then start, duration and end, each as mode, lower, upper."""
+
+import re
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from pathlib import Path
+
+from clintime.formats.files import read_text
+from clintime.notes.problems import InputError, Repairs
+from clintime.time.bounded import Bounded
+from clintime.time.minutes import DAY, HOUR, format_minutes, to_minutes
+from clintime.time.timing import BoundedPeriod, Period, TimeLabel
+
+Labels = dict[str, TimeLabel]
+"""One annotator's labels for one note, by event id."""
+
+_POINT = re.compile(r"(\d{4})-(\d\d?)-(\d\d?)[ T](\d\d?):(\d\d)(?::00)?")
+_PERIOD = re.compile(r"(\d{1,3})Y(\d{1,4})M(\d{1,5})D(\d{1,6})H(\d{1,8})m")
+_CELLS = 9
+
+
+def read_timeline_tsv(path: Path, repairs: Repairs) -> Labels:
+    labels: Labels = {}
+    for number, line in enumerate(read_text(path, repairs).splitlines(), 1):
+        event_id, *cells = (cell.strip() for cell in line.split("\t"))
+        if not line.strip():
+            continue
+        if not event_id or any(cells[_CELLS:]) or re.search(r"[\s,;]", event_id):
+            raise InputError(path, "expected an event id and nine cells, separated by tabs", number)
+        try:
+            label = parse_label([*cells, *[""] * _CELLS][:_CELLS], repairs)
+        except ValueError as error:
+            raise InputError(path, f"{event_id}: {error}", number) from None
+        if event_id in labels:
+            repairs["duplicate id, later one dropped"] += 1
+        labels.setdefault(event_id, label)
+    return labels
+
+
+def parse_label(cells: Sequence[str], repairs: Repairs) -> TimeLabel:
+    """Nine cells in file order. Incomplete and faulty labels are kept, and counted."""
+    start, duration, end = cells[:3], cells[3:6], cells[6:]
+    for component in (start, duration, end):
+        if any(component) and not all(component):
+            repairs["component with a missing value, ignored"] += 1
+    label = TimeLabel(
+        Bounded(*map(_parse_point, start)) if all(start) else None,
+        BoundedPeriod(*map(_parse_period, duration)) if all(duration) else None,
+        Bounded(*map(_parse_point, end)) if all(end) else None,
+    )
+    if not label.is_complete:
+        repairs["row with under two components, not scored"] += 1
+    elif label.fault:
+        repairs[f"row with its {label.fault}, not scored"] += 1
+    else:
+        try:
+            label.timing()
+        except (ValueError, OverflowError):
+            raise ValueError("the duration runs off the calendar") from None
+    return label
+
+
+def _parse_point(cell: str) -> int:
+    if not (match := _POINT.fullmatch(cell)):
+        raise ValueError(f"{cell!r} is not a time like 2013-04-25 18:30")
+    year, month, day, hour, minute = map(int, match.groups())
+    try:
+        return to_minutes(datetime(year, month, day, hour, minute))
+    except ValueError:
+        raise ValueError(f"{cell!r} is an impossible date") from None
+
+
+def _parse_period(cell: str) -> Period:
+    if not (match := _PERIOD.fullmatch(cell)):
+        raise ValueError(f"{cell!r} is not a duration like 0Y0M3D0H0m")
+    years, months, days, hours, minutes = map(int, match.groups())
+    return Period(years, months, days * DAY + hours * HOUR + minutes)
+
+
+def format_timeline_tsv(labels: Mapping[str, TimeLabel]) -> str:
+    """Every line ends with a tab, as the authors' do."""
+    rows = (
+        [event_id, *_point_cells(label.start), *_period_cells(label.duration), *_point_cells(label.end)]
+        for event_id, label in labels.items()
+    )
+    return "".join("\t".join(row) + "\t\n" for row in rows)
+
+
+def _point_cells(value: Bounded | None) -> list[str]:
+    return [format_minutes(point, " ") for point in (value.mode, value.lower, value.upper)] if value else [""] * 3
+
+
+def _period_cells(value: BoundedPeriod | None) -> list[str]:
+    if not value:
+        return [""] * 3
+    return [
+        f"{period.years}Y{period.months}M{period.minutes // DAY}D{period.minutes % DAY // HOUR}H{period.minutes % HOUR}m"
+        for period in (value.mode, value.lower, value.upper)
+    ]
