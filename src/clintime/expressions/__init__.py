@@ -1,0 +1,1 @@
+"""Finding time expressions, their symbolic form, and the absolute filter."""

@@ -1,0 +1,1 @@
+"""The grammar, as named rules that each stand beside an example."""

@@ -1,0 +1,119 @@
+"""Days counted from an operation, an admission, a birth or the start of a treatment."""
+
+from clintime.expressions.forms import Reading, Reference, When
+from clintime.expressions.numbers import ORDINAL, WHOLE, read_whole
+from clintime.expressions.rule import Hit, Rules
+from clintime.expressions.vocabulary import MEASURE, OTHER_EVENT, REFERENCE, UNIT, part_mod, reference_of
+from clintime.time.amount import Amount, Unit
+
+rules = Rules()
+
+_NUMBERED = rf"~(?:#|no\.?|number|-|\+)?~(?P<number>{WHOLE})(?![.:]\d)"
+_POST = r"(?:post~-?~(?:op(?:erative(?:ly)?)?\.?|surgical|surgery|procedur(?:e|al)|partum|natal|transplant|cath|delivery)|p\.o\.)"
+_POSTOPERATIVE_DAY = rf"(?:{_POST}~days?|p\.?o\.?d\.?|ppd)"
+_HOSPITAL_DAY = r"(?:(?:hospital|hosp\.?|inpatient|admission) days?|ho?d)"
+_DAY_OF_LIFE = r"(?:days?(?:-| )of(?:-| )life|dol|life day)"
+_WHICH_OPERATION = rf"(?:\(?(?:from|after|following|s/p|of|for) (?P<cue>{OTHER_EVENT}))?"
+_NOT_A_COUNT = rf"(?!l [a-z]|day)(?:{MEASURE}|{UNIT}|times|x~[/a])(?!/[acpo]\b)"
+_NTH = rf"(?:(?:the|his|her|their|its) )?(?P<number>{ORDINAL})"
+
+
+def _counted(hit: Hit, reference: Reference, cue: str = "") -> When | None:
+    if hit.precedes(_NOT_A_COUNT) and hit.text.endswith(hit["number"]):
+        return None
+    days = Amount(read_whole(hit["number"]), Unit.DAY)
+    return When(reference=reference, offset=days, ordinal=reference is not Reference.OPERATION, cue=cue)
+
+
+def _after_operation(hit: Hit, words: str) -> When | None:
+    is_delivery = any(word in words for word in ("partum", "natal", "ppd", "delivery"))
+    return _counted(hit, Reference.OPERATION, "delivery" if is_delivery else hit["cue"])
+
+
+@rules.add("on [POD#2]", _POSTOPERATIVE_DAY + _NUMBERED, after=_WHICH_OPERATION)
+def postoperative_day(hit: Hit) -> When | None:
+    is_tobacco = hit.text.startswith("ppd") and hit.follows(r"\d|half")
+    return None if is_tobacco else _after_operation(hit, hit.text)
+
+
+@rules.add("on [the second postoperative day]", rf"{_NTH} (?:{_POST}~(?P<part>day|morning|evening|night)|pod|day {_POST})", after=_WHICH_OPERATION)
+def nth_postoperative_day(hit: Hit) -> Reading | None:
+    when = _after_operation(hit, hit.text)
+    if when and hit["part"] == "night" and when.offset:
+        # The first night is that of the operation itself.
+        when = When(reference=when.reference, offset=Amount(when.offset.number - 1, Unit.DAY), cue=when.cue)
+    return when and Reading(when, part_mod(hit["part"]))
+
+
+@rules.add("on [hospital day three]", _HOSPITAL_DAY + _NUMBERED)
+def hospital_day(hit: Hit) -> When | None:
+    return _counted(hit, Reference.ADMISSION)
+
+
+@rules.add("on [the third hospital day]", rf"{_NTH} (?:hospital|inpatient|hospitali[sz]ation) (?P<part>day|night|morning)")
+def nth_hospital_day(hit: Hit) -> Reading | None:
+    when = _counted(hit, Reference.ADMISSION)
+    return when and Reading(when, part_mod(hit["part"]))
+
+
+@rules.add("on [day of life 5]", _DAY_OF_LIFE + _NUMBERED)
+def day_of_life(hit: Hit) -> When | None:
+    return _counted(hit, Reference.BIRTH)
+
+
+_NTH_DAY = rf"{_NTH} (?P<part>days?|night|morning|evening)"
+_OF_WHAT = rf"(?:(?P<own>{_POST}|of life|of age)|(?P<link>of|after|following|post|from|since|in)(?:-| )(?P<cue>{OTHER_EVENT}))?"
+
+
+def _day_of_something(hit: Hit) -> Reading | None:
+    own, cue = hit["own"], hit["cue"]
+    if own:
+        when = _counted(hit, Reference.BIRTH) if own.startswith("of") else _after_operation(hit, own)
+    elif "+" in hit.text:
+        when = _counted(hit, Reference.OPERATION, "transplant")
+    elif hit["link"] in ("", "in") or cue.startswith(("hosp", "the hosp")):
+        when = _counted(hit, Reference.ADMISSION, "day")
+    elif hit["link"] == "of":
+        reference = reference_of(cue)
+        when = _counted(hit, Reference.EVENT if reference is Reference.THEN else reference, cue)
+    else:
+        when = When(reference=reference_of(cue), offset=Amount(read_whole(hit["number"]), Unit.DAY), cue=cue)
+    return when and Reading(when, part_mod(hit["part"]))
+
+
+@rules.add("intubated on [day 4] of admission", rf"days?{_NUMBERED}(?:/\d\d?(?![\d/]))?", after=_OF_WHAT)
+def numbered_day(hit: Hit) -> Reading | None:
+    is_a_rate = hit.follows(r"a|per|each|every|/|q\.?|\d+~-?|(?:next|same|that|following|previous)")
+    return None if is_a_rate or (hit.text.startswith("days") and not hit.follows("on|from|between")) else _day_of_something(hit)
+
+
+@rules.add("on [the 5th day] of admission", _NTH_DAY, after=_OF_WHAT)
+def nth_day(hit: Hit) -> Reading | None:
+    return None if hit.follows("every|each") else _day_of_something(hit)
+
+
+@rules.add("on [the 5th] and 8th days", _NTH, after=rf"(?:and|to|or) (?:the )?{ORDINAL} (?P<kind>{_POST}~|hospital )?days?")
+def first_of_two_days(hit: Hit) -> When | None:
+    return _counted(hit, Reference.OPERATION if hit["kind"].startswith("p") else Reference.ADMISSION)
+
+
+@rules.add(
+    "febrile on POD 2 and [3]",
+    rf"(?P<number>{WHOLE})(?![.:/]\d)",
+    before=rf"(?:(?P<post>{_POSTOPERATIVE_DAY})|(?P<life>{_DAY_OF_LIFE})|{_HOSPITAL_DAY}|days)~#?~(?P<first>{WHOLE})~(?:,~\d\d?~,?~)?(?:-|to|through|and|or|&)~#?",
+)
+def second_of_two_days(hit: Hit) -> When | None:
+    if not 0 < read_whole(hit["number"]) - read_whole(hit["first"]) <= 14:
+        return None
+    return _counted(hit, Reference.OPERATION if hit["post"] else Reference.BIRTH if hit["life"] else Reference.ADMISSION)
+
+
+@rules.add("in [the third week]", rf"{_NTH} (?:hospital |{_POST} )?week", after=rf"(?!of (?:gestation|pregnancy))(?:of (?P<cue>{REFERENCE}))?")
+def nth_week(hit: Hit) -> Reading | None:
+    if hit.follows("every|each"):
+        return None
+    number = read_whole(hit["number"])
+    if number == 1:
+        return Reading(Amount(1, Unit.WEEK))
+    reference = Reference.OPERATION if "post" in hit.text else reference_of(hit["cue"] or "admission")
+    return Reading(When(reference=reference, offset=Amount(number - 1, Unit.WEEK)), "APPROX")

@@ -1,0 +1,28 @@
+"""Decide, for a whole note, whether its numeric dates put the day or the month first."""
+
+import re
+
+from clintime.expressions.forms import DateOrder
+from clintime.expressions.rule import Style
+
+_FULL_DATE = re.compile(r"(?<![\d./-])(\d\d?) ?([/.-]) ?(\d\d?) ?\2 ?(?:\d{4}|\d\d)(?![./-]?\d)")
+_YEARLESS_DATE = re.compile(r"\b(?:on|since|until) (\d\d?)(/)(\d\d?)(?![./]?\d)")
+_BRITISH = re.compile(r"\b(?:tds|qds|bd|nocte|mane|gp|nhs|a&e|ttos?|theatre|paracetamol|oedema|haem(?=[ao])|paed|anaes|caesarean)|\d/52\b")
+
+
+def style_of(folded: str, order: DateOrder | None) -> tuple[Style, bool]:
+    """The note's style, and whether its date order is certain."""
+    is_british = len({word.lstrip("0123456789") for word in _BRITISH.findall(folded)}) >= 2
+    order = order or _stated_order(folded, _FULL_DATE) or _stated_order(folded, _YEARLESS_DATE)
+    if order:
+        return Style(order, is_british or order == "dmy"), True
+    return Style("dmy" if is_british else "mdy", is_british), False
+
+
+def _stated_order(folded: str, pattern: re.Pattern[str]) -> DateOrder | None:
+    pairs = [(int(match[1]), int(match[3])) for match in pattern.finditer(folded)]
+    day_first = sum(1 <= second <= 12 < first <= 31 for first, second in pairs)
+    month_first = sum(1 <= first <= 12 < second <= 31 for first, second in pairs)
+    if day_first == month_first:
+        return None
+    return "dmy" if day_first > month_first else "mdy"

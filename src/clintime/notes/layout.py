@@ -1,0 +1,127 @@
+"""A note's sentences, paragraphs and sections."""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass
+from enum import Enum
+
+from clintime.notes.folding import BREAK, fold
+from clintime.notes.note import Span
+
+
+class Phase(Enum):
+    """What part of the story a section tells."""
+
+    OPENING = "opening"
+    BACKGROUND = "background"
+    HISTORY = "history"
+    EXAMINATION = "examination"
+    PROCEDURES = "procedures"
+    COURSE = "course"
+    DISCHARGE = "discharge"
+    PLAN = "plan"
+
+
+# The first match decides, so "past surgical history" is background and "discharge plan" a plan.
+_TITLES = {
+    Phase.PLAN: r"follow[- ]?up|f/u|\bplans?\b|instructions|recommend|appointments?|to[- ]?do|actions?\b|advice"
+    r"|pending|for (?:the )?(?:gp|pcp)|arrangements|aftercare|next steps",
+    Phase.COURSE: r"course|summary of (?:hosp|stay|care|treat)|progress|management|\bstay\b|by (?:problem|system)|in hospital",
+    Phase.BACKGROUND: r"\bpast\b|\bp[ms]hx?\b|social|family|allerg|background|home med|medications? (?:on|prior|before)"
+    r"|(?:surgical|medical|psychiatric) history|habits|immuni[sz]ations",
+    Phase.DISCHARGE: r"(?:discharge|d/c|dc) (?:med|cond|exam|lab|status|disp|day|vital|weight)|(?:on|at|upon) (?:discharge|d/c)"
+    r"|\bdispo|^condition|\bttos?\b|going home",
+    Phase.PROCEDURES: r"procedures?\b|operations?\b|surgeries",
+    Phase.HISTORY: r"history|\bhpi\b|\bhpc\b|\bhx\b|present(?:ing|ation)|complaint|^cc\b|reason for|subjective|review of systems",
+    Phase.EXAMINATION: r"\bexam|laborator|\blabs\b|vital|objective|investigations|studies|imaging",
+}
+_PHASES = {phase: re.compile(pattern) for phase, pattern in _TITLES.items()}
+_TITLE = re.compile(
+    rf"(?:^|(?<=[{BREAK}\n])|(?<=\. ))[ #*]{{0,8}}(?P<title>[a-z][a-z /&'-]{{1,48}}?) {{0,3}}(?::|(?P<alone>(?=[{BREAK}\n])))"
+)
+_SENTENCE_END = re.compile(rf"[.!?](?=[\s{BREAK}])|{BREAK}")
+_ABBREVIATION = re.compile(
+    r"(?:\b(?:dr|mrs?|ms|st|vs|no|approx|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|e\.g|i\.e|q|p\.o|i\.v)|^\s*\d{1,2} ?)$"
+)
+_DOTTED = re.compile(r"\b[a-z]\.[a-z]$|(?<![^\s])[a-z]$")
+_PARAGRAPH = re.compile(rf"{BREAK} *{BREAK}")
+_TOKEN = re.compile(r"[^\W_]+(?:['./-][^\W_]+)*|\S")
+_LONGEST_SENTENCE = 1200
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    start: int
+    phase: Phase
+
+
+class Layout:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.folded = fold(text)
+        self.sections = _sections(self.folded)
+        self._sentence_starts = _sentence_starts(text, self.folded)
+        self._paragraph_starts = [0, *(gap.end() for gap in _PARAGRAPH.finditer(self.folded))]
+
+    @property
+    def sentences(self) -> list[Span]:
+        return list(zip(self._sentence_starts, [*self._sentence_starts[1:], len(self.text)], strict=True))
+
+    def sentence_number(self, offset: int) -> int:
+        return bisect_right(self._sentence_starts, offset) - 1
+
+    def sentence(self, offset: int) -> Span:
+        following = self.sentence_number(offset) + 1
+        end = self._sentence_starts[following] if following < len(self._sentence_starts) else len(self.text)
+        return self._sentence_starts[following - 1], end
+
+    def paragraph_number(self, offset: int) -> int:
+        return bisect_right(self._paragraph_starts, offset) - 1
+
+    def section(self, offset: int) -> Section:
+        return self.sections[bisect_right(self.sections, offset, key=lambda section: section.start) - 1]
+
+    def words_before(self, offset: int) -> str:
+        """The folded sentence up to here."""
+        return self.folded[self.sentence(offset)[0] : offset]
+
+    def words_after(self, offset: int) -> str:
+        return self.folded[offset : self.sentence(max(offset - 1, 0))[1]]
+
+    def tokens(self, sentence: Span) -> list[Span]:
+        return [token.span() for token in _TOKEN.finditer(self.text, *sentence)]
+
+
+def _sections(folded: str) -> list[Section]:
+    sections = [Section(0, Phase.OPENING)]
+    for match in _TITLE.finditer(folded):
+        title = match["title"]
+        if len(title.split()) > (6 if match["alone"] is None else 5):
+            continue
+        phase = next((phase for phase, pattern in _PHASES.items() if pattern.search(title)), None)
+        if phase and phase is not sections[-1].phase and not re.search(r"\bdates?\b|\bnote\b|length", title):
+            sections.append(Section(match.start(), phase))
+    return sections
+
+
+def _sentence_starts(text: str, folded: str) -> list[int]:
+    starts = [0]
+    for end in _SENTENCE_END.finditer(folded):
+        _cut_long_sentence(starts, folded, end.start())
+        so_far = folded[starts[-1] : end.start()]
+        if end[0] == ".":
+            following = text[end.end() : end.end() + 8].lstrip()[:2]
+            starts_anew = following[:1].isupper() and not following.isupper()
+            if _ABBREVIATION.search(so_far[-12:]) or (_DOTTED.search(so_far[-5:]) and not starts_anew):
+                continue
+        if so_far.strip(f" \n{BREAK}") and end.end() < len(text):
+            starts.append(end.end())
+    _cut_long_sentence(starts, folded, len(folded))
+    return starts
+
+
+def _cut_long_sentence(starts: list[int], folded: str, end: int) -> None:
+    """Rules look along a sentence, so text with no full stops must not be one."""
+    while end - starts[-1] > _LONGEST_SENTENCE:
+        limit = starts[-1] + _LONGEST_SENTENCE
+        starts.append(max(folded.rfind(" ", limit - 100, limit), 0) or limit)
