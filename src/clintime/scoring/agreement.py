@@ -6,7 +6,8 @@ from itertools import combinations
 
 from clintime.formats.label_folder import Annotations
 from clintime.formats.metrics import Metrics
-from clintime.scoring.timelines import TimingPairs, compare, share
+from clintime.scoring.shares import share
+from clintime.scoring.timelines import TimingPairs, compare
 from clintime.time.coarsening import coarsen
 from clintime.time.comparison import either_within
 from clintime.time.conventions import Convention

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from clintime.formats.label_folder import Annotations
 from clintime.formats.metrics import Metrics
 from clintime.formats.timeline_tsv import Labels
-from clintime.scoring.timelines import share
+from clintime.scoring.shares import share
 from clintime.time.coarsening import coarsen
 from clintime.time.conventions import Convention
 from clintime.time.minutes import DAY, DECADE, MONTH, WEEK, YEAR

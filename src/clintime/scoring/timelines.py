@@ -1,11 +1,11 @@
 """The timeline paper's measures, pooled over notes: P∩, P∈, P< and P^tl."""
 
 from collections.abc import Callable, Iterable, Sequence
-from statistics import fmean
 
 from clintime.formats.metrics import Metrics
 from clintime.notes.link_types import LINK_TYPES
 from clintime.notes.note import NOTE_DATES, Note
+from clintime.scoring.shares import share, share_true
 from clintime.time.bounded import Bounded
 from clintime.time.comparison import Interval, either_within, link_type, mode_within, same_order
 from clintime.time.conventions import Convention
@@ -15,10 +15,6 @@ from clintime.time.two_piece import TwoPieceNormal
 
 TimingPairs = Sequence[tuple[Timing, Timing]]
 """One note's events, each as (system, reference)."""
-
-
-def share(count: float, total: float) -> float | None:
-    return count / total if total else None
 
 
 def compare(notes: Sequence[TimingPairs], convention: Convention, included: Callable[[Bounded, Bounded], bool]) -> Metrics:
@@ -62,7 +58,7 @@ def link_accuracy(pairs: Iterable[tuple[Note, Note]]) -> float | None:
             for link in gold.links
             if link.source in intervals and link.target in intervals
         ]
-    return fmean(verdicts) if verdicts else None
+    return share_true(verdicts)
 
 
 def score_timelines(pairs: Sequence[tuple[Note, Note]], convention: Convention) -> Metrics:

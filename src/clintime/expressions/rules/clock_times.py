@@ -78,7 +78,7 @@ def clock_range_start(hit: Hit) -> Reading | None:
     return _clock(hit) if read_whole(hit["hour"]) % 12 < int(hit["last"]) % 12 and hit.follows(_AT) else None
 
 
-@rules.add("around [noon]", rf"{_ABOUT}(?:noon(?:time)?|mid-?day|midnight)")
+@rules.add("by [noon]", rf"{_ABOUT}(?:noon(?:time)?|mid-?day|midnight)")
 def noon_or_midnight(hit: Hit) -> Reading:
     # The midnight of a day being narrated is its end.
     return Reading(When(clock=DAY - 1 if "night" in hit.text else NOON), "APPROX" if hit["about"] else "NA")

@@ -1,0 +1,1 @@
+"""From the symbolic form of each expression to its anchor and its value."""

@@ -1,0 +1,136 @@
+"""The value of a symbolic form, given the date of its anchor."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from clintime.anchoring.tense import Tense
+from clintime.expressions.forms import Reference, When
+from clintime.expressions.holidays import holiday_date
+from clintime.params.dates import DatesParams
+from clintime.time.amount import SAME_DAY, Amount, Unit
+from clintime.time.minutes import DAY, HOUR, add_months, to_datetime
+from clintime.time.moment import Moment, Precision
+
+_SMALL_HOURS = 6 * HOUR
+_CENTURY_PIVOT = 50
+# How much a day before, and a day after, the anchor counts against a candidate.
+_COSTS = {Tense.PAST: (1.0, 20.0), Tense.NEUTRAL: (1.0, 1.5), Tense.FUTURE: (12.0, 1.0)}
+
+
+class ImpossibleDateError(ValueError):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """What, besides its anchor, decides between the dates that incomplete words allow."""
+
+    tense: Tense = Tense.NEUTRAL
+    until: Moment | None = None
+    """Any date from the anchor up to this one, the end of the stay, is as good as the anchor's."""
+    at_night: bool = False
+    """The story has reached the evening, so the small hours belong to the next day."""
+
+
+def full_year(year: int, latest: int | None) -> int:
+    """Give two digits the century that keeps them at or before `latest`. The clock is never read."""
+    if year >= 100:
+        return year
+    return latest - (latest - year) % 100 if latest else year + (2000 if year < _CENTURY_PIVOT else 1900)
+
+
+def absolute_value(when: When, latest_year: int | None) -> Moment | None:
+    if when.year is None:
+        return None
+    year = full_year(when.year, latest_year)
+    try:
+        moment = _in_year(when, year)
+    except ValueError:
+        raise ImpossibleDateError from None
+    return moment if when.clock is None else moment.at(when.clock)
+
+
+def _in_year(when: When, year: int) -> Moment:
+    if when.holiday:
+        day = holiday_date(when.holiday, year)
+        return Moment.of(day.year, day.month, day.day)
+    moment = Moment.of(year, when.month, when.day)
+    return Moment(moment.point, Precision.YEAR) if when.is_season else moment
+
+
+def offset_of(when: When, params: DatesParams, setting: Setting) -> Amount | None:
+    """How far from its anchor the form lies; None where it names calendar fields instead."""
+    if when.month is not None or when.day is not None or when.weekday is not None or when.holiday or when.is_absolute:
+        return None
+    offset = when.offset or SAME_DAY
+    if when.ordinal:
+        first = {Reference.ADMISSION: params.first_hospital_day, Reference.BIRTH: params.first_day_of_life}
+        offset = Amount(max(offset.number - first.get(when.reference or Reference.EVENT, 1), 0), Unit.DAY)
+    if setting.at_night and when.clock is not None and when.clock < _SMALL_HOURS and offset.unit is Unit.DAY:
+        offset = Amount(offset.number + 1, Unit.DAY)
+    return offset
+
+
+def relative_value(when: When, anchor: Moment, params: DatesParams, setting: Setting) -> Moment | None:
+    """None when the anchor is too coarse: the day after "March 2016" is not known."""
+    offset = offset_of(when, params, setting)
+    try:
+        if offset is None:
+            moment = _completed(when, anchor, setting)
+        elif anchor.has_day or offset.unit is Unit.YEAR or (offset.unit is Unit.MONTH and anchor.precision is Precision.MONTH):
+            moment = anchor.shifted(offset)
+        else:
+            # "In March 2016 ... at that time" is still March 2016.
+            moment = anchor if not offset.number and when.clock is None else None
+    except (OverflowError, ValueError):
+        raise ImpossibleDateError from None
+    return moment.at(when.clock) if moment and when.clock is not None else moment
+
+
+def _completed(when: When, anchor: Moment, setting: Setting) -> Moment | None:
+    if when.offset and when.month:
+        return _in_year(when, anchor.datetime.year + int(when.offset.number))
+    if anchor.precision is Precision.YEAR and when.month:
+        return _in_year(when, anchor.datetime.year)
+    if not anchor.has_day and not when.month and not when.holiday and (when.day is None or anchor.precision is Precision.YEAR):
+        return None
+    candidates = list(_candidates(when, anchor))
+    if not candidates:
+        raise ImpossibleDateError
+    if when.direction:
+        beyond = [moment for moment in candidates if _side(moment, anchor, when) == when.direction]
+        return min(beyond, key=lambda moment: abs(moment.point - anchor.point), default=None)
+    return min(candidates, key=lambda moment: (_cost(moment, anchor, when, setting), moment.point))
+
+
+def _side(moment: Moment, anchor: Moment, when: When) -> int:
+    if when.is_season:
+        gap = moment.point - anchor.point
+        return 0 if abs(gap) < 45 * DAY else 1 if gap > 0 else -1
+    return moment.order(anchor)
+
+
+def _candidates(when: When, anchor: Moment) -> Iterator[Moment]:
+    if when.month is None and when.holiday is None and when.day is None:
+        days = (anchor.day.shifted(Amount(shift, Unit.DAY)) for shift in range(-7, 8))
+        yield from (day for day in days if day.datetime.weekday() == when.weekday)
+        return
+    for step in (-1, 0, 1):
+        with suppress(ValueError):
+            if when.month is None and when.holiday is None:
+                month = to_datetime(add_months(anchor.point, step))
+                yield Moment.of(month.year, month.month, when.day)
+            else:
+                yield _in_year(when, anchor.datetime.year + step)
+
+
+def _cost(moment: Moment, anchor: Moment, when: When, setting: Setting) -> float:
+    first, last = Moment(moment.point, max(moment.precision, Precision.MONTH)).day.interval
+    opens, closes = anchor.day.interval[0], max(anchor.day.interval[1], setting.until.day.interval[1] if setting.until else 0)
+    early, late = _COSTS[setting.tense]
+    is_only_a_weekday = when.month is None and when.day is None and when.holiday is None
+    if is_only_a_weekday and setting.tense is not Tense.NEUTRAL and not setting.until and moment.order(anchor) == 0:
+        # Nobody calls today "Tuesday".
+        return 8.0 * DAY
+    return early * max(opens - last, 0) + late * max(first - closes, 0)

@@ -1,0 +1,1 @@
+"""One module per corpus: its files, its split and its quirks."""

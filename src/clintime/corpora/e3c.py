@@ -1,0 +1,22 @@
+"""E3C's English case reports (Magnini et al. 2020). CC BY-NC, so never part of a shipped model."""
+
+import re
+from pathlib import Path
+
+from clintime.corpora.splits import held_out, in_split
+from clintime.formats.files import read_text
+from clintime.formats.uima_xmi import read_xmi
+from clintime.notes.note import Note
+from clintime.notes.problems import Repairs
+
+_DEVELOPMENT_SHARE = 0.25
+
+
+def read_e3c(root: Path, repairs: Repairs) -> list[Note]:
+    """E3C's own test set; development notes come out of its training notes."""
+    listed = set(re.findall(r"EN\d+", read_text(root / "documentation/train_test_split.txt", repairs)))
+    development = held_out(listed, round(len(listed) * _DEVELOPMENT_SHARE))
+    return [
+        in_split(read_xmi(path, repairs), "dev" if path.stem in development else "train" if path.stem in listed else "test")
+        for path in sorted((root / "data_annotation/English/layer1").glob("*.xml"))
+    ]

@@ -1,0 +1,44 @@
+"""Read one section of params.yaml into its typed form."""
+
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+PARAMS_VERSION = 1
+PARAMS_FILE = Path("params.yaml")
+
+
+class ParamsError(ValueError):
+    """Names the file and the key."""
+
+
+def read_yaml(path: Path) -> dict[str, Any]:
+    import yaml  # `clintime dates` uses the typed settings and no file.
+
+    try:
+        content = yaml.safe_load(path.read_text(encoding="utf-8"))
+    except OSError as error:
+        raise ParamsError(f"{path}: cannot be read: {error.strerror}") from None
+    except yaml.YAMLError as error:
+        raise ParamsError(f"{path}: not valid YAML: {error}") from None
+    if not isinstance(content, dict):
+        raise ParamsError(f"{path}: expected `key: value` lines")
+    return content
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+    key: ClassVar[str]
+
+    @classmethod
+    def load(cls, path: Path = PARAMS_FILE) -> Self:
+        params = read_yaml(path)
+        if params.get("version") != PARAMS_VERSION:
+            raise ParamsError(f"{path}: version: this release reads version {PARAMS_VERSION}, not {params.get('version')!r}")
+        try:
+            return cls.model_validate(params.get(cls.key) or {})
+        except ValidationError as error:
+            faults = (f"{'.'.join(map(str, (cls.key, *fault['loc'])))}: {fault['msg']}" for fault in error.errors())
+            raise ParamsError(f"{path}: {'; '.join(faults)}") from None
