@@ -78,7 +78,11 @@ def relative_value(when: When, anchor: Moment, params: DatesParams, setting: Set
     try:
         if offset is None:
             moment = _completed(when, anchor, setting)
-        elif anchor.has_day or offset.unit is Unit.YEAR or (offset.unit is Unit.MONTH and anchor.precision is Precision.MONTH):
+        elif (
+            anchor.has_day
+            or offset.unit is Unit.YEAR
+            or (offset.unit is Unit.MONTH and anchor.precision is Precision.MONTH)
+        ):
             moment = anchor.shifted(offset)
         else:
             # "In March 2016 ... at that time" is still March 2016.
@@ -93,7 +97,12 @@ def _completed(when: When, anchor: Moment, setting: Setting) -> Moment | None:
         return _in_year(when, anchor.datetime.year + int(when.offset.number))
     if anchor.precision is Precision.YEAR and when.month:
         return _in_year(when, anchor.datetime.year)
-    if not anchor.has_day and not when.month and not when.holiday and (when.day is None or anchor.precision is Precision.YEAR):
+    if (
+        not anchor.has_day
+        and not when.month
+        and not when.holiday
+        and (when.day is None or anchor.precision is Precision.YEAR)
+    ):
         return None
     candidates = list(_candidates(when, anchor))
     if not candidates:
@@ -127,7 +136,10 @@ def _candidates(when: When, anchor: Moment) -> Iterator[Moment]:
 
 def _cost(moment: Moment, anchor: Moment, when: When, setting: Setting) -> float:
     first, last = Moment(moment.point, max(moment.precision, Precision.MONTH)).day.interval
-    opens, closes = anchor.day.interval[0], max(anchor.day.interval[1], setting.until.day.interval[1] if setting.until else 0)
+    opens, closes = (
+        anchor.day.interval[0],
+        max(anchor.day.interval[1], setting.until.day.interval[1] if setting.until else 0),
+    )
     early, late = _COSTS[setting.tense]
     is_only_a_weekday = when.month is None and when.day is None and when.holiday is None
     if is_only_a_weekday and setting.tense is not Tense.NEUTRAL and not setting.until and moment.order(anchor) == 0:

@@ -22,14 +22,18 @@ from clintime.time.moment import Moment, Precision
 _DOUBT_BEFORE, _DOUBT_AFTER = 21 * DAY, 60 * DAY
 
 
-def find_dates(note: Note, params: DatesParams, order: DateOrder | None = None, choose: Chooser = choose_by_rule) -> Note:
+def find_dates(
+    note: Note, params: DatesParams, order: DateOrder | None = None, choose: Chooser = choose_by_rule
+) -> Note:
     """Only the note's text and its three dates are read; those dates override the text's."""
     layout = Layout(note.text)
     style, is_certain = style_of(layout.folded, order)
     given = {role: moment for role in NOTE_DATES if (moment := note.date_of(role))}
     document = Document(layout, find_expressions(layout, style), given, params)
     if doubted := _doubted(document):
-        document = Document(layout, [found for index, found in enumerate(document.expressions) if index not in doubted], given, params)
+        document = Document(
+            layout, [found for index, found in enumerate(document.expressions) if index not in doubted], given, params
+        )
     found = described(note, Resolution(document).run(choose))
     guessed = next((found for found in document.expressions if found.reading.swappable), None)
     if guessed and not is_certain:
@@ -66,10 +70,24 @@ def described(note: Note, resolution: Resolution) -> Note:
     ids |= {index: f"T{index}" for index in range(len(document.expressions))}
     ids |= {operation: f"E{number}" for number, operation in enumerate(used)}
     # A date that the user overrode is no longer that mention's.
-    ids |= {index: role for role, index in document.roles.items() if role in NOTE_DATES and resolution.moment(role) == resolution.moment(index)}
+    ids |= {
+        index: role
+        for role, index in document.roles.items()
+        if role in NOTE_DATES and resolution.moment(role) == resolution.moment(index)
+    }
     dates = {role: moment.day.value for role in NOTE_DATES if (moment := resolution.moment(role)) and moment.has_day}
     timexes = tuple(_timex(resolution, index, ids) for index in range(len(document.expressions)))
-    found = Note(note.id, note.text, None, None, dates.get(ADMISSION), dates.get(DISCHARGE), dates.get(WRITTEN), timexes, meta=note.meta)
+    found = Note(
+        note.id,
+        note.text,
+        None,
+        None,
+        dates.get(ADMISSION),
+        dates.get(DISCHARGE),
+        dates.get(WRITTEN),
+        timexes,
+        meta=note.meta,
+    )
     found = found.with_origin()
     events = tuple(_event(resolution, operation, ids, found) for operation in used)
     return replace(found, events=events, warnings=(*note.warnings, *_warnings(resolution, found)))
@@ -89,7 +107,9 @@ def _timex(resolution: Resolution, index: int, ids: Mapping[Anchor, str]) -> Tim
     document = resolution.document
     expression = document.expressions[index]
     form, choice = expression.reading.form, resolution.choices.get(index)
-    timex = Timex(f"T{index}", expression.span, document.layout.text[slice(*expression.span)], None, mod=expression.reading.mod)
+    timex = Timex(
+        f"T{index}", expression.span, document.layout.text[slice(*expression.span)], None, mod=expression.reading.mod
+    )
     if isinstance(form, When) and form.offset and expression.reading.else_length and not choice:
         form = form.offset
     if isinstance(form, Amount):
@@ -99,20 +119,38 @@ def _timex(resolution: Resolution, index: int, ids: Mapping[Anchor, str]) -> Tim
     moment = resolution.moment(index)
     has_clock = moment.precision is Precision.MINUTE if moment else form.clock is not None
     role = ids[index] if ids[index] in NOTE_DATES else None
-    timex = replace(timex, type="TIME" if has_clock else "DATE", value=moment and moment.value, role=role, form=str(form), relative=not form.is_absolute)
+    timex = replace(
+        timex,
+        type="TIME" if has_clock else "DATE",
+        value=moment and moment.value,
+        role=role,
+        form=str(form),
+        relative=not form.is_absolute,
+    )
     if not choice:
         return timex
     offset, anchor = offset_of(form, document.params, choice.setting), resolution.moment(choice.anchor)
     direction = offset.number if offset else moment.order(anchor) if moment and anchor else form.direction
     relation = None if direction is None else relation_of(direction)
-    return replace(timex, anchor=ids[choice.anchor], relation=relation, offset=offset and offset.iso, confidence=choice.confidence)
+    return replace(
+        timex, anchor=ids[choice.anchor], relation=relation, offset=offset and offset.iso, confidence=choice.confidence
+    )
 
 
 def _event(resolution: Resolution, operation: Operation, ids: Mapping[Anchor, str], note: Note) -> Event:
     choice, moment = resolution.choices.get(operation), resolution.moment(operation)
     kind = "OCCURRENCE" if note.text[slice(*operation.span)].lower() in ("born", "birth") else "TREATMENT"
     start = moment.bounded().shifted(-note.zero) if moment and note.origin else None
-    return Event(ids[operation], operation.span, note.text[slice(*operation.span)], kind, "POS", "FACTUAL", choice and ids[choice.anchor], start)
+    return Event(
+        ids[operation],
+        operation.span,
+        note.text[slice(*operation.span)],
+        kind,
+        "POS",
+        "FACTUAL",
+        choice and ids[choice.anchor],
+        start,
+    )
 
 
 def _warnings(resolution: Resolution, note: Note) -> Iterator[str]:
@@ -128,7 +166,11 @@ def _warnings(resolution: Resolution, note: Note) -> Iterator[str]:
             yield f"{timex.id} {timex.text!r} counts from the admission, since the note names no operation"
     if unknown:
         is_dated = resolution.moment(first_day(document)) or resolution.moment(last_day(document))
-        cause = "masked, or nothing with a date to count from" if is_dated else "the note has no date (see --admitted, --discharged, --written)"
+        cause = (
+            "masked, or nothing with a date to count from"
+            if is_dated
+            else "the note has no date (see --admitted, --discharged, --written)"
+        )
         yield f"{', '.join(unknown)} cannot be known: {cause}"
     admitted, discharged = Moment.parse(note.admitted), Moment.parse(note.discharged)
     if admitted and discharged and discharged.order(admitted) < 0:

@@ -27,7 +27,9 @@ _MOTHER = re.compile(r"\b(?:post-?partum|postnatal|ppd|lochia)\b")
 
 
 class Document:
-    def __init__(self, layout: Layout, expressions: Sequence[Expression], given: Mapping[str, Moment], params: DatesParams) -> None:
+    def __init__(
+        self, layout: Layout, expressions: Sequence[Expression], given: Mapping[str, Moment], params: DatesParams
+    ) -> None:
         self.layout = layout
         self.expressions = expressions
         self.given = given
@@ -51,7 +53,11 @@ class Document:
         return self._tenses[index]
 
     def points_between(self, start: int, end: int) -> list[int]:
-        return [index for index in range(bisect_left(self._starts, start), bisect_left(self._starts, end)) if index in self.points]
+        return [
+            index
+            for index in range(bisect_left(self._starts, start), bisect_left(self._starts, end))
+            if index in self.points
+        ]
 
     def points_in_sentence(self, offset: int) -> list[int]:
         return self.points_between(*self.layout.sentence(offset))
@@ -72,7 +78,9 @@ class Document:
     def is_story(self) -> bool:
         """Whether it is told in the past from a first presentation, as case reports are."""
         folded = self.layout.folded
-        return not self.states(WRITTEN) and (self.states(ADMISSION) or (bool(_STORY.search(folded)) and not _PRESENT.search(folded)))
+        return not self.states(WRITTEN) and (
+            self.states(ADMISSION) or (bool(_STORY.search(folded)) and not _PRESENT.search(folded))
+        )
 
     @cached_property
     def is_newborn(self) -> bool:

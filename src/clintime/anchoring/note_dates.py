@@ -11,22 +11,22 @@ from clintime.notes.note import ADMISSION, DISCHARGE, WRITTEN
 
 BIRTH = "BIRTH"
 
-_GAP = rf"(?:[\s:.=|{BREAK}\[*-]|\(s\)|/~time|and time|&~time){{0,16}}"
-_STAY = r"dates? of (?:stay|hospitali[sz]ation|service|admission)|(?:hospital |inpatient )?(?:stay|hospitali[sz]ation|admission)(?: dates| period)?|admitted from|hospitali[sz]ed(?: from)?|inpatient(?: from)?"
+_GAP = rf"(?:[\s:.=|{BREAK}\[*-]|\(s\)|/~time|and time|&~time|is|was|of){{0,16}}"
+_STAY = r"dates? of (?:stay|hospitali[sz]ation|admission)|dates of service|(?:hospital |inpatient )?(?:stay|hospitali[sz]ation|admission)(?: dates| period)?|admitted from|hospitali[sz]ed(?: from)?|inpatient(?: from)?"
 _LABELS = {
-    ADMISSION: rf"date (?:of )?(?:admission|admit(?:ted)?|arrival|in)|(?:admission|admit|adm|arrival|registration)\.?(?: date| dt)?|admitted|arrived|doa|in(?=~:)|{_STAY}",
-    DISCHARGE: r"date (?:of )?(?:discharged?|death|out)|(?:discharge|disch|d/c|dc|release)\.?(?: date| dt)?|discharged|released|dod|out(?=~:)|expired|died",
+    ADMISSION: rf"date (?:of )?(?:admission|admit(?:ted)?|arrival|in)|(?:admission|admit|adm|arrival|registration)\.?(?: date| dt)?|admitted|arrived|doa|(?<![a-z]\s)in|admitted (?:from|to)[a-z\s]{{0,30}}:|{_STAY}",
+    DISCHARGE: r"date (?:of )?(?:discharged?|death|out)|(?:discharge|disch?|d/c|dc|release)\.?(?: date| dt)?|discharged|released|dod|out|left|home|expired|died",
     WRITTEN: r"date (?:of )?(?:service|visit|exam(?:ination)?|consult(?:ation)?|note|evaluation|dictation|dictated|seen|letter|report|clinic|attendance)"
     r"|(?:service|visit|clinic|note|exam|encounter|report|consult|today'?s) date|dos|dictated(?: on)?|written|signed|clinic held|seen(?=~:)"
     rf"|(?:^|(?<=[{BREAK}\n])|(?<=\s\s))date|(?:progress|daily|clinic|visit|provider|consult|ed|icu) note|pn",
-    BIRTH: r"d\.?o\.?b\.?|date of birth|birth~date",
+    BIRTH: r"d\.?o\.?b\.?|date of birth|birth~date|born(?=~:)",
 }
 _PROSE = {
-    ADMISSION: r"admitted|hospitali[sz]ed|came (?:in|to us)|(?:transferred|flown|brought|referred) (?:to (?:us|our|this)|here)|presented|arrived|attended",
-    DISCHARGE: rf"(?<!not\s)discharged|(?:went|sent|allowed|returned|going|goes|go) home|released|left (?:the )?(?:hospital|ward|unit|us|against)|expired|died|pronounced|(?<={BREAK})home",
+    ADMISSION: r"admitted(?! (?:to (?:[a-z]+ing|an episode)|that|[a-z]+ly))|accepted|committed|hospitali[sz]ed|came (?:in|to us)|(?:transferred|flown|brought|referred) (?:to (?:us|our|this)|here)|presented|arrived|attended",
+    DISCHARGE: rf"(?<!not\s)discharged|(?:went|sent|allowed|returned|going|goes|go) home|released|going out|leaving us|transferred to (?:an? |the )?(?:[a-z]+ ){{0,3}}(?:rehab[a-z]*|nursing|hospice|facility)|left (?:the )?(?:hospital|ward|unit|us|against)|expired|died|pronounced|(?<={BREAK})home",
 }
 _ANOTHER_STAY = re.compile(
-    r"\b(?:previous(?:ly)?|prior(?! to)|last(?! (?:night|week))|earlier|recent(?:ly)?|originally|first|outside|another|other|local|osh|elsewhere|there|had been"
+    r"\b(?:previous(?:ly)?|prior(?! to)|last(?! (?:night|week))|earlier|recent(?:ly)?|originally|first|outside|another|other|local|county|community|referring|osh|elsewhere|had been"
     r"|father|mother|husband|wife|brother|sister|if|until|will|planned|likely)\b"
 )
 _RANGE = compiled(r"~(?:-|to|through|thru|until)~")
@@ -36,10 +36,16 @@ _PROSE_REACH = 90
 
 def find_note_dates(layout: Layout, expressions: Sequence[Expression]) -> dict[str, int]:
     """For each of ADMISSION, DISCHARGE, WRITTEN and BIRTH that the note states, the index of its mention."""
-    days = {index: when for index, found in enumerate(expressions) if (when := found.when) and (when.names_a_day or when.is_masked)}
+    days = {
+        index: when
+        for index, found in enumerate(expressions)
+        if (when := found.when) and (when.names_a_day or when.is_masked)
+    }
     roles: dict[str, int] = {}
     for role, label in _LABELS.items():
-        labelled = [index for index in days if _is_labelled(layout, expressions[index], label) and index not in roles.values()]
+        labelled = [
+            index for index in days if _is_labelled(layout, expressions[index], label) and index not in roles.values()
+        ]
         if labelled:
             roles[role] = labelled[0]
     for role, verbs in _PROSE.items():
@@ -65,24 +71,46 @@ def _is_labelled(layout: Layout, expression: Expression, label: str) -> bool:
 
 
 def _told(
-    layout: Layout, expressions: Sequence[Expression], days: dict[int, When], role: str, verbs: str, taken: dict[str, int]
+    layout: Layout,
+    expressions: Sequence[Expression],
+    days: dict[int, When],
+    role: str,
+    verbs: str,
+    taken: dict[str, int],
 ) -> Iterator[tuple[int, tuple[int, int, int], int, int]]:
     """Dates that prose gives the role, each with what ranks it: the verb, the latest date, the place."""
     for verb in compiled(rf"\b(?:{verbs})\b").finditer(layout.folded):
         start, end = layout.sentence(verb.start())
         near = [index for index in days if start <= expressions[index].span[0] < end and index not in taken.values()]
         following = [index for index in near if 0 <= expressions[index].span[0] - verb.end() < _PROSE_REACH]
+        # In "discharged today, May 28" the date says more than the word.
+        following = following[1:] if len(following) > 1 and days[following[0]].reference is Reference.NOW else following
         preceding = [index for index in near if 0 <= verb.start() - expressions[index].span[1] < _PROSE_REACH // 2]
         for index in [*following[:1], *preceding[-1:]]:
             when, span = days[index], expressions[index].span
             between = layout.folded[min(verb.end(), span[1]) : max(verb.start(), span[0])]
-            is_attached = span[0] < verb.start() or re.search(r"(?:\bon|\bhome|\bfrom|^|,)\s*$", between) or when.reference is Reference.NOW
-            is_elsewhere = _ANOTHER_STAY.search(layout.folded[max(start, verb.start() - 30) : verb.start()] + " " + between)
-            if not is_attached or is_elsewhere or layout.section(span[0]).phase is Phase.BACKGROUND or not _can_state(when, role):
+            is_attached = (
+                span[0] < verb.start()
+                or re.search(r"(?:\bon|\bhome|\bfrom|\bof|\bis|^|,)\s*$", between)
+                or when.reference in (Reference.NOW, Reference.THEN)
+            )
+            is_elsewhere = _ANOTHER_STAY.search(
+                layout.folded[max(start, verb.start() - 30) : verb.start()] + " " + between
+            )
+            if (
+                not is_attached
+                or is_elsewhere
+                or layout.section(span[0]).phase is Phase.BACKGROUND
+                or not _can_state(when, role)
+            ):
                 continue
-            if role == DISCHARGE and (layout.section(span[0]).phase is Phase.HISTORY or span[0] < _start_of(expressions, taken.get(ADMISSION))):
+            if role == DISCHARGE and (
+                layout.section(span[0]).phase is Phase.HISTORY or span[0] < _start_of(expressions, taken.get(ADMISSION))
+            ):
                 continue
-            is_plain = verb[0].startswith(("admitted", "hospitali", "transferred", "flown", "discharged", "went", "allowed"))
+            is_plain = verb[0].startswith(
+                ("admitted", "hospitali", "transferred", "flown", "discharged", "went", "allowed")
+            )
             calendar = (when.year or 0, when.month or 0, when.day or 0) if when.year else (0, 0, 0)
             yield is_plain + 2 * (when.day is not None), calendar, span[0] if role == DISCHARGE else -span[0], index
             break
@@ -94,18 +122,23 @@ def _start_of(expressions: Sequence[Expression], index: int | None) -> int:
 
 def _can_state(when: When, role: str) -> bool:
     """A date cannot be counted from itself."""
-    if when.reference is Reference.NOW:
-        return when.offset is not None and when.offset.number == 0
-    return when.reference is None or when.reference.value != role
+    return when.reference is None or when.reference.value not in (role, Reference.NOW.value)
 
 
-def _dateline(layout: Layout, expressions: Sequence[Expression], days: dict[int, When], roles: dict[str, int]) -> dict[str, int]:
+def _dateline(
+    layout: Layout, expressions: Sequence[Expression], days: dict[int, When], roles: dict[str, int]
+) -> dict[str, int]:
     """A full date in the title lines that nothing else explains is the note's own."""
     for index, when in days.items():
         start, end = expressions[index].span
         if start > _HEAD_OF_NOTE or layout.section(start).phase is not Phase.OPENING:
             break
         ends_its_line = re.match(rf" *(?:[\n{BREAK}|(-]|  |$)", layout.folded[end : end + 40])
-        if when.year is not None and index not in roles.values() and ends_its_line and not ends_with(layout.folded, start, "on|since|born|lmp:?|edd:?"):
+        if (
+            when.year is not None
+            and index not in roles.values()
+            and ends_its_line
+            and not ends_with(layout.folded, start, "on|since|(?:born|lmp|edd):?")
+        ):
             return {WRITTEN: index}
     return {}

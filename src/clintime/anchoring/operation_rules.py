@@ -14,7 +14,18 @@ from clintime.time.amount import Unit
 from clintime.time.minutes import DAY
 
 _REACH = 20_000
-_ORDINALS = {"first": 0, "index": 0, "initial": 0, "original": 0, "second": 1, "third": 2, "last": -1, "latest": -1, "repeat": -1, "re": -1}
+_ORDINALS = {
+    "first": 0,
+    "index": 0,
+    "initial": 0,
+    "original": 0,
+    "second": 1,
+    "third": 2,
+    "last": -1,
+    "latest": -1,
+    "repeat": -1,
+    "re": -1,
+}
 _GENERIC = {"surgery", "operation", "procedure", "op", "the", "his", "her", "their", "and", "she", "was", "with"}
 _NEWBORN_AGE = 120 * DAY
 
@@ -25,7 +36,10 @@ def own_date(document: Document, operation: Operation) -> int | None:
     dates = [
         index
         for index in document.points_in_sentence(start)
-        if not (document.points[index].reference in (Reference.OPERATION, Reference.BIRTH) and _counts_from_it(document, index, operation))
+        if not (
+            document.points[index].reference in (Reference.OPERATION, Reference.BIRTH)
+            and _counts_from_it(document, index, operation)
+        )
     ]
 
     def distance(index: int) -> int:
@@ -42,12 +56,20 @@ def _counts_from_it(document: Document, index: int, operation: Operation) -> boo
     if when.reference is Reference.BIRTH:
         return operation.kind == "delivery"
     is_another_day = bool(when.offset and when.offset.number > 0)
-    has_earlier = any(other.happens or own_sentence_is_dated(document, other) for other in document.operations_between(max(operation.span[0] - _REACH, 0), document.layout.sentence(operation.span[0])[0]))
+    has_earlier = any(
+        other.happens or own_sentence_is_dated(document, other)
+        for other in document.operations_between(
+            max(operation.span[0] - _REACH, 0), document.layout.sentence(operation.span[0])[0]
+        )
+    )
     return not (operation.happens and is_another_day and has_earlier)
 
 
 def own_sentence_is_dated(document: Document, operation: Operation) -> bool:
-    return any(document.points[index].reference is not Reference.OPERATION for index in document.points_in_sentence(operation.span[0]))
+    return any(
+        document.points[index].reference is not Reference.OPERATION
+        for index in document.points_in_sentence(operation.span[0])
+    )
 
 
 def date_operation(resolution: Resolution, operation: Operation) -> Choice | None:
@@ -68,7 +90,9 @@ def _pinned_by_a_later_day(resolution: Resolution, operation: Operation) -> Choi
     """ "Discharged on POD 4" and "POD 2 (3/5/19)" give the day of an operation that has no date."""
     document, layout = resolution.document, resolution.document.layout
     start = operation.span[0]
-    others = [other for other in document.operations_between(start + 1, start + _REACH) if other.happens and other.is_repeat]
+    others = [
+        other for other in document.operations_between(start + 1, start + _REACH) if other.happens and other.is_repeat
+    ]
     for index in document.points_between(start - 200, others[0].span[0] if others else start + _REACH):
         when, span = document.points[index], document.span(index)
         if when.reference is not Reference.OPERATION or not when.offset or when.offset.unit is not Unit.DAY:
@@ -80,9 +104,17 @@ def _pinned_by_a_later_day(resolution: Resolution, operation: Operation) -> Choi
                 if re.fullmatch(r"\s*(?:[,(]|,? which was)\s*", gap):
                     return Choice(other, shift=back)
         sentence = layout.folded[slice(*layout.sentence(span[0]))]
-        if resolution.moment(DISCHARGE) and re.search(r"\b(?:discharged|home|for discharge)\b", sentence) and len(document.points_in_sentence(span[0])) == 1:
+        if (
+            resolution.moment(DISCHARGE)
+            and re.search(r"\b(?:discharged|home|for discharge)\b", sentence)
+            and len(document.points_in_sentence(span[0])) == 1
+        ):
             return Choice(DISCHARGE, shift=back)
-        if not document.is_summary and document.states(WRITTEN) and not re.search(r"\b(?:on|since|until|by)\s*$", layout.words_before(span[0])):
+        if (
+            not document.is_summary
+            and document.states(WRITTEN)
+            and not re.search(r"\b(?:on|since|until|by)\s*$", layout.words_before(span[0]))
+        ):
             return Choice(WRITTEN, shift=back)
     return None
 
@@ -93,7 +125,11 @@ def birth(resolution: Resolution, offset: int, other_than: Operation | None = No
     born, admitted = resolution.moment(BIRTH), resolution.moment(first_day(document))
     if born and (not admitted or admitted.point - born.point < _NEWBORN_AGE):
         return document.roles[BIRTH]
-    deliveries = [found for found in document.operations_between(0, offset + _REACH) if found.kind == "delivery" and found != other_than]
+    deliveries = [
+        found
+        for found in document.operations_between(0, offset + _REACH)
+        if found.kind == "delivery" and found != other_than
+    ]
     dated = [found for found in deliveries if found.happens and own_date(document, found) is not None]
     return dated[0] if dated else ADMISSION
 
@@ -106,11 +142,19 @@ def _candidates(resolution: Resolution, index: int) -> list[Operation]:
     is_before = [found for found in near if found in resolution.choices and not resolution.depends_on(found, index)]
     current = [found for found in is_before if not found.is_history and in_stay(resolution, found) is not False]
     for pool in (current, is_before):
-        real = [found for found in pool if found.happens or (own_date(document, found) is not None and found.kind != "procedure")]
+        real = [
+            found
+            for found in pool
+            if found.happens or (own_date(document, found) is not None and found.kind != "procedure")
+        ]
         for group in ([found for found in real if found.kind != "procedure"], real):
             if group:
                 return _distinct(resolution, group)
-    return current[:1] or is_before[-1:] or [found for found in near if not found.is_history and found.span[0] > start - 200][:1]
+    return (
+        current[:1]
+        or is_before[-1:]
+        or [found for found in near if not found.is_history and found.span[0] > start - 200][:1]
+    )
 
 
 def _distinct(resolution: Resolution, operations: list[Operation]) -> list[Operation]:
@@ -123,7 +167,14 @@ def _distinct(resolution: Resolution, operations: list[Operation]) -> list[Opera
             moment = resolution.moment(operation)
             if not moment or all((other := resolution.moment(found)) is None or other.order(moment) for found in kept):
                 kept.append(operation)
-    if dated and not dated[0].happens or dated and dated[0].is_repeat and operations[0] not in dated and operations[0].happens:
+    if (
+        dated
+        and not dated[0].happens
+        or dated
+        and dated[0].is_repeat
+        and operations[0] not in dated
+        and operations[0].happens
+    ):
         kept = [found for found in operations[:1] if found.happens and found not in kept] + kept
     return kept
 
@@ -131,7 +182,17 @@ def _distinct(resolution: Resolution, operations: list[Operation]) -> list[Opera
 def counted_from(resolution: Resolution, index: int) -> Anchor | None:
     document = resolution.document
     when = document.points[index]
-    if when.offset and when.offset.number < 0 and (ahead := [found for found in document.operations_between(document.span(index)[0], document.span(index)[0] + _REACH) if found.happens]):
+    if (
+        when.offset
+        and when.offset.number < 0
+        and (
+            ahead := [
+                found
+                for found in document.operations_between(document.span(index)[0], document.span(index)[0] + _REACH)
+                if found.happens
+            ]
+        )
+    ):
         return (_candidates(resolution, index) or ahead)[-1 if _candidates(resolution, index) else 0]
     operations = _candidates(resolution, index)
     if not operations:
@@ -165,17 +226,28 @@ def _by_the_count(resolution: Resolution, index: int, operations: list[Operation
     earlier = [
         (choice.anchor, document.points[other].offset)
         for other in document.points_between(max(document.span(index)[0] - _REACH, 0), document.span(index)[0])
-        if document.points[other].reference is Reference.OPERATION and (choice := resolution.choices.get(other)) and isinstance(choice.anchor, Operation)
+        if document.points[other].reference is Reference.OPERATION
+        and (choice := resolution.choices.get(other))
+        and isinstance(choice.anchor, Operation)
     ]
     told = [found for found in operations if document.phase(found) is not Phase.PROCEDURES]
     choice = told[-1] if told else operations[0]
     if earlier and offset:
         previous, previous_offset = earlier[-1]
         counts_on = previous_offset and offset.minutes >= previous_offset.minutes
-        if counts_on and (not told or (document.span(previous)[0] >= choice.span[0]) or previous_offset.minutes > 2 * DAY and offset.minutes > 5 * DAY):
+        if counts_on and (
+            not told
+            or (document.span(previous)[0] >= choice.span[0])
+            or previous_offset.minutes > 2 * DAY
+            and offset.minutes > 5 * DAY
+        ):
             choice = previous
         elif not told and not counts_on:
-            choice = operations[min(operations.index(previous) + 1, len(operations) - 1)] if previous in operations else choice
+            choice = (
+                operations[min(operations.index(previous) + 1, len(operations) - 1)]
+                if previous in operations
+                else choice
+            )
     moment, last = resolution.moment(choice), resolution.moment(DISCHARGE)
     if moment and last and offset and offset.unit is Unit.DAY and moment.shifted(offset).order(last) > 0:
         return operations[0]

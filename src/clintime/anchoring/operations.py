@@ -24,8 +24,12 @@ _DOES_NOT = re.compile(
     r"\b(?:no|not|declined?|refused|without|history of|h/o|hx|prior(?! to)|previous(?:ly)?|remote|will|planned|plans?|scheduled|consider(?:ed|ing)?|candidate"
     r"|awaiting|recommended|after|before|following|since|of the|from|tolerated)\b(?:\W+[\w-]+){0,3}\W*$"
 )
-_IS_A_NAME = re.compile(r"\s*(?:service|team|clinic|unit|ward|consult\w*|was consulted|date|room|site|scar|bag|tube|care|output|teaching|nurse|weight|note|summary|saw|follow|list)\b")
-_AGAIN = re.compile(r"\b(?:re-?(?:operat|explor|do)|returned|back to|again|second|third|repeat|revision|take-?back|further)")
+_IS_A_NAME = re.compile(
+    r"\s*(?:service|team|clinic|unit|ward|consult\w*|was consulted|date|room|site|scar|bag|tube|care|output|teaching|nurse|weight|note|summary|saw|follow|list)\b"
+)
+_AGAIN = re.compile(
+    r"\b(?:re-?(?:operat|explor|do)|returned|back to|again|second|third|repeat|revision|take-?back|further)"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,17 +50,32 @@ def find_operations(layout: Layout) -> list[Operation]:
         start, end = mention.span()
         before, after = layout.words_before(start), layout.words_after(end)
         is_the_room = mention[0] == "or" or mention[0].startswith(("operating", "theatre"))
-        if mention[0] == "or" and not (layout.text[start:end] == "OR" and re.search(r"(?:\b(?:to|in|the)|->|→)\s*$", before)):
+        if mention[0] == "or" and not (
+            layout.text[start:end] == "OR" and re.search(r"(?:\b(?:to|in|the)|->|→)\s*$", before)
+        ):
             continue
-        if (not is_the_room and _IS_A_NAME.match(after)) or re.match(r"\s*:", after) or re.search(r"\b(?:day|time|date|morning|night|evening) of\s*$", before):
+        if (
+            (not is_the_room and _IS_A_NAME.match(after))
+            or re.match(r"\s*:", after)
+            or re.search(r"\b(?:day|time|date|morning|night|evening) of\s*$", before)
+        ):
             continue
         phase = layout.section(start).phase
         is_referred_to = bool(_DOES_NOT.search(before[-60:]))
-        happens = not is_referred_to and (phase is Phase.PROCEDURES or bool(_HAPPENS.search(before + mention[0] + after)))
-        is_history = phase is Phase.BACKGROUND or bool(re.search(r"\b(?:history of|h/o|hx|previous|prior(?! to)|remote)\b[^,;]{0,40}$", before))
+        happens = not is_referred_to and (
+            phase is Phase.PROCEDURES or bool(_HAPPENS.search(before + mention[0] + after))
+        )
+        is_history = phase is Phase.BACKGROUND or bool(
+            re.search(r"\b(?:history of|h/o|hx|previous|prior(?! to)|remote)\b[^,;]{0,40}$", before)
+        )
         kind = mention.lastgroup or "surgery"
         operation = Operation((start, end), kind, happens, bool(_AGAIN.search(before + mention[0])), is_history)
-        rank = (not is_history, not is_referred_to, kind != "procedure", not is_the_room and mention[0] not in ("surgery", "operation"))
+        rank = (
+            not is_history,
+            not is_referred_to,
+            kind != "procedure",
+            not is_the_room and mention[0] not in ("surgery", "operation"),
+        )
         sentence = layout.sentence_number(start)
         if sentence not in best or rank > best[sentence][0]:
             best[sentence] = rank, operation

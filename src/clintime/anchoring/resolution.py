@@ -50,20 +50,30 @@ class Resolution:
 
     def run(self, choose: Chooser) -> "Resolution":
         document = self.document
-        relative = [index for index, when in document.points.items() if not when.is_absolute and index not in self.choices]
+        relative = [
+            index for index, when in document.points.items() if not when.is_absolute and index not in self.choices
+        ]
         # An operation takes its date from its sentence, so it comes after that sentence's dates.
         order: list[tuple[int, int | Operation]] = [(document.span(index)[0], index) for index in relative]
         order += [(document.layout.sentence(operation.span[0])[1] - 1, operation) for operation in document.operations]
+        waiting = set(relative)
         for _, node in sorted(order, key=lambda entry: entry[0]):
-            choice = choose(self, node)
-            if choice and not self.depends_on(choice.anchor, node):
-                self.settle(node, choice)
+            choice = None if node in self.choices else choose(self, node)
+            ahead = choice.anchor if choice else None
+            if isinstance(ahead, int) and ahead in waiting and ahead not in self.choices and ahead != node:
+                # "5 a.m. on POD 2": the anchor stands later, and what follows needs both dates.
+                self._accept(ahead, choose(self, ahead))
+            self._accept(node, choice)
         for _ in range(_LONGEST_WAIT):
             # Some wait for a date that comes later in the text, such as "discharged on POD 5".
             for node, choice in self.choices.items():
                 if node not in self._moments:
                     self.settle(node, choice)
         return self
+
+    def _accept(self, node: int | Operation, choice: Choice | None) -> None:
+        if choice and not self.depends_on(choice.anchor, node):
+            self.settle(node, choice)
 
     def settle(self, node: int | Operation, choice: Choice) -> None:
         self.choices[node] = choice
@@ -87,7 +97,11 @@ class Resolution:
         if anchor is None:
             return None
         if isinstance(node, Operation):
-            return relative_value(When(offset=choice.shift), anchor, self.document.params, Setting()) if choice.shift.number else anchor
+            return (
+                relative_value(When(offset=choice.shift), anchor, self.document.params, Setting())
+                if choice.shift.number
+                else anchor
+            )
         return relative_value(self.document.points[node], anchor, self.document.params, choice.setting)
 
     def depends_on(self, anchor: Anchor | None, node: int | Operation) -> bool:
@@ -123,7 +137,9 @@ class Resolution:
         if document.given:
             return max(moment.datetime.year for moment in document.given.values())
         stated = [document.points[document.roles[role]].year for role in NOTE_DATES if role in document.roles]
-        written_out = max((when.year for when in document.points.values() if when.year and when.year >= 100), default=None)
+        written_out = max(
+            (when.year for when in document.points.values() if when.year and when.year >= 100), default=None
+        )
         latest = written_out and written_out + _HISTORY_TO_STAY_YEARS
         if any(year and year >= 100 for year in stated):
             return max(year for year in stated if year)

@@ -10,13 +10,32 @@ from clintime.anchoring.operations import Operation
 from clintime.anchoring.resolution import Choice, Resolution
 from clintime.anchoring.tense import Tense
 from clintime.expressions.forms import Reference
+from clintime.expressions.joining import day_beside
 from clintime.notes.layout import Phase
 from clintime.notes.note import ADMISSION, DISCHARGE
 from clintime.time.minutes import DAY, HOUR
 from clintime.time.moment import Precision
 
 _CONNECTOR = re.compile(r"\s*(?:-|to|through|thru|until|and|or|&|,)\s*")
-_NOT_THE_POINT = {"the", "his", "her", "their", "this", "that", "and", "she", "was", "with", "starting", "stopping", "for", "had", "onset", "first", "last"}
+_NOT_THE_POINT = {
+    "the",
+    "his",
+    "her",
+    "their",
+    "this",
+    "that",
+    "and",
+    "she",
+    "was",
+    "with",
+    "starting",
+    "stopping",
+    "for",
+    "had",
+    "onset",
+    "first",
+    "last",
+}
 _EVENING = 17 * HOUR
 
 
@@ -55,8 +74,6 @@ def setting_for(resolution: Resolution, index: int, anchor: Anchor) -> Setting:
 
 def _is_night(resolution: Resolution, index: int, anchor: Anchor) -> bool:
     document = resolution.document
-    if document.expressions[index].rule in ("that_day", "this_morning") and document.points[index].offset is not None:
-        return bool(re.search("night|evening", document.layout.folded[slice(*document.span(index))]))
     if document.points[index].offset is not None or not isinstance(anchor, int):
         return False
     clock = document.points[anchor].clock
@@ -80,21 +97,31 @@ def _for_an_offset(resolution: Resolution, index: int) -> Anchor | None:
         case Reference.EVENT:
             return _for_a_named_event(resolution, index)
         case Reference.NOW if when.cue == "in":
-            is_plan = document.tense(index) is Tense.FUTURE or (document.tense(index) is Tense.NEUTRAL and start > len(document.layout.text) * 0.7)
+            is_plan = document.tense(index) is Tense.FUTURE or (
+                document.tense(index) is Tense.NEUTRAL and start > len(document.layout.text) * 0.7
+            )
             return last_day(document) if is_plan and not (when.offset and when.offset.is_clock) else None
         case Reference.NOW:
             return now(resolution, index)
-    return _for_the_day_being_told(resolution, index)
+    beside = day_beside(document.expressions, index, document.layout.folded)
+    return _for_the_day_being_told(resolution, index) if beside is None else beside
 
 
 def _for_the_day_being_told(resolution: Resolution, index: int) -> Anchor | None:
     document = resolution.document
     when, (start, _) = document.points[index], document.span(index)
     is_coarse = when.offset is not None and (when.offset.minutes > 27 * DAY or when.offset.minutes < -27 * DAY)
-    is_loose = document.expressions[index].rule == "that_time"
-    told = focus(resolution, start, needs_a_day=not is_coarse and not is_loose, looks_ahead=document.tense(index) is Tense.FUTURE)
+    is_loose = document.expressions[index].rule in ("that_time", "then")
+    told = focus(
+        resolution, start, needs_a_day=not is_coarse and not is_loose, looks_ahead=document.tense(index) is Tense.FUTURE
+    )
     looks_back = when.offset is not None and when.offset.number < 0
-    if looks_back and isinstance(told, int) and in_stay(resolution, told) is not True and told not in document.points_in_sentence(start):
+    if (
+        looks_back
+        and isinstance(told, int)
+        and in_stay(resolution, told) is not True
+        and told not in document.points_in_sentence(start)
+    ):
         # In a history, "two days earlier" is earlier than the presentation, not than the last aside.
         return first_day(document)
     return told
@@ -113,10 +140,12 @@ def _for_a_named_event(resolution: Resolution, index: int) -> Anchor | None:
     """ "Two days after the fall": the date of the sentence that told of the fall."""
     document, layout = resolution.document, resolution.document.layout
     start, end = document.span(index)
-    if index + 1 in document.points and re.fullmatch(r"\s*(?:after|before|prior to|following|of|from)?\s*", layout.folded[end : document.span(index + 1)[0]]):
+    if index + 1 in document.points and re.fullmatch(
+        r"\s*(?:after|before|prior to|following|of|from)?\s*", layout.folded[end : document.span(index + 1)[0]]
+    ):
         return index + 1
     cue = document.points[index].cue
-    if cue.startswith("transfer"):
+    if cue.startswith(("transfer", "xfer")):
         return DISCHARGE if document.phase(index) is not Phase.HISTORY and start > len(layout.text) * 0.6 else ADMISSION
     words = [word for word in re.findall("[a-z]{3,}", cue) if word not in _NOT_THE_POINT][:1]
     reach = max(start - 4000, 0)
@@ -151,7 +180,11 @@ def _for_a_missing_year(resolution: Resolution, index: int) -> Choice | None:
         return at(now(resolution, index))
     if when.reference is Reference.THEN:
         return at(focus(resolution, start, needs_a_day=False))
-    by_stay = at(last_day(document) if document.tense(index) is Tense.FUTURE and resolution.moment(last_day(document)) else first_day(document))
+    by_stay = at(
+        last_day(document)
+        if document.tense(index) is Tense.FUTURE and resolution.moment(last_day(document))
+        else first_day(document)
+    )
     if not resolution.moment(by_stay.anchor) and resolution.moment(last_day(document)):
         by_stay = at(last_day(document))
     stay = resolution.moment(by_stay.anchor)
@@ -163,8 +196,15 @@ def _for_a_missing_year(resolution: Resolution, index: int) -> Choice | None:
             return at(other)
         # An old history goes on in its own year, unless the date falls just before or in the stay.
         is_recent = (value := _value(resolution, index, by_stay)) is not None and -45 * DAY < value - stay.point
-        is_close = layout.sentence_number(start) - layout.sentence_number(place) <= (0 if moment.precision is Precision.YEAR else 3)
-        if stay.point - moment.point > 300 * DAY and is_close and not (is_recent and when.day) and document.points[other].offset is None:
+        is_close = layout.sentence_number(start) - layout.sentence_number(place) <= (
+            0 if moment.precision is Precision.YEAR else 3
+        )
+        if (
+            stay.point - moment.point > 300 * DAY
+            and is_close
+            and not (is_recent and when.day)
+            and document.points[other].offset is None
+        ):
             return at(other)
         break
     return by_stay
@@ -182,7 +222,11 @@ def _for_a_missing_month(resolution: Resolution, index: int) -> Choice | None:
     anchor: Anchor | None = _range_end(resolution, index) if when.day else None
     if anchor is None and when.reference is Reference.NOW:
         anchor = now(resolution, index)
-    elif anchor is None and (document.tense(index) is Tense.FUTURE or not (document.is_summary or document.is_story)) and not when.reference:
+    elif (
+        anchor is None
+        and (document.tense(index) is Tense.FUTURE or not (document.is_summary or document.is_story))
+        and not when.reference
+    ):
         anchor = last_day(document)
     elif anchor is None:
         anchor = focus(resolution, start)

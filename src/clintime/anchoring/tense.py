@@ -19,7 +19,9 @@ _FUTURE = re.compile(
     r"|re-?check|please|pls|tomorrow|anticipated?|expected|resume|continue|stop|remove|see|review|may|can|needs?|kindly|last dose|ends?|"
     r"grateful|like)\b"
 )
-_PAST = re.compile(r"\b(?:was|were|had|did|began|came|went|fell|took|underwent|since|ago|s/p|h/o|last(?! dose)|[a-z]{3,}ed)\b")
+_PAST = re.compile(
+    r"\b(?:was|were|had|did|began|came|went|fell|took|underwent|since|ago|s/p|h/o|last(?! dose)|[a-z]{3,}ed)\b"
+)
 
 
 def tense_of(layout: Layout, span: Span) -> Tense:

@@ -17,6 +17,8 @@ def read_e3c(root: Path, repairs: Repairs) -> list[Note]:
     listed = set(re.findall(r"EN\d+", read_text(root / "documentation/train_test_split.txt", repairs)))
     development = held_out(listed, round(len(listed) * _DEVELOPMENT_SHARE))
     return [
-        in_split(read_xmi(path, repairs), "dev" if path.stem in development else "train" if path.stem in listed else "test")
+        in_split(
+            read_xmi(path, repairs), "dev" if path.stem in development else "train" if path.stem in listed else "test"
+        )
         for path in sorted((root / "data_annotation/English/layer1").glob("*.xml"))
     ]

@@ -39,7 +39,12 @@ def read_mtsamples(root: Path, repairs: Repairs) -> list[Note]:
                 continue
             meta = {"split": split_of(name), "kind": "discharge" if folder == _FOLDERS[0] else folder}
             notes[name] = [
-                Note(name, text, timexes=_timexes(own_rows, side, text, repairs), meta=meta | {"annotator": str(side + 1)})
+                Note(
+                    name,
+                    text,
+                    timexes=_timexes(own_rows, side, text, repairs),
+                    meta=meta | {"annotator": str(side + 1)},
+                )
                 for side in (0, 1)
             ]
         repairs.update({"row for a missing report, dropped": sum(map(len, rows.values()))} if rows else {})
@@ -72,7 +77,12 @@ def _rows(path: Path, repairs: Repairs) -> dict[str, list[list[str]]]:
 def _timexes(rows: list[list[str]], side: int, text: str, repairs: Repairs) -> tuple[Timex, ...]:
     found: dict[tuple[int, int], Timex] = {}
     for cells in rows:
-        words, kind, value, start, end = cells[2 + side], cells[4 + side], cells[6 + side], *cells[8 + 2 * side : 10 + 2 * side]
+        words, kind, value, start, end = (
+            cells[2 + side],
+            cells[4 + side],
+            cells[6 + side],
+            *cells[8 + 2 * side : 10 + 2 * side],
+        )
         if kind == "NULL":
             continue
         if not (start.isdecimal() and end.isdecimal() and int(start) < int(end) <= len(text)):
@@ -98,4 +108,6 @@ def _valued(timex: Timex, value: str, repairs: Repairs) -> Timex:
     anchor, sign, clock, number, unit = match.groups()
     offset = Amount.parse(f"P{clock}{number}{unit}") if sign else SAME_DAY
     direction = 0 if offset and not offset.number else 1 if sign == "+" else -1
-    return replace(timex, anchor=_ANCHORS[anchor], relation=relation_of(direction), offset=offset and offset.iso, relative=True)
+    return replace(
+        timex, anchor=_ANCHORS[anchor], relation=relation_of(direction), offset=offset and offset.iso, relative=True
+    )

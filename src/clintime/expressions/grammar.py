@@ -6,7 +6,15 @@ from collections.abc import Iterator
 from clintime.expressions.forms import Expression, NotATime
 from clintime.expressions.joining import join
 from clintime.expressions.rule import Rule, Style, compiled
-from clintime.expressions.rules import amounts, clock_times, counted_days, frequencies, named_dates, named_days, numeric_dates
+from clintime.expressions.rules import (
+    amounts,
+    clock_times,
+    counted_days,
+    frequencies,
+    named_dates,
+    named_days,
+    numeric_dates,
+)
 from clintime.notes.layout import Layout
 
 RULES = [

@@ -9,7 +9,7 @@ from clintime.expressions.rule import compiled
 
 # name: (pattern, distance from 1 January, or from Easter when no month is given)
 _HOLIDAYS = {
-    "new-years-eve": (r"new year~'?s eve|hogmanay", relativedelta(month=12, day=31)),
+    "new-years-eve": (r"new year~'?s eve|hogmanay|nye", relativedelta(month=12, day=31)),
     "new-year": (r"new year~'?s(?: day)?|(?:the )?new year", relativedelta(month=1, day=1)),
     "christmas-eve": (r"(?:christmas|xmas) eve", relativedelta(month=12, day=24)),
     "christmas": (r"(?:christmas|xmas)(?: day)?(?! (?:disease|factor|tree))", relativedelta(month=12, day=25)),

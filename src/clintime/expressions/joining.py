@@ -1,5 +1,6 @@
 """Join neighbours that say one thing: "Tuesday 9 March", "3/2 at 9:35 PM", "the evening of POD 2"."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from clintime.expressions.forms import Expression, Frequency, When
@@ -18,7 +19,35 @@ def join(expressions: list[Expression], folded: str) -> list[Expression]:
             joined[-1] = both
         else:
             joined.append(expression)
-    return joined
+    return [_in_its_half(joined, index, folded) for index in range(len(joined))]
+
+
+def day_beside(expressions: Sequence[Expression], index: int, folded: str) -> int | None:
+    """The day that a clock time is written next to: "5 a.m. on the day of admission", "POD 7 at 0530"."""
+    clock = expressions[index]
+    if not clock.when or not _is_only_a_clock(clock.when):
+        return None
+    for other, pattern in ((index + 1, "on|of|,"), (index - 1, r",?~(?:at|@|-)?")):
+        when = expressions[other].when if 0 <= other < len(expressions) else None
+        if (
+            when
+            and _takes_a_clock(when)
+            and _gap_is(*(expressions[at] for at in sorted((index, other))), folded, pattern)
+        ):
+            return other
+    return None
+
+
+def _in_its_half(expressions: list[Expression], index: int, folded: str) -> Expression:
+    """ "Half past five that afternoon" is 17:30."""
+    time, day = expressions[index], day_beside(expressions, index, folded)
+    if day is None or not time.when:
+        return time
+    return replace(time, reading=replace(time.reading, form=When(clock=_clock_on(expressions[day], time))))
+
+
+def _gap_is(first: Expression, second: Expression, folded: str, pattern: str) -> bool:
+    return bool(compiled(rf"~(?:{pattern})?~").fullmatch(folded, first.span[1], second.span[0]))
 
 
 def _with_part_of_day(expression: Expression, folded: str, joined: list[Expression], limit: int) -> Expression:
@@ -31,7 +60,9 @@ def _with_part_of_day(expression: Expression, folded: str, joined: list[Expressi
                 return expression
             joined.pop()
         start = part.start()
-    elif (part := starts_with(folded, end, rf"(?P<part>{PART_OF_DAY})(?! (?:sweats|labs|dose))")) and part.end() <= limit:
+    elif (
+        part := starts_with(folded, end, rf"(?P<part>{PART_OF_DAY})(?! (?:sweats|labs|dose))")
+    ) and part.end() <= limit:
         end = part.end()
     else:
         return expression
@@ -39,22 +70,31 @@ def _with_part_of_day(expression: Expression, folded: str, joined: list[Expressi
 
 
 def _as_one(first: Expression, second: Expression, folded: str) -> Expression | None:
-    def gap_is(pattern: str) -> bool:
-        return bool(compiled(rf"~(?:{pattern})?~").fullmatch(folded, first.span[1], second.span[0]))
-
     span = first.span[0], second.span[1]
-    if isinstance(first.reading.form, Frequency) and second.rule in ("as_needed", "once_a_day") and gap_is(""):
+    if (
+        isinstance(first.reading.form, Frequency)
+        and second.rule in ("as_needed", "once_a_day")
+        and _gap_is(first, second, folded, "")
+    ):
         return replace(first, span=span)
     one, other = first.when, second.when
     if not one or not other:
         return None
-    if first.rule == "weekday" and (other.day is not None or other.holiday) and gap_is(r"[,.]"):
+    if first.rule == "weekday" and (other.day is not None or other.holiday) and _gap_is(first, second, folded, "[,.]"):
         mod = first.reading.mod if second.reading.mod == "NA" else second.reading.mod
-        return Expression(span, replace(second.reading, form=replace(other, weekday=one.weekday), mod=mod, doubtful=False), second.rule)
-    if _takes_a_clock(one) and _is_only_a_clock(other) and gap_is(r",?~(?:at|@|-)?"):
-        return _timed(first, second, span)
-    if _is_only_a_clock(one) and _takes_a_clock(other) and gap_is(r",|on|of"):
-        return _timed(second, first, span)
+        return Expression(
+            span,
+            replace(second.reading, form=replace(other, weekday=one.weekday), mod=mod, doubtful=False),
+            second.rule,
+        )
+    if (
+        (one.day is not None or one.is_masked)
+        and one.clock is None
+        and _is_only_a_clock(other)
+        and _gap_is(first, second, folded, r",?~(?:at|@|-)?")
+    ):
+        timed = replace(one, clock=_clock_on(first, second))
+        return Expression(span, replace(first.reading, form=timed, mod=second.reading.mod, doubtful=False), first.rule)
     return None
 
 
@@ -66,14 +106,10 @@ def _takes_a_clock(when: When) -> bool:
     return (when.names_a_day or when.is_masked) and when.clock is None
 
 
-def _timed(day: Expression, time: Expression, span: tuple[int, int]) -> Expression | None:
-    if not day.when or not time.when or time.when.clock is None:
-        return None
-    clock = time.when.clock
-    says_its_half = time.rule in ("twelve_hour_clock", "military_clock", "noon_or_midnight")
-    if not says_its_half and clock < NOON and (day.reading.mod == "MIDDLE" or (day.reading.mod == "END" and clock >= 5 * HOUR)):
-        clock += NOON
-    if time.rule == "noon_or_midnight" and clock == DAY - 1 and day.when.is_absolute:
-        clock = 0
-    reading = replace(day.reading, form=replace(day.when, clock=clock), mod=time.reading.mod, doubtful=False)
-    return Expression(span, reading, day.rule)
+def _clock_on(day: Expression, time: Expression) -> int:
+    clock = (time.when and time.when.clock) or 0
+    if time.rule == "noon_or_midnight":
+        return 0 if clock == DAY - 1 and day.when and day.when.is_absolute else clock
+    says_its_half = time.rule in ("twelve_hour_clock", "military_clock")
+    is_late = day.reading.mod == "MIDDLE" or (day.reading.mod == "END" and clock >= 5 * HOUR)
+    return clock + NOON if is_late and clock < NOON and not says_its_half else clock

@@ -24,7 +24,7 @@ def compiled(pattern: str) -> re.Pattern[str]:
 
 def ends_with(text: str, position: int, pattern: str) -> re.Match[str] | None:
     """Whether the pattern, starting at a word, runs up to this position."""
-    return compiled(rf"(?:(?<![a-z0-9])|(?![a-z0-9]))(?:{pattern})~$").search(text, max(position - CONTEXT, 0), position)
+    return compiled(rf"(?:(?<![a-z])|(?![a-z]))(?:{pattern})~$").search(text, max(position - CONTEXT, 0), position)
 
 
 def starts_with(text: str, position: int, pattern: str) -> re.Match[str] | None:
@@ -98,13 +98,17 @@ class Rule:
         reading = self.read(Hit(layout, style, tuple(matches)))
         if reading is None:
             return None
-        return Expression((match.start(), end), reading if isinstance(reading, Reading) else Reading(reading), self.name)
+        return Expression(
+            (match.start(), end), reading if isinstance(reading, Reading) else Reading(reading), self.name
+        )
 
 
 class Rules(list[Rule]):
     """Rules in order of priority. Of those that share a pattern, the first to read a match has it."""
 
-    def add(self, example: str, pattern: str, before: str | None = None, after: str | None = None) -> Callable[[Reader], Reader]:
+    def add(
+        self, example: str, pattern: str, before: str | None = None, after: str | None = None
+    ) -> Callable[[Reader], Reader]:
         def register(read: Reader) -> Reader:
             self.append(Rule(read.__name__, example, pattern, read, before, after))
             return read

@@ -7,7 +7,9 @@ from clintime.expressions.rule import Style
 
 _FULL_DATE = re.compile(r"(?<![\d./-])(\d\d?) ?([/.-]) ?(\d\d?) ?\2 ?(?:\d{4}|\d\d)(?![./-]?\d)")
 _YEARLESS_DATE = re.compile(r"\b(?:on|since|until) (\d\d?)(/)(\d\d?)(?![./]?\d)")
-_BRITISH = re.compile(r"\b(?:tds|qds|bd|nocte|mane|gp|nhs|a&e|ttos?|theatre|paracetamol|oedema|haem(?=[ao])|paed|anaes|caesarean)|\d/52\b")
+_BRITISH = re.compile(
+    r"\b(?:tds|qds|bd|nocte|mane|gp|nhs|a&e|ttos?|theatre|paracetamol|oedema|haem(?=[ao])|paed|anaes|caesarean)|\d/52\b"
+)
 
 
 def style_of(folded: str, order: DateOrder | None) -> tuple[Style, bool]:

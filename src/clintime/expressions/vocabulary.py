@@ -31,7 +31,11 @@ _UNITS = {
 
 PART_OF_DAY = r"(?:morning|afternoon|evening|night|[ap]\.m\.|[ap]m)"
 DAY_OR_PART = rf"(?:day|{PART_OF_DAY})"
-_PARTS = {"morning|a\\.?m|early|beginning|start": "START", "afternoon|mid": "MIDDLE", "eve|ni(?:gh|te)|p\\.?m|late|end": "END"}
+_PARTS = {
+    "morning|a\\.?m|early|beginning|start": "START",
+    "afternoon|mid": "MIDDLE",
+    "eve|ni(?:gh|te)|p\\.?m|late|end": "END",
+}
 
 ABOUT = rf"(?:about|approximately|approx\.?|around|roughly|some|{TILDE})"
 MEASURE = (
@@ -42,8 +46,8 @@ DOSE = rf"(?:\d|one|two)~(?:{MEASURE}|sachets?|sprays?)\.?(?: (?:p\.?o\.?|by mou
 
 _FILLER = r"(?:(?:the|this|that|his|her|their|our|its|my|an?) )?(?:(?:current|present|initial|first|second|third|last|index|repeat|original|latest|hospital|planned) )?"
 _NOUNS = {
-    Reference.ADMISSION: r"admission|admit|adm|presentation|presenting|arrival|arriving|hospitali[sz]ation|(?:being|s?he was) admitted"
-    r"|(?:s?he|they) (?:came|arrived|presented)|coming (?:in|to)|visit|stay",
+    Reference.ADMISSION: r"admission|admit|adm|entry|presentation|presenting|arrival|arriving|hospitali[sz]ation|(?:being|s?he was) admitted"
+    r"|(?:s?he|they) (?:came|arrived|presented|reached us)|coming (?:in|to)|visit|stay",
     Reference.DISCHARGE: r"discharge|d/c|dc|release|departure|(?:s?he|they) (?:left|went home|was discharged)|going home|leaving|death",
     Reference.OPERATION: r"surgery|(?:re-?)?operation|op|procedure|transplant(?:ation)?|delivery|c-section|ca?esarean|bypass|repair|cabg"
     r"|resection|re-?exploration|[a-z]{2,20}(?:ectomy|otomy|ostomy|plasty)",
@@ -67,7 +71,10 @@ def month_number(word: str) -> int:
 
 def part_mod(words: str) -> str:
     """START, MIDDLE or END for a part of a day or month, else NA."""
-    return next((mod for pattern, mod in _PARTS.items() if compiled(rf"(?:\b|(?<=to)|(?<=over))(?:{pattern})").search(words)), "NA")
+    return next(
+        (mod for pattern, mod in _PARTS.items() if compiled(rf"(?:\b|(?<=to)|(?<=over))(?:{pattern})").search(words)),
+        "NA",
+    )
 
 
 def reference_of(words: str) -> Reference:

@@ -115,7 +115,9 @@ def section_time_lines(note: Note) -> Iterator[str]:
     for timex in note.timexes:
         if timex.role in SECTION_IDS:
             date = note.admitted if timex.role == ADMISSION else note.discharged
-            yield tag_line("SECTIME", located(timex) | {"id": SECTION_IDS[timex.role], "type": timex.role, "dvalue": date})
+            yield tag_line(
+                "SECTIME", located(timex) | {"id": SECTION_IDS[timex.role], "type": timex.role, "dvalue": date}
+            )
 
 
 def format_i2b2(note: Note) -> str:
@@ -125,7 +127,10 @@ def format_i2b2(note: Note) -> str:
         for event in note.events
     ]
     timexes = [timex for timex in note.timexes if not is_bare_section_time(timex)]
-    lines += [tag_line("TIMEX3", located(timex) | {"type": timex.type, "val": timex.value, "mod": timex.mod}) for timex in timexes]
+    lines += [
+        tag_line("TIMEX3", located(timex) | {"type": timex.type, "val": timex.value, "mod": timex.mod})
+        for timex in timexes
+    ]
     ends = {role: (role.title(), role.title()) for role in SECTION_IDS}
     ends |= {timex.id: ends[timex.role] for timex in note.timexes if timex.role in SECTION_IDS}
     ends |= {mention.id: (mention.id, mention.text) for mention in (*note.events, *timexes)}
@@ -134,6 +139,12 @@ def format_i2b2(note: Note) -> str:
     for link in note.links:
         prefix = "SECTIME" if link.target in sections else "TL"
         (source, source_text), (target, target_text) = ends[link.source], ends[link.target]
-        attributes = {"fromID": source, "fromText": source_text, "toID": target, "toText": target_text, "type": link.type}
+        attributes = {
+            "fromID": source,
+            "fromText": source_text,
+            "toID": target,
+            "toText": target_text,
+            "type": link.type,
+        }
         lines.append(tag_line("TLINK", {"id": f"{prefix}{next(numbers[prefix])}"} | attributes))
     return format_tagged(ROOT, note.text, [*lines, *section_time_lines(note)])

@@ -38,7 +38,9 @@ def _is_relative(tag: Tag) -> bool:
     return tag.get("absolute").upper() == "FALSE"
 
 
-def _anchored(timexes: tuple[Timex, ...], tagged: TaggedText, sections: dict[str, str], repairs: Repairs) -> tuple[Timex, ...]:
+def _anchored(
+    timexes: tuple[Timex, ...], tagged: TaggedText, sections: dict[str, str], repairs: Repairs
+) -> tuple[Timex, ...]:
     by_id = {timex.id: timex for timex in timexes}
     for tag in tagged.tags:
         if tag.name != "ANCHORLINK":

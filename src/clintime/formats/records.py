@@ -70,7 +70,9 @@ def from_record(record: Any) -> Note:
     if record["schema"] != SCHEMA:
         raise ValueError(f"schema {record['schema']!r} is not {SCHEMA}, the newest that this release reads")
     try:
-        links = [{"source": link["from"], "target": link["to"], "type": link["type"]} for link in record.get("links", ())]
+        links = [
+            {"source": link["from"], "target": link["to"], "type": link["type"]} for link in record.get("links", ())
+        ]
         return _validator().validate_python(record | {"links": links})
     except ValidationError as error:
         first = error.errors()[0]

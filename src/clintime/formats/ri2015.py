@@ -65,5 +65,7 @@ def format_ri2015(rows: Iterable[AnchorRow]) -> str:
     stream = io.StringIO()
     writer = csv.writer(stream, lineterminator="\n")
     writer.writerow(_COLUMNS)
-    writer.writerows((f"{row.note_id}.xml", row.timex_id, letters.get(row.anchor, "O"), (row.relation or "")[:1]) for row in rows)
+    writer.writerows(
+        (f"{row.note_id}.xml", row.timex_id, letters.get(row.anchor, "O"), (row.relation or "")[:1]) for row in rows
+    )
     return stream.getvalue()

@@ -116,7 +116,9 @@ def _agrees(tag: Tag, text: str) -> bool:
 
 def tag_line(name: str, attributes: Mapping[str, object]) -> str:
     """One tag a line, in the given order with a space before `/>`, as the official scorer needs."""
-    values = {key: _NOT_IN_ATTRIBUTES.sub(" ", "" if value is None else str(value)) for key, value in attributes.items()}
+    values = {
+        key: _NOT_IN_ATTRIBUTES.sub(" ", "" if value is None else str(value)) for key, value in attributes.items()
+    }
     pairs = " ".join(f'{key}="{escape(value, {chr(34): "&quot;"})}"' for key, value in values.items())
     return f"<{name} {pairs} />"
 

@@ -31,7 +31,9 @@ def _shared_events(annotations: Annotations, timing: Callable[[TimeLabel], Timin
     for annotators in annotations.values():
         for pair in combinations(sorted(annotators), 2):
             first, second = (annotators[number] for number in pair)
-            shared = [name for name, label in first.items() if label.is_usable and name in second and second[name].is_usable]
+            shared = [
+                name for name, label in first.items() if label.is_usable and name in second and second[name].is_usable
+            ]
             if shared:
                 by_pair[pair].append([(timing(first[name]), timing(second[name])) for name in shared])
     return [by_pair[pair] for pair in sorted(by_pair)]

@@ -25,7 +25,11 @@ def match_spans(predicted: Sequence[Span], gold: Sequence[Span], strict: bool) -
 
 
 def precision_recall(right: int, predicted: int, gold: int) -> Metrics:
-    return {"precision": share(right, predicted), "recall": share(right, gold), "f1": share(2 * right, predicted + gold)}
+    return {
+        "precision": share(right, predicted),
+        "recall": share(right, gold),
+        "f1": share(2 * right, predicted + gold),
+    }
 
 
 def score_spans(notes: Iterable[tuple[Sequence[Span], Sequence[Span]]]) -> Metrics:

@@ -17,7 +17,9 @@ TimingPairs = Sequence[tuple[Timing, Timing]]
 """One note's events, each as (system, reference)."""
 
 
-def compare(notes: Sequence[TimingPairs], convention: Convention, included: Callable[[Bounded, Bounded], bool]) -> Metrics:
+def compare(
+    notes: Sequence[TimingPairs], convention: Convention, included: Callable[[Bounded, Bounded], bool]
+) -> Metrics:
     pairs = [pair for note in notes for pair in note]
     scores: Metrics = {"overlap": {}, "inclusion": {}, "order": {}}
     for component in COMPONENTS:
@@ -26,7 +28,9 @@ def compare(notes: Sequence[TimingPairs], convention: Convention, included: Call
         scores["overlap"][component] = share(float(shared.sum()), len(pairs))
         scores["inclusion"][component] = share(sum(map(included, system, reference)), len(pairs))
         if component != "duration":
-            counts = [same_order([a[component].mode for a, _ in note], [b[component].mode for _, b in note]) for note in notes]
+            counts = [
+                same_order([a[component].mode for a, _ in note], [b[component].mode for _, b in note]) for note in notes
+            ]
             scores["order"][component] = share(sum(alike for alike, _ in counts), sum(total for _, total in counts))
     return scores
 

@@ -46,14 +46,10 @@ class BoundedPeriod:
         return Bounded(self.mode.length, self.lower.length, self.upper.length)
 
     def after(self, start: Bounded) -> Bounded:
-        return Bounded(
-            self.mode.move(start.mode, 1), self.lower.move(start.lower, 1), self.upper.move(start.upper, 1)
-        )
+        return Bounded(self.mode.move(start.mode, 1), self.lower.move(start.lower, 1), self.upper.move(start.upper, 1))
 
     def before(self, end: Bounded) -> Bounded:
-        return Bounded(
-            self.mode.move(end.mode, -1), self.upper.move(end.lower, -1), self.lower.move(end.upper, -1)
-        )
+        return Bounded(self.mode.move(end.mode, -1), self.upper.move(end.lower, -1), self.lower.move(end.upper, -1))
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,7 +14,7 @@ _STRETCH = r"(?:the )?(?:past|last|next|first|previous|preceding|prior|following
 AMOUNT = (
     rf"(?:(?P<about>{ABOUT})~|(?P<more>{_MORE})~|(?P<less>{_LESS})~)?(?:(?P<stretch>{_STRETCH}) |(?:another|an additional|a further) )?"
     rf"(?:(?<!\d[.,/:])(?P<quantity>{QUANTITY})(?:~\+| plus)?(?:~-~|~)(?:(?:more|additional|further|full|consecutive|completed|or more) )?(?P<unit>{UNIT})"
-    r"|an? (?:(?:full|further) )?(?P<single>minute|hour|day|week|fortnight|month|year|decade)"
+    r"|an? (?:(?:full|further|extra) )?(?P<single>minute|hour|day|week|wk|fortnight|month|year|yr|decade)"
     r"|(?<![\d/.])(?P<count>\d\d?(?:-\d\d?)?)/(?P<parts>7|12|52)(?![\d/]))"
     r"(?![a-z])(?P<half> and a half)?(?P<loose> or (?:so|two))?"
 )
@@ -27,19 +27,37 @@ def _amount(hit: Hit) -> tuple[Amount, str] | None:
     if hit["parts"]:
         number, vague = read_quantity(hit["count"])
         is_clear = hit["parts"] == "52" or hit.precedes("history|hx|ago")
-        is_cued = hit["about"] or hit["stretch"] or hit.follows("for|in|x|after|within|over|at|a|every") or hit.precedes("of|course|post[a-z-]*|later|prior|before|after|time")
+        is_cued = (
+            not hit.text[0].isdigit()
+            or hit.follows("for|in|x|after|within|over|at|a|every|complete")
+            or hit.precedes("of|course|post[a-z-]*|later|prior|before|after|time")
+        )
         if not (is_clear or (hit.style.is_british and is_cued)) or hit.follows("on"):
             return None
         amount = Amount(number, _SHORTHAND_UNITS[hit["parts"]])
     else:
         number, vague = read_quantity(hit["quantity"])
         unit = hit["unit"] or hit["single"]
-        if len(unit) == 1 and (not hit["quantity"][-1].isdigit() or hit.precedes(r"/[a-z]\b|\.o|-?echo|\d(?!d\b)") and unit != "w"):
+        if len(unit) == 1 and (
+            not hit["quantity"][-1].isdigit() or hit.precedes(r"/[a-z]\b|\.o|-?echo|\d(?!d\b)") and unit != "w"
+        ):
             return None
-        if hit.text.endswith(" w") or (unit == "w" and hit.precedes("/")) or (unit == "second" and hit.precedes("degree|look|opinion")):
+        if (
+            hit.text.endswith(" w")
+            or (unit == "w" and hit.precedes("/"))
+            or (unit == "second" and hit.precedes("degree|look|opinion"))
+        ):
             return None
         amount = one_unit(unit).times(number + 0.5 * bool(hit["half"]))
-    mod = "MORE" if hit["more"] else "LESS" if hit["less"] else "APPROX" if vague or hit["about"] or hit["loose"] else "NA"
+    mod = (
+        "MORE"
+        if hit["more"]
+        else "LESS"
+        if hit["less"]
+        else "APPROX"
+        if vague or hit["about"] or hit["loose"]
+        else "NA"
+    )
     return amount, mod
 
 
@@ -56,10 +74,19 @@ def _offset(hit: Hit, reference: Reference, direction: int, cue: str = "", else_
 @rules.add("jaundiced at [36 hours of life]", AMOUNT, after=r"(?P<own>of (?:life|age))")
 def time_of_life(hit: Hit) -> Reading | None:
     found = _amount(hit)
-    return _offset(hit, Reference.BIRTH, 1, else_length=True) if found and found[0].minutes < Unit.MONTH.value * 3 else None
+    return (
+        _offset(hit, Reference.BIRTH, 1, else_length=True)
+        if found and found[0].minutes < Unit.MONTH.value * 3
+        else None
+    )
 
 
-rules.block("age", "a [56-year-old] man", AMOUNT, after=r"(?P<own>-?~old|of age|young|/?o\.?(?![a-z/])|-?~(?:fe)?male|(?:wo)?man)")
+rules.block(
+    "age",
+    "a [56-year-old] man",
+    AMOUNT,
+    after=r"(?P<own>-?~old|of age|young|/?o\.?(?![a-z/])|-?~(?:fe)?male|(?:wo)?man)",
+)
 rules.block("age_after_its_label", "at the age of [12 years]", AMOUNT, before=r"age[ds]?(?: of)?~[:(]?|(?:is|was) now")
 rules.block("schooling", "[40 years] of schooling", AMOUNT, after=r"of (?:education|school(?:ing)?|college)")
 
@@ -70,18 +97,38 @@ def gestational_age(hit: Hit) -> NotATime | None:
     if not found:
         return None
     amount = found[0]
-    if hit.precedes(r"'?~(?:of )?(?:gestation(?:al)?|pregnan(?:t|cy)|e?ga|pma|cga|iup|amenorrh?o?ea|corrected|by (?:dates|lmp|ultrasound))"):
+    if hit.precedes(
+        r"'?~(?:of )?(?:gestation(?:al)?|pregnan(?:t|cy)|e?ga|pma|cga|iup|amenorrh?o?ea|corrected|by (?:dates|lmp|ultrasound))"
+    ):
         return NotATime()
     if amount.unit is Unit.DAY:
         return NotATime() if amount.number < 7 and hit.follows(r"[1-4]\d~(?:weeks|wks?|w)~(?:,|and|\+)?") else None
-    if amount.unit is not Unit.WEEK or hit["stretch"] or hit.follows("for|x|in|every") or hit.precedes("ago|later|after|prior|before|earlier|history|post[a-z-]*"):
+    if (
+        amount.unit is not Unit.WEEK
+        or hit["stretch"]
+        or hit.follows("for|x|in|every")
+        or hit.precedes("ago|later|after|prior|before|earlier|history|post[a-z-]*")
+    ):
         return None
-    is_pregnancy = hit.follows(rf"(?:{_PREGNANCY})[^.¶]{{0,50}}") or hit.precedes(r"(?:and|,|\+)?~\d~(?:days?|d)|infant|twins?|(?:fe)?male|scan|boy|girl")
-    return NotATime() if amount.number > 6 and (is_pregnancy or 22 <= amount.number <= 43 and amount.number != 24) else None
+    is_pregnancy = hit.follows(rf"(?:{_PREGNANCY})[^.¶]{{0,50}}") or hit.precedes(
+        r"(?:and|,|\+)?~\d~(?:days?|d)|infant|twins?|(?:fe)?male|scan|boy|girl"
+    )
+    return (
+        NotATime() if amount.number > 6 and (is_pregnancy or 22 <= amount.number <= 43 and hit.follows("at")) else None
+    )
 
 
-rules.block("weeks_and_sevenths", "at [34 2/7 weeks]", r"[1-4]\d(?:~\+~[0-6](?:/7)?|(?: and |-| )[0-6]/7(?:ths)?|w[0-6]d)(?:~-?~(?:weeks?|wks?))?(?!\d)")
-rules.block("vital_rate", "80 beats [a minute]", AMOUNT, before=r"beats|breaths|liters|litres|ml|cc|/")
+rules.block(
+    "weeks_and_sevenths",
+    "at [34 2/7 weeks]",
+    r"[1-4]\d(?:~\+~[0-6](?:/7)?|(?: and |-| )[0-6]/7(?:ths)?|w[0-6]d)(?:~-?~(?:weeks?|wks?))?(?!\d)",
+)
+rules.block("vital_rate", "80 beats [a minute]", AMOUNT, before=r"beats|breaths|liters|litres|ml|cc")
+
+
+@rules.add("bilirubin at [24 HOL]", r"(?P<hours>\d{1,3})~hol")
+def hours_of_life(hit: Hit) -> When:
+    return When(reference=Reference.BIRTH, offset=Amount(int(hit["hours"]), Unit.HOUR))
 
 
 @rules.add("began [three days ago]", AMOUNT, after=r"(?P<own>ago|back(?! (?:pain|to|on)))")
@@ -94,7 +141,11 @@ def prior_to_admission(hit: Hit) -> Reading | None:
     return _offset(hit, Reference.ADMISSION, -1)
 
 
-@rules.add("seen [six weeks postoperatively]", AMOUNT, after=r"(?P<own>(?P<side>post|pre)~-?~(?P<cue>op(?:erative(?:ly)?)?|partum|natal(?:ly)?|discharge))")
+@rules.add(
+    "seen [six weeks postoperatively]",
+    AMOUNT,
+    after=r"(?P<own>(?P<side>post|pre)~-?~(?P<cue>op(?:erative(?:ly)?)?|partum|natal(?:ly)?|discharge))",
+)
 def postoperatively(hit: Hit) -> Reading | None:
     reference = Reference.DISCHARGE if hit["cue"] == "discharge" else Reference.OPERATION
     cue = "delivery" if hit["cue"].startswith(("partum", "natal")) else ""
@@ -111,16 +162,27 @@ def later_or_earlier(hit: Hit) -> Reading | None:
     return _offset(hit, Reference.THEN, -1 if hit["side"].startswith(("earl", "pr", "bef")) else 1)
 
 
-@rules.add("[two days] prior to admission", AMOUNT, after=rf"(?P<side>{BEFORE}|{AFTER}|into|from|out from)(?:-| )(?P<cue>{OTHER_EVENT})")
+@rules.add(
+    "[two days] prior to admission",
+    AMOUNT,
+    after=rf"(?P<side>{BEFORE}|{AFTER}|into|from|out from)(?:-| )(?P<cue>{OTHER_EVENT})",
+)
 def counted_from_an_event(hit: Hit) -> Reading | None:
     reference = reference_of(hit["cue"])
     is_loose = reference is Reference.EVENT or hit.follows("within")
     return _offset(hit, reference, -1 if hit["side"].startswith(("bef", "pr")) else 1, hit["cue"], is_loose)
 
 
-@rules.add("follow up in [two weeks]", AMOUNT, before=rf"(?:in|within|f/u|follow-?~up|rtc|review)(?:~{TILDE}| the)?", after=r"(?:(?P<own>~'?s?'? time))?")
+@rules.add(
+    "follow up in [two weeks]",
+    AMOUNT,
+    before=rf"(?:in|within|f/u|follow-?~up|rtc|review)(?:~{TILDE}| the)?",
+    after=r"(?:(?P<own>~'?s?'? time))?",
+)
 def from_now(hit: Hit) -> Reading | None:
-    return None if hit.follows(r"(?:once|twice|times|x~\d) in") else _offset(hit, Reference.NOW, 1, "in", else_length=True)
+    return (
+        None if hit.follows(r"(?:once|twice|times|x~\d) in") else _offset(hit, Reference.NOW, 1, "in", else_length=True)
+    )
 
 
 @rules.add("antibiotics for [ten days]", AMOUNT)
@@ -129,7 +191,11 @@ def duration(hit: Hit) -> Reading | None:
     return found and Reading(*found)
 
 
-@rules.add("over [the past week]", rf"{_STRETCH} (?P<unit>{LONG_UNIT})|the (?P<plural>days|weeks|months|years)", before="for|over|in|during|within|throughout|x")
+@rules.add(
+    "over [the past week]",
+    rf"{_STRETCH} (?P<unit>{LONG_UNIT})|the (?P<plural>days|weeks|months|years)",
+    before="for|over|in|during|within|throughout|x",
+)
 def stretch_of_one_unit(hit: Hit) -> Reading:
     unit = hit["unit"] or hit["plural"]
     return Reading(one_unit(unit).times(3), "APPROX") if unit.endswith("s") else Reading(one_unit(unit))

@@ -4,6 +4,7 @@ from clintime.expressions.forms import Reading, When
 from clintime.expressions.numbers import WORD, read_whole
 from clintime.expressions.rule import Hit, Rules
 from clintime.expressions.vocabulary import ABOUT, MEASURE, MONTH, SHORT_WEEKDAY, WEEKDAY
+from clintime.notes.folding import BREAK
 from clintime.time.minutes import DAY, HOUR, NOON
 
 rules = Rules()
@@ -23,27 +24,42 @@ def _clock(hit: Hit, shift: int = 0) -> Reading | None:
         return None
     clock = hour * HOUR + minute
     if half and hour <= 12:
-        is_morning = half.startswith(("a.", "am", "midnight")) or "morning" in half or (half == "at night" and hour % 12 < 5)
+        is_morning = (
+            half.startswith(("a.", "am", "midnight")) or "morning" in half or (half == "at night" and hour % 12 < 5)
+        )
         clock = clock % NOON + (0 if is_morning else NOON)
     return Reading(When(clock=min(max(clock + shift, 0), DAY - 1)), "APPROX" if hit["about"] else "NA")
 
 
-@rules.add("arrest called at [9:35 PM]", rf"{_ABOUT}{_HOUR}(?:~[:.]~(?P<minute>[0-5]\d)(?::\d\d)?)?(?:~o'~clock)?~{_HALF_OF_DAY}")
+@rules.add(
+    "arrest called at [9:35 PM]",
+    rf"{_ABOUT}{_HOUR}(?:~[:.]~(?P<minute>[0-5]\d)(?::\d\d)?)?(?:~o'~clock)?~{_HALF_OF_DAY}",
+)
 def twelve_hour_clock(hit: Hit) -> Reading | None:
     # "Take 2 in the morning" and "one AM dose" count tablets.
-    is_a_count = not hit["minute"] and "clock" not in hit.text and (hit["half"][:3] in ("in ", "at ") or hit["hour"].isalpha())
+    is_a_count = (
+        not hit["minute"] and "clock" not in hit.text and (hit["half"][:3] in ("in ", "at ") or hit["hour"].isalpha())
+    )
     if (is_a_count and not (hit["about"] or hit.follows(_AT))) or hit.follows("day|pod|hd|dol|#"):
         return None
     return _clock(hit)
 
 
-@rules.add("extubated [14:30]", rf"{_ABOUT}(?<!\d[.:/])(?P<hour>\d\d?)(?::| : )(?P<minute>[0-5]\d)(?::\d\d)?(?![\d:]\d|\d)(?:~(?:hours|hrs?|h)(?![a-z]))?")
+@rules.add(
+    "extubated [14:30]",
+    rf"{_ABOUT}(?<!\d[.:/])(?P<hour>\d\d?)(?::| : )(?P<minute>[0-5]\d)(?::\d\d)?(?![\d:]\d|\d)(?:~(?:hours|hrs?|h)(?![a-z]))?",
+)
 def twenty_four_hour_clock(hit: Hit) -> Reading | None:
-    is_a_ratio = hit.follows(r"(?:tit(?:er|re)s?|ratio|dilution|ana|rpr|vdrl|i:e)(?: [a-z]+){0,2}~[:(]?") or hit.precedes("dilution|tit(?:er|re)|ratio")
+    is_a_ratio = hit.follows(
+        r"(?:tit(?:er|re)s?|ratio|dilution|ana|rpr|vdrl|i:e|humalog|novolog|lispro|icr)(?: [a-z]+){0,2}~[:(]?"
+    ) or hit.precedes("dilution|tit(?:er|re)|ratio")
     return None if is_a_ratio else _clock(hit)
 
 
-@rules.add("given at [0600]", rf"{_ABOUT}(?<!\d[.,:/])(?P<hour>[01]\d|2[0-4])(?P<dot>\.)?(?P<minute>[0-5]\d)(?![.,/]?\d)(?P<unit>~(?:hours|hrs?|h)(?![a-z]))?")
+@rules.add(
+    "given at [0600]",
+    rf"{_ABOUT}(?<!\d[.,:/])(?P<hour>[01]\d|2[0-4])(?P<dot>\.)?(?P<minute>[0-5]\d)(?![.,/]?\d)(?P<unit>~(?:hours|hrs?|h)(?![a-z]))?",
+)
 def military_clock(hit: Hit) -> Reading | None:
     digits = hit["hour"] + hit["minute"]
     is_a_level = hit.follows(
@@ -57,23 +73,39 @@ def military_clock(hit: Hit) -> Reading | None:
         hit["unit"]
         or hit.follows(rf"at|@|time~:?|{_AFTER_A_DAY}")
         or (not hit["dot"] and digits[0] == "0")
+        or (not hit["dot"] and not is_a_year and hit.follows(f"{BREAK}|triaged?") and hit.precedes("[a-z]{3,}"))
         or (not is_a_year and hit.precedes(_BEFORE_A_DAY) and not hit.follows("was|of|to|is"))
-        or (not is_a_year and not hit["dot"] and (hit.follows(r"by|until|till|since|[a-z]{3,}ed|given|off") or hit["about"] in ("around ", "~")))
+        or (
+            not is_a_year
+            and not hit["dot"]
+            and (hit.follows(r"by|until|till|since|[a-z]{3,}ed|given|off") or hit["about"])
+        )
     )
     return _clock(hit) if is_cued else None
 
 
 @rules.add("woke at [3 o'clock]", rf"{_ABOUT}{_HOUR}~o~'~clock")
 def on_the_hour(hit: Hit) -> Reading | None:
-    return None if hit.precedes(_ON_THE_BODY) or hit.follows(r"(?:mass|lesion|tear|fissure|breast|nodule|lump)(?: [a-z]+){0,3}|the") else _clock(hit)
+    return (
+        None
+        if hit.precedes(_ON_THE_BODY)
+        or hit.follows(r"(?:mass|lesion|tear|fissure|breast|nodule|lump)(?: [a-z]+){0,3}|the")
+        else _clock(hit)
+    )
 
 
-@rules.add("at [half past two]", rf"{_ABOUT}(?:a )?(?P<share>half past|quarter past|quarter to) {_HOUR}(?:~{_HALF_OF_DAY})?")
+@rules.add(
+    "at [half past two]", rf"{_ABOUT}(?:a )?(?P<share>half past|quarter past|quarter to) {_HOUR}(?:~{_HALF_OF_DAY})?"
+)
 def past_the_hour(hit: Hit) -> Reading | None:
     return _clock(hit, 30 if "half" in hit["share"] else 15 if "past" in hit["share"] else -15)
 
 
-@rules.add("from [2] to 4 p.m.", rf"{_ABOUT}{_HOUR}(?::(?P<minute>[0-5]\d))?", after=rf"(?:-|to|and|or)~(?P<last>\d\d?)(?::\d\d)?~(?P<half>[ap]\.m\.?|[ap]m)")
+@rules.add(
+    "from [2] to 4 p.m.",
+    rf"{_ABOUT}{_HOUR}(?::(?P<minute>[0-5]\d))?",
+    after=rf"(?:-|to|and|or)~(?P<last>\d\d?)(?::\d\d)?~(?P<half>[ap]\.m\.?|[ap]m)",
+)
 def clock_range_start(hit: Hit) -> Reading | None:
     return _clock(hit) if read_whole(hit["hour"]) % 12 < int(hit["last"]) % 12 and hit.follows(_AT) else None
 

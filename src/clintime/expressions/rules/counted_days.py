@@ -36,7 +36,11 @@ def postoperative_day(hit: Hit) -> When | None:
     return None if is_tobacco else _after_operation(hit, hit.text)
 
 
-@rules.add("on [the second postoperative day]", rf"{_NTH} (?:{_POST}~(?P<part>day|morning|evening|night)|pod|day {_POST})", after=_WHICH_OPERATION)
+@rules.add(
+    "on [the second postoperative day]",
+    rf"{_NTH} (?:{_POST}~(?P<part>day|morning|evening|night)|pod|day {_POST})",
+    after=_WHICH_OPERATION,
+)
 def nth_postoperative_day(hit: Hit) -> Reading | None:
     when = _after_operation(hit, hit.text)
     if when and hit["part"] == "night" and when.offset:
@@ -50,7 +54,9 @@ def hospital_day(hit: Hit) -> When | None:
     return _counted(hit, Reference.ADMISSION)
 
 
-@rules.add("on [the third hospital day]", rf"{_NTH} (?:hospital|inpatient|hospitali[sz]ation) (?P<part>day|night|morning)")
+@rules.add(
+    "on [the third hospital day]", rf"{_NTH} (?:hospital|inpatient|hospitali[sz]ation) (?P<part>day|night|morning)"
+)
 def nth_hospital_day(hit: Hit) -> Reading | None:
     when = _counted(hit, Reference.ADMISSION)
     return when and Reading(when, part_mod(hit["part"]))
@@ -84,7 +90,11 @@ def _day_of_something(hit: Hit) -> Reading | None:
 @rules.add("intubated on [day 4] of admission", rf"days?{_NUMBERED}(?:/\d\d?(?![\d/]))?", after=_OF_WHAT)
 def numbered_day(hit: Hit) -> Reading | None:
     is_a_rate = hit.follows(r"a|per|each|every|/|q\.?|\d+~-?|(?:next|same|that|following|previous)")
-    return None if is_a_rate or (hit.text.startswith("days") and not hit.follows("on|from|between")) else _day_of_something(hit)
+    return (
+        None
+        if is_a_rate or (hit.text.startswith("days") and not hit.follows("on|from|between"))
+        else _day_of_something(hit)
+    )
 
 
 @rules.add("on [the 5th day] of admission", _NTH_DAY, after=_OF_WHAT)
@@ -92,7 +102,9 @@ def nth_day(hit: Hit) -> Reading | None:
     return None if hit.follows("every|each") else _day_of_something(hit)
 
 
-@rules.add("on [the 5th] and 8th days", _NTH, after=rf"(?:and|to|or) (?:the )?{ORDINAL} (?P<kind>{_POST}~|hospital )?days?")
+@rules.add(
+    "on [the 5th] and 8th days", _NTH, after=rf"(?:and|to|or) (?:the )?{ORDINAL} (?P<kind>{_POST}~|hospital )?days?"
+)
 def first_of_two_days(hit: Hit) -> When | None:
     return _counted(hit, Reference.OPERATION if hit["kind"].startswith("p") else Reference.ADMISSION)
 
@@ -105,10 +117,16 @@ def first_of_two_days(hit: Hit) -> When | None:
 def second_of_two_days(hit: Hit) -> When | None:
     if not 0 < read_whole(hit["number"]) - read_whole(hit["first"]) <= 14:
         return None
-    return _counted(hit, Reference.OPERATION if hit["post"] else Reference.BIRTH if hit["life"] else Reference.ADMISSION)
+    return _counted(
+        hit, Reference.OPERATION if hit["post"] else Reference.BIRTH if hit["life"] else Reference.ADMISSION
+    )
 
 
-@rules.add("in [the third week]", rf"{_NTH} (?:hospital |{_POST} )?week", after=rf"(?!of (?:gestation|pregnancy))(?:of (?P<cue>{REFERENCE}))?")
+@rules.add(
+    "in [the third week]",
+    rf"{_NTH} (?:hospital |{_POST} )?week",
+    after=rf"(?!of (?:gestation|pregnancy))(?:of (?P<cue>{REFERENCE}))?",
+)
 def nth_week(hit: Hit) -> Reading | None:
     if hit.follows("every|each"):
         return None

@@ -3,7 +3,7 @@
 import re
 
 from clintime.expressions.forms import Frequency, Reading
-from clintime.expressions.numbers import QUANTITY, RANGE_WORD, WHOLE, read_quantity, read_whole
+from clintime.expressions.numbers import ORDINAL, QUANTITY, RANGE_WORD, WHOLE, read_quantity, read_whole
 from clintime.expressions.rule import Hit, Rules
 from clintime.expressions.vocabulary import DOSE, MEASURE, PART_OF_DAY, SHORT_WEEKDAY, UNIT, WEEKDAY, one_unit
 from clintime.time.amount import Amount, Unit
@@ -27,7 +27,22 @@ _ADVERBS = {
     "annually": Amount(1, Unit.YEAR),
 }
 _ADVERB = "|".join(sorted(_ADVERBS, key=lambda word: -len(word)))
-_DOSES_A_DAY = {"qd": 1, "od": 1, "qam": 1, "qpm": 1, "qhs": 1, "hs": 1, "bid": 2, "bd": 2, "tid": 3, "tds": 3, "qac": 3, "qid": 4, "qds": 4, "qod": 0.5}
+_DOSES_A_DAY = {
+    "qd": 1,
+    "od": 1,
+    "qam": 1,
+    "qpm": 1,
+    "qhs": 1,
+    "hs": 1,
+    "bid": 2,
+    "bd": 2,
+    "tid": 3,
+    "tds": 3,
+    "qac": 3,
+    "qid": 4,
+    "qds": 4,
+    "qod": 0.5,
+}
 _LATIN = "|".join(r"(?:\.~)?".join(letters) for letters in sorted(_DOSES_A_DAY, key=lambda word: -len(word)))
 _AS_NEEDED = r"(?:p\.?r\.?n(?:(?<=\.n)\.)?|as (?:needed|required|necessary)|when (?:required|needed))"
 _TIMES = rf"(?P<times>(?:once|twice|thrice)(?:{RANGE_WORD}(?:twice|three times))?|{QUANTITY}(?:~-~|~)(?:times?|x))"
@@ -49,24 +64,34 @@ def latin_abbreviation(hit: Hit) -> Reading | None:
     letters = re.sub("[^a-z]", "", hit.text)
     # OD is also an overdose and the right eye, BD a base deficit, and HS heart sounds.
     is_ambiguous = letters in ("od", "bd", "hs") and hit.text != "h.s."
-    if is_ambiguous and not hit.follows(rf"{DOSE}|\d|micrograms|po|at|to|q"):
+    if is_ambiguous and not (
+        hit.follows(rf"{DOSE}|\d|micrograms|po|at|to|q") or (hit.style.is_british and hit.as_written.islower())
+    ):
         return None
     return _every(_divided(_DAY, _DOSES_A_DAY[letters]))
 
 
-@rules.add("[three times a day]", rf"{_TIMES}(?:(?:~(?:an?|per|each|every|in an?) |~/~|-a-)(?P<unit>{UNIT})|(?:-|~)(?P<adverb>{_ADVERB}))")
+@rules.add(
+    "[three times a day]",
+    rf"{_TIMES}(?:(?:~(?:an?|per|each|every|in an?) |~/~|-a-)(?P<unit>{UNIT})|(?:-|~)(?P<adverb>{_ADVERB}))",
+)
 def times_per_unit(hit: Hit) -> Reading | None:
     times, vague = read_quantity(hit["times"])
     return _every(_divided(_ADVERBS.get(hit["adverb"]) or one_unit(hit["unit"]), times), vague) if times else None
 
 
-@rules.add("morphine [q4-6h]", rf"(?:once )?(?:q\.?~|every |each )(?:(?P<other>other|second|alternate) |(?P<quantity>{QUANTITY})(?:~-~|~))?(?P<unit>hourly|{UNIT})(?![a-z])(?:(?<=\dh)\.|(?<=\sh)\.)?")
+@rules.add(
+    "morphine [q4-6h]",
+    rf"(?:once )?(?:q\.?~|every |each )(?:(?P<other>other|alternate|{ORDINAL}) |(?P<quantity>{QUANTITY})(?:~-~|~))?(?P<unit>hourly|{UNIT})(?![a-z])(?:(?<=\dh)\.|(?<=\sh)\.)?",
+)
 def every_so_often(hit: Hit) -> Reading:
-    number, vague = (2, False) if hit["other"] else read_quantity(hit["quantity"])
+    number, vague = (
+        (2, False) if hit["other"] in ("other", "alternate") else read_quantity(hit["other"] or hit["quantity"])
+    )
     return _every(one_unit(hit["unit"]).times(number), vague)
 
 
-@rules.add("neuro checks [q2]", r"q\.?(?P<hours>1|2|3|4|6|8|12|24)(?![\d.])")
+@rules.add("neuro checks [q2]", r"q\.?(?P<hours>1|2|3|4|6|8|12|24)(?!\.?\d)")
 def every_few_hours(hit: Hit) -> Reading | None:
     return None if hit.precedes(r"(?:of )?\d{4}") else _every(Amount(int(hit["hours"]), Unit.HOUR))
 
@@ -82,7 +107,10 @@ def adverb(hit: Hit) -> Reading | None:
     return None if hit.precedes("living|li[fv]es?|activities|(?:progress )?note") else _every(_ADVERBS[hit["adverb"]])
 
 
-@rules.add("trazodone [at bedtime]", rf"(?:every|each|q\.?)~(?:{PART_OF_DAY}|noon|bedtime)|(?:at |before )?bedtime|at night|nocte|mane|most (?:nights|days|mornings)")
+@rules.add(
+    "trazodone [at bedtime]",
+    rf"(?:every|each|q\.?)~(?:{PART_OF_DAY}|noon|bedtime)|(?:at |before )?bedtime|at night|nocte|mane|most (?:nights|days|mornings)",
+)
 def once_a_day(hit: Hit) -> Reading:
     return _every(_DAY)
 
@@ -92,7 +120,11 @@ def dosed_at_a_time_of_day(hit: Hit) -> Reading:
     return _every(_DAY)
 
 
-@rules.add("insulin [with meals]", r"(?:with|w/|before|after)~(?:each meal|meals)", before=rf"{DOSE}|insulin|lispro|aspart|scale|\d")
+@rules.add(
+    "insulin [with meals]",
+    r"(?:with|w/|before|after)~(?:each meal|meals)",
+    before=rf"{DOSE}|insulin|lispro|aspart|scale|\d",
+)
 def with_meals(hit: Hit) -> Reading:
     return _every(_divided(_DAY, 3))
 
@@ -114,10 +146,12 @@ def days_of_the_week(hit: Hit) -> Reading | None:
     return _every(_divided(_WEEK, days)) if repeats else None
 
 
-@rules.add("two packs [per day]", r"(?:per |an? )(?P<unit>day|night|week|wk|month|year|hour)")
+@rules.add("two packs [per day]", r"(?:per |an? )(?P<unit>day|night|week|wk|month|year)")
 def rate(hit: Hit) -> Reading | None:
     if hit.text.startswith("a"):
-        is_a_rate = hit.follows(rf"(?:{WHOLE}|half a|few)~(?:-?~[a-z]+(?: of [a-z]+)?)?") and not hit.follows("for|in|of|about|after|within|over|and|to|than|with|least|had|has")
+        is_a_rate = hit.follows(rf"(?:{WHOLE}|half a|few)~(?:-?~[a-z]+(?: of [a-z]+)?)?") and not hit.follows(
+            "for|in|of|about|after|within|over|and|to|than|with|least|had|has"
+        )
         if not is_a_rate or hit.precedes("ago|later|before|after|prior|earlier"):
             return None
     return _every(one_unit(hit["unit"]))
@@ -130,7 +164,7 @@ def as_needed(hit: Hit) -> Frequency:
 
 @rules.add("vomited [x3]", rf"(?:x~|times )(?P<count>{WHOLE})(?![./]\d)|(?P<times>{WHOLE}) times|twice")
 def repeats(hit: Hit) -> Frequency | None:
-    is_no_repeat = hit.follows(r"oriented|orientated|a~[&/]?~a?ox?|aao|ao|\d(?:~[cm]m)?|cabg|graft(?:ing|s)?|bypass|extremities") or hit.precedes(
-        rf"(?:(?:-|to)~\d+~)?-?(?:{UNIT}|{MEASURE}|x|more|normal|the|as|/)"
-    )
+    is_no_repeat = hit.follows(
+        r"oriented|orientated|a~[&/]?~a?ox?|aao|ao|\d(?:~[cm]m)?|cabg|graft(?:ing|s)?|bypass|extremities|signals|pulses"
+    ) or hit.precedes(rf"(?:(?:-|to)~\d+~)?-?(?:{UNIT}|{MEASURE}|x|more|normal|the|as|/|\^)")
     return None if is_no_repeat else Frequency(count=read_whole(hit["count"] or hit["times"] or "twice"))

@@ -27,7 +27,7 @@ _WHICH = r"(?:(?P<which>(?:this|the) (?:past|coming|last)|(?:the )?(?:next|follo
 _PART = r"(?:(?P<part>early|mid|late|(?:the )?(?:beginning|start|middle|end) of)(?:~-~| in | ))?"
 _OF_YEAR = rf"(?:(?:~,~| of | |-)(?:(?P<year>{FULL_YEAR}|'\d\d){_NO_QUANTITY}|(?P<named_year>this|last|next|that|the same|the following|the previous) year))?"
 _THROUGH = r"(?:-|to|through|thru|until|and|or|&)"
-_PREPOSITION = r"in|since|from|until|till|through|during|by|of|for|to|around|before|after|on|and|or|due"
+_PREPOSITION = r"in|since|from|until|till|through|during|by|of|for|to|around|before|after|on|and|or|due|between"
 _SEASONS = {"spring": 4, "summer": 7, "autumn": 10, "fall": 10, "winter": 1}
 
 
@@ -45,16 +45,27 @@ def _reference(words: str) -> Reference | None:
     """ "Last Friday" counts from now, and "the previous Friday" from the day being narrated."""
     if not words:
         return None
-    is_narrated = any(word in words for word in ("that", "same", "following", "previous", "preceding", "prior", "the next", "before", "after"))
+    is_narrated = any(
+        word in words
+        for word in ("that", "same", "following", "previous", "preceding", "prior", "the next", "before", "after")
+    )
     return Reference.THEN if is_narrated else Reference.NOW
 
 
 def _is_a_plain_word(hit: Hit) -> bool:
     """ "2 may be given", "Hgb dec 3 points"."""
-    return hit["month"] in ("may", "dec", "mar", "march") and not hit["year"] and hit.as_written.islower() and not hit.follows("on|since|until")
+    return (
+        hit["month"] in ("may", "dec", "mar", "march")
+        and not hit["year"]
+        and hit.as_written.islower()
+        and not hit.follows("on|since|until")
+    )
 
 
-@rules.add("admitted [04-Jul-18]", rf"(?P<day>\d\d?)(?P<sep>[/-]?)(?P<month>{MONTH})(?P=sep)(?P<year>{FULL_YEAR}|\d\d(?![\d:]))")
+@rules.add(
+    "admitted [04-Jul-18]",
+    rf"(?P<day>\d\d?)(?P<sep>[/-]?)(?P<month>{MONTH})(?P=sep)(?P<year>{FULL_YEAR}|\d\d(?![\d:]))",
+)
 def dashed_month_name(hit: Hit) -> When:
     return When(_year(hit), month_number(hit["month"]), int(hit["day"]))
 
@@ -69,10 +80,18 @@ def month_then_day(hit: Hit) -> When | None:
     return When(_year(hit), month_number(hit["month"]), day)
 
 
-@rules.add("on [the 4th of March 2001]", rf"(?<!\d[./:])(?:the )?{_DAY}(?: of |-| )(?P<month>{MONTH})(?:\.(?= \d{{4}}))?{_YEAR}(?: (?P<short>\d\d)(?=~[.,;)¶](?!\d)))?")
+@rules.add(
+    "on [the 4th of March 2001]",
+    rf"(?<!\d[./:])(?:the )?{_DAY}(?: of |-| )(?P<month>{MONTH})(?:\.(?= \d{{4}}))?{_YEAR}(?: (?P<short>\d\d)(?=~[.,;)¶](?!\d)))?",
+)
 def day_then_month(hit: Hit) -> When | None:
     day = read_whole(hit["day"])
-    if _is_a_plain_word(hit) or day > 31 or hit.follows(r"day|pod|hd|#|cycle|age") or (hit["month"] == "may" and hit.precedes("be|have|not")):
+    if (
+        _is_a_plain_word(hit)
+        or day > 31
+        or hit.follows(r"day|pod|hd|#|cycle|age")
+        or (hit["month"] == "may" and hit.precedes("be|have|not"))
+    ):
         return None
     if hit["short"] and hit["year"]:
         return None
@@ -82,7 +101,11 @@ def day_then_month(hit: Hit) -> When | None:
 _DAY_NUMBER = rf"(?<!\d[./:])(?:the )?(?P<day>\d\d?)(?P<suffix>{ORDINAL_SUFFIX})?(?![a-z\d])"
 
 
-@rules.add("radiation ran [4]-8 September 2023", _DAY_NUMBER, after=rf"{_THROUGH}~(?:the )?(?P<last>\d\d?){ORDINAL_SUFFIX}?(?: of)? (?P<month>{MONTH}){_YEAR}")
+@rules.add(
+    "radiation ran [4]-8 September 2023",
+    _DAY_NUMBER,
+    after=rf"{_THROUGH}~(?:the )?(?P<last>\d\d?){ORDINAL_SUFFIX}?(?: of)? (?P<month>{MONTH}){_YEAR}",
+)
 def range_start(hit: Hit) -> When | None:
     day = int(hit["day"])
     if not 1 <= day <= 31 or hit.follows(rf"{MONTH}\.?|day|pod|#"):
@@ -92,14 +115,23 @@ def range_start(hit: Hit) -> When | None:
     return When(day=day) if hit["suffix"] or hit.follows("from") else None
 
 
-@rules.add("March 4-[8, 2023]", _DAY_NUMBER, before=rf"(?P<month>{MONTH})\.? (?P<first>\d\d?){ORDINAL_SUFFIX}?~{_THROUGH}", after=rf"(?P<own>{_YEAR})")
+@rules.add(
+    "March 4-[8, 2023]",
+    _DAY_NUMBER,
+    before=rf"(?P<month>{MONTH})\.? (?P<first>\d\d?){ORDINAL_SUFFIX}?~{_THROUGH}",
+    after=rf"(?P<own>{_YEAR})",
+)
 def range_end(hit: Hit) -> When | None:
     if not int(hit["first"]) < int(hit["day"]) <= 31 or hit.precedes(rf"{MEASURE}|{UNIT}|[:/.]\d"):
         return None
     return When(_year(hit), month_number(hit["month"]), int(hit["day"]))
 
 
-@rules.add("extubated on [the 21st]", _DAY_NUMBER, before=rf"on|by|since|until|till|from|of|to|for|and|(?:{WEEKDAY}|{SHORT_WEEKDAY})~,?")
+@rules.add(
+    "extubated on [the 21st]",
+    rf"(?:the )?(?P<day>{ORDINAL})",
+    before=rf"on|by|since|until|till|from|of|to|for|and|(?:{WEEKDAY}|{SHORT_WEEKDAY})~,?",
+)
 def day_of_month(hit: Hit) -> When | None:
     # An ordinal before a noun counts something else: "the 4th and 5th ribs".
     is_last = hit.precedes(
@@ -107,7 +139,13 @@ def day_of_month(hit: Hit) -> When | None:
         r"|after|but|in|on|by|of (?:the|that) month|[a-z]+ed"
     )
     is_dated = hit.text.startswith("the") or hit.follows(rf"on|{WEEKDAY}|{SHORT_WEEKDAY}")
-    return When(day=int(hit["day"])) if hit["suffix"] and is_last and is_dated and 1 <= int(hit["day"]) <= 31 else None
+    day, in_words = read_whole(hit["day"]), hit["day"][0].isalpha()
+    if in_words and (day <= 2 or not hit.follows("on|by|until|since")):
+        return None
+    is_last = is_last or (
+        day > 12 and hit.follows("on") and not hit.precedes("week|day|percentile|centile|floor|hospital|post[a-z-]*")
+    )
+    return When(day=day) if is_last and is_dated and 1 <= day <= 31 else None
 
 
 @rules.add("biopsy in [May 2021]", rf"{_PART}{_WHICH}(?P<month>{MONTH})(?:\.(?= \d{{4}}))?{_OF_YEAR}")
@@ -115,11 +153,16 @@ def month(hit: Hit) -> Reading | None:
     name, is_alone = hit["month"], not (hit["year"] or hit["named_year"] or hit["part"])
     is_ambiguous = name in ("may", "march") or (len(name) <= 4 and name not in ("june", "july"))
     if is_alone and is_ambiguous:
-        is_verb = name == "may" and (hit.as_written.endswith("may") or hit.precedes(r"be|have|not|also|need|resume|return|take|use|shower|require"))
-        is_cued = hit["which"] in ("last", "next", "this past") or (not hit.as_written.islower() and (hit["which"] or hit.follows(_PREPOSITION)))
+        is_verb = name == "may" and (
+            hit.as_written.endswith("may")
+            or hit.precedes(r"be|have|not|also|need|resume|return|take|use|shower|require")
+        )
+        is_cued = hit["which"] in ("last", "next", "this past") or (
+            not hit.as_written.islower() and (hit["which"] or hit.follows(_PREPOSITION))
+        )
         if is_verb or not is_cued or hit.as_written == "MAR":
             return None
-    if hit.follows(r"(?:mrs?|ms|miss|dr)\.?|daughter|wife|sister"):
+    if hit.text == name and is_alone and hit.follows(r"(?:mrs?|ms|miss|dr)\.?|daughter|wife|sister"):
         return None
     return Reading(_in_year(hit, When(_year(hit), month_number(name))), part_mod(hit["part"]))
 
@@ -130,7 +173,12 @@ def _in_year(hit: Hit, when: When) -> When:
     if named := hit["named_year"]:
         years = Amount(_direction(named) or 0, Unit.YEAR)
         return When(month=when.month, is_season=when.is_season, reference=_reference(named), offset=years)
-    return When(month=when.month, is_season=when.is_season, direction=_direction(hit["which"]), reference=_reference(hit["which"]))
+    return When(
+        month=when.month,
+        is_season=when.is_season,
+        direction=_direction(hit["which"]),
+        reference=_reference(hit["which"]),
+    )
 
 
 @rules.add("in [the spring of 2019]", rf"(?:the )?{_PART}{_WHICH}(?P<season>{'|'.join(_SEASONS)}){_OF_YEAR}")
@@ -147,13 +195,22 @@ def holiday(hit: Hit) -> When:
     return When(_year(hit), holiday=holiday_name(hit["holiday"]), direction=_direction(hit["which"]))
 
 
-@rules.add("since [last Thursday]", rf"(?:the )?{_WHICH}(?P<weekday>{WEEKDAY}|{SHORT_WEEKDAY})(?![a-z])(?: (?P<side>before|after|prior)(?=~[,.;]))?")
+@rules.add(
+    "since [last Thursday]",
+    rf"(?:the )?{_WHICH}(?P<weekday>{WEEKDAY}|{SHORT_WEEKDAY})(?![a-z])(?: (?P<side>before|after|prior)(?=~[,.;]))?",
+)
 def weekday(hit: Hit) -> When | None:
     name = hit["weekday"]
     if len(name) == 3 and name not in ("fri", "thu", "tue"):
         has_date = hit.precedes(rf"[.,]?~(?:\d\d?[/.]\d|\d\d?(?:{ORDINAL_SUFFIX})? {MONTH}|{MONTH}|{PART_OF_DAY})")
-        is_cued = hit["which"] or hit.follows("on|since|until|till|by|from|for") or name in ("mon", "wed")
-        is_saturation = hit.follows(r"o2|oxygen|spo2|ra|iron|a") or (name == "sat" and not has_date and hit.precedes(r"(?:of|was|is)?~[>\d]"))
+        is_cued = (
+            hit["which"]
+            or hit.follows("on|since|until|till|by|from|for|likely|mtg|appt|due|before|after")
+            or name in ("mon", "wed")
+        )
+        is_saturation = hit.follows(r"o2|oxygen|spo2|ra|iron|a") or (
+            name == "sat" and not has_date and hit.precedes(r"(?:of|was|is)?~[>\d]")
+        )
         if is_saturation or hit.as_written[-3:].islower() or not (has_date or is_cued):
             return None
     words = hit["which"] or hit["side"]

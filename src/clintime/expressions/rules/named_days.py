@@ -1,11 +1,13 @@
 """Days named by their place in the story: "yesterday", "the next morning", "the day of discharge"."""
 
 from clintime.expressions.forms import Reading, Reference, When
+from clintime.expressions.numbers import ORDINAL
 from clintime.expressions.rule import Hit, Rules
 from clintime.expressions.vocabulary import (
     AFTER,
     BEFORE,
     DAY_OR_PART,
+    DOSE,
     OTHER_EVENT,
     PART_OF_DAY,
     REFERENCE,
@@ -25,7 +27,9 @@ def _days(reference: Reference, days: int, part: str = "", cue: str = "") -> Rea
     return Reading(When(reference=reference, offset=Amount(days, Unit.DAY), cue=cue), part_mod(part))
 
 
-@rules.add("seen [the day before yesterday]", r"(?:the )?day (?:before yesterday|after tomorrow)|(?:the )?night before last")
+@rules.add(
+    "seen [the day before yesterday]", r"(?:the )?day (?:before yesterday|after tomorrow)|(?:the )?night before last"
+)
 def two_days_from_now(hit: Hit) -> Reading:
     return _days(Reference.NOW, 2 if "after" in hit.text else -2, hit.text)
 
@@ -41,12 +45,19 @@ def this_morning(hit: Hit) -> Reading | None:
     return None if hit.follows("the|his|her") else _days(Reference.NOW, -(hit["which"] == "last"), hit["part"])
 
 
-@rules.add("no fever at [this time]", r"this (?:time|point|date|dictation|writing)|the (?:present|current) time", before="at|of|to|on|until")
+@rules.add(
+    "no fever at [this time]",
+    r"this (?:time|point|date|dictation|writing)|the (?:present|current) time",
+    before="at|of|to|on|until",
+)
 def this_time(hit: Hit) -> Reading:
     return _days(Reference.NOW, 0)
 
 
-@rules.add("seen [last week]", rf"{_EARLIER_OR_LATER}(?P<which>last|this past|next|this coming|this) (?P<unit>week|wk|month|year|yr)")
+@rules.add(
+    "seen [last week]",
+    rf"{_EARLIER_OR_LATER}(?P<which>last|this past|next|this coming|this) (?P<unit>week|wk|month|year|yr)",
+)
 def last_week(hit: Hit) -> When | None:
     if hit.follows("the|his|her"):
         return None
@@ -60,14 +71,28 @@ def weekend(hit: Hit) -> Reading:
     return Reading(When(weekday=5, direction=direction), "APPROX")
 
 
-@rules.add("febrile [that evening]", rf"{_EARLIER_OR_LATER}(?:that (?:same |very )?|(?:the |this )?same )(?P<part>{DAY_OR_PART}|date)|(?:later|earlier) (?:in|on) the (?P<own_part>{DAY_OR_PART})")
+@rules.add(
+    "febrile [that evening]",
+    rf"{_EARLIER_OR_LATER}(?:that (?:same |very )?|(?:the |this )?same )(?P<part>{DAY_OR_PART}|date)|(?:later|earlier) (?:in|on) the (?P<own_part>{DAY_OR_PART})",
+)
 def that_day(hit: Hit) -> Reading | None:
-    is_a_conjunction = hit.precedes(r"#?~\d(?![\d:/.])|of life|sweats|labs|cortisol|surgery unit") and hit.text.startswith("that")
+    is_a_conjunction = hit.precedes(
+        r"#?~\d(?![\d:/.])|of life|sweats|labs|cortisol|surgery unit"
+    ) and hit.text.startswith("that")
     return None if is_a_conjunction else _days(Reference.THEN, 0, hit["part"] or hit["own_part"])
 
 
-@rules.add("a film at [that time]", r"(?:that|which) (?:time|point|stage|visit)|the time(?! (?:of|being|s?he|they|the|it|we)\b)", before="at|since|from|until|by|around|after|before|to|during")
+@rules.add(
+    "a film at [that time]",
+    r"(?:that|which) (?:time|point|stage|visit)|the time(?! (?:of|being|s?he|they|the|it|we)\b)",
+    before="at|since|from|until|by|around|after|before|to|during",
+)
 def that_time(hit: Hit) -> Reading:
+    return _days(Reference.THEN, 0)
+
+
+@rules.add("by [then] he was febrile", "then", before="by|since|until|till|before")
+def then(hit: Hit) -> Reading:
     return _days(Reference.THEN, 0)
 
 
@@ -91,9 +116,14 @@ def next_day(hit: Hit) -> Reading | None:
     return _days(Reference.THEN, steps, hit["part"])
 
 
-@rules.add("on [the day of discharge]", rf"(?:the )?(?P<part>{DAY_OR_PART}|time|eve) of (?P<cue>{REFERENCE}|transfer|(?:the |his |her )?(?:injury|accident|fall))")
+@rules.add(
+    "on [the day of discharge]",
+    rf"(?:the )?(?P<part>{DAY_OR_PART}|time|eve) of (?P<cue>{REFERENCE}|transfer|xfer|(?:the |his |her |that )?(?:injury|accident|fall|diagnosis|transfer))",
+)
 def day_of(hit: Hit) -> Reading | None:
-    is_a_label = hit["part"] == "time" and not hit.follows("at|by|to|until|from|since|around")
+    is_a_label = (hit["part"] == "time" and not hit.follows("at|by|to|until|from|since|around")) or hit.follows(
+        rf"{ORDINAL}|\d"
+    )
     if is_a_label or hit["cue"].endswith("life"):
         return None
     is_eve = hit["part"] == "eve"
@@ -105,14 +135,14 @@ def day_she_came(hit: Hit) -> Reading:
     return _days(reference_of(hit["cue"]), 0, hit["part"], hit["cue"])
 
 
-_SIDE = rf"(?:the )?(?P<part>{DAY_OR_PART}|week|month|year) (?P<side>{BEFORE}|{AFTER}|prior|pta)"
+_SIDE = rf"(?:the )?(?P<part>{DAY_OR_PART}|week|wk|month|year) (?P<side>{BEFORE}|{AFTER}|prior|pta)"
 
 
 def _one_step(hit: Hit, reference: Reference) -> Reading | None:
     if not hit.text.startswith("the") and hit.follows(r"a|per|each|every|one|\d+~-?|/|q\.?"):
         return None
     steps = -1 if hit["side"].startswith(("b", "pr", "pta")) else 1
-    unit = one_unit(hit["part"] if hit["part"] in ("week", "month", "year") else "day")
+    unit = one_unit(hit["part"] if hit["part"] in ("week", "wk", "month", "year") else "day")
     return Reading(When(reference=reference, offset=unit.times(steps), cue=hit["cue"]), part_mod(hit["part"]))
 
 
@@ -133,6 +163,10 @@ def day_beside_an_event(hit: Hit) -> Reading | None:
     return _one_step(hit, Reference.EVENT)
 
 
-@rules.add("was better by [the evening]", r"(?:the )?(?:(?:early|late) )?(?P<part>morning|afternoon|evening|night|a\.m\.|am)", before="in|by|during|until|through")
-def part_of_the_day(hit: Hit) -> Reading:
-    return _days(Reference.THEN, 0, hit["part"], "part")
+@rules.add(
+    "was better by [the evening]",
+    r"(?:the )?(?:(?:early|late) )?(?P<part>morning|afternoon|evening|night|[ap]\.m\.|[ap]m)",
+    before="in|by|during|until|through",
+)
+def part_of_the_day(hit: Hit) -> Reading | None:
+    return None if hit.follows(rf"{DOSE} in") else _days(Reference.THEN, 0, hit["part"], "part")

@@ -1,5 +1,7 @@
 """Dates in digits, and the scores, doses and identifiers that look like them."""
 
+from dataclasses import replace
+
 from clintime.expressions.forms import NotATime, Reading, When
 from clintime.expressions.rule import TILDE, Hit, Rules
 from clintime.expressions.vocabulary import FULL_YEAR, MEASURE, SHORT_WEEKDAY, UNIT, WEEKDAY, part_mod
@@ -13,11 +15,13 @@ _ENDS = r"(?![./,]?\d)"
 TRIPLE = rf"{_ALONE}(?P<a>\d\d?)~(?P<sep>[/.-])~(?P<b>\d\d?)~(?P=sep)~(?P<year>\d{{4}}|\d\d)(?![./]?\d)"
 PAIR = rf"{_ALONE}(?P<a>\d\d?)~/~(?P<b>\d\d?)(?!~/~\d|\.?\d)"
 _DATE_CUE = rf"on|since|from|until|till|thru|through|dated?|as of|starting|(?:{WEEKDAY}|{SHORT_WEEKDAY})~,?|(?:morning|evening|night|afternoon|week) of"
-_LABEL = rf"(?:dated?|admission|admit(?:ted)?|adm|discharged?|disch|released|d/c|dc|do[abds]|birth|service)[\s:.{BREAK}]*"
+_LABEL = (
+    rf"(?:dated?|admission|admit(?:ted)?|adm|discharged?|disch|released|d/c|dc|do[abds]|birth|service)[\s:.{BREAK}]*"
+)
 _IDENTIFIER = r"(?:mrn?|record|unit|account|acct|id|number|no|lot|phone|tel|fax|pager|ext|room|rm|bed|version|ref|code)\.?~(?:no\.?)?~[:#]?~#?|#"
 _SCORE_BEFORE = (
     r"(?:pain|strength|power|motor|grade[ds]?|murmur|scores?|scored|apgars?|gcs|mmse|moca|vision|acuity|pulses?|reflexes|dtrs?"
-    r"|bp|pressures?|rate[ds]?|rating|scale|ratio|nodes|cultures?|bipap|cpap|psv?|peep|settings|recall(?:ed|s)?|cycle|dose|day|[lctgp]\d?)"
+    r"|bp|pressures?|rate[ds]?|rating|scale|ratio|nodes|cultures?|bipap|cpap|psv?|peep|settings|recall(?:ed|s)?|cycle|dose|day|4at|ice|[lct]\d)"
     r"(?: (?:is|was|were|are|of|at|now|about|to|a|an|still|only|down|from|improved|score|level|controlled)){0,3}~[:=(]?"
     r"|\d~/~(?:5|6|10)~(?:to|-+>?|and|,)"
 )
@@ -28,7 +32,7 @@ _SCORE_AFTER = (
     r"|of (?:the|a|an)|way|objects|words|assist|care|supervision)"
 )
 # "L" and "day" also open the next phrase: "on 3/4 L hip repair", "3/4 day of discharge".
-_UNITS_AFTER = rf"(?:-~\d+~)?(?!l [a-z]|day (?:of|\d)|[a-z]/[a-z]\b)(?:{MEASURE}|{UNIT})"
+_UNITS_AFTER = rf"(?:-~\d+~)?(?!l [a-z]|day (?:of|\d)|[a-z]/)(?:{MEASURE}|{UNIT})"
 
 
 def _month_and_day(first: int, second: int, hit: Hit, year: int | None = None) -> Reading:
@@ -43,7 +47,10 @@ def _could_be_a_day(first: int, second: int) -> bool:
     return 1 <= min(first, second) <= 12 and max(first, second) <= 31
 
 
-@rules.add("seen [2019-12-28]", rf"{_ALONE}(?P<year>{FULL_YEAR})~(?P<sep>[/.-])~(?P<month>\d\d?)~(?P=sep)~(?P<day>\d\d?)(?:t(?P<hour>[01]\d|2[0-3]):(?P<minute>[0-5]\d)(?::\d\d)?z?)?(?!\d)")
+@rules.add(
+    "seen [2019-12-28]",
+    rf"{_ALONE}(?P<year>{FULL_YEAR})~(?P<sep>[/.-])~(?P<month>\d\d?)~(?P=sep)~(?P<day>\d\d?)(?:t(?P<hour>[01]\d|2[0-3]):(?P<minute>[0-5]\d)(?::\d\d)?z?)?(?!\d)",
+)
 def year_first(hit: Hit) -> When:
     clock = int(hit["hour"]) * 60 + int(hit["minute"]) if hit["hour"] else None
     return When(int(hit["year"]), int(hit["month"]), int(hit["day"]), clock=clock)
@@ -60,7 +67,7 @@ def full_numeric_date(hit: Hit) -> Reading | NotATime | None:
     if len(hit["year"]) == 4:
         return _month_and_day(first, second, hit, year) if 1850 <= year < 2300 else NotATime()
     is_series = hit.follows(rf"{_SCORE_BEFORE}|\d-") or hit.precedes(rf"{MEASURE}|-\d\d?(?![/.\d-])")
-    if not _could_be_a_day(first, second) or (is_series and not hit.follows(rf"{_DATE_CUE}|/\d+~-")):
+    if not _could_be_a_day(first, second) or (is_series and not hit.follows(rf"{_DATE_CUE}|{_LABEL}|/\d+~-")):
         return NotATime()
     return _month_and_day(first, second, hit, year)
 
@@ -80,7 +87,10 @@ def digits_only(hit: Hit) -> Reading | When | None:
     return year_leads if len(digits) == 6 and leads_well else None
 
 
-@rules.add("last flare [8/2017]", rf"{_ALONE}(?P<month>1[0-2]|0?[1-9])(?:~/~|-)(?P<year>{FULL_YEAR})|(?P<first>{FULL_YEAR})[/-](?P<last>1[0-2]|0[1-9])(?![\d/-])")
+@rules.add(
+    "last flare [8/2017]",
+    rf"{_ALONE}(?P<month>1[0-2]|0?[1-9])(?:~/~|-)(?P<year>{FULL_YEAR})|(?P<first>{FULL_YEAR})[/-](?P<last>1[0-2]|0[1-9])(?![\d/-])",
+)
 def numeric_month(hit: Hit) -> When | None:
     if hit.precedes(MEASURE) or hit.follows(rf"{_IDENTIFIER}|tit(?:er|re)(?: of)?"):
         return None
@@ -99,7 +109,7 @@ def score(hit: Hit) -> NotATime | None:
 
 def _looks_like_a_score(first: int, second: int, hit: Hit) -> bool:
     return not hit["a"].startswith("0") and (
-        (first <= second and second in (2, 3, 4, 5, 6, 7, 8, 9, 10, 15, 30))
+        (first <= second and (second <= 10 or (second in (12, 15, 30) and hit.follows(_SCORE_BEFORE))))
         or hit.follows(r"(?:bipap|cpap|psv?|peep|vision|acuity|nodes|day|apgars?|pressures?)(?: (?:of|was|at))?")
         or hit.precedes(r"(?:lymph |positive )?(?:nodes|cores)")
         or (first, second) in ((24, 7), (20, 20))
@@ -112,7 +122,11 @@ def yearless_numeric_date(hit: Hit) -> Reading | When | None:
     if 1 <= first <= 12 and len(hit["b"]) == 2 and hit.follows("in") and not hit["b"].startswith(("10", "52")):
         return When(second, first)
     if not _could_be_a_day(first, second):
-        is_month = 1 <= first <= 12 and len(hit["b"]) == 2 and hit.follows(r"since|from|until|dx|diagnosed")
+        is_month = (
+            1 <= first <= 12
+            and len(hit["b"]) == 2
+            and hit.follows(r"since|from|until|dx|diagnosed|back to|dates to|dated")
+        )
         return When(second, first) if is_month else None
     reading = _month_and_day(first, second, hit)
     is_sure = hit.follows(rf"{_DATE_CUE}|{_LABEL}") or not _looks_like_a_score(first, second, hit)
@@ -121,7 +135,11 @@ def yearless_numeric_date(hit: Hit) -> Reading | When | None:
     return Reading(reading.form, doubtful=doubtful, swappable=reading.swappable)
 
 
-@rules.add("extubated on [12-30]", rf"{_ALONE}(?P<a>\d\d?)(?P<sep>[.-])(?P<b>\d\d?)(?![.-]?\d)", before=rf"(?P<cue>{_DATE_CUE}|\[\*\*)|by|of|for|to|and")
+@rules.add(
+    "extubated on [12-30]",
+    rf"{_ALONE}(?P<a>\d\d?)(?P<sep>[.-])(?P<b>\d\d?)(?![.-]?\d)",
+    before=rf"(?P<cue>{_DATE_CUE}|\[\*\*)|by|of|for|to|and|ending|due",
+)
 def dashed_yearless_date(hit: Hit) -> Reading | None:
     first, second = int(hit["a"]), int(hit["b"])
     if not _could_be_a_day(first, second) or hit.precedes(rf"{_UNITS_AFTER}|times|occasions|[ap]\.?m|/"):
@@ -129,12 +147,15 @@ def dashed_yearless_date(hit: Hit) -> Reading | None:
     if hit["sep"] == "." and (hit.style.order != "dmy" or not hit.follows("on|since|until")):
         return None
     is_padded = len(hit.text) == 5 and (hit.text[0] == "0" or hit.text[3] == "0" or first > second)
-    if not is_padded and hit["cue"] in ("", "from"):
-        return None
-    return _month_and_day(first, second, hit)
+    # "From 10-14" is as likely a range of numbers.
+    return replace(_month_and_day(first, second, hit), doubtful=not is_padded and hit["cue"] in ("", "from"))
 
 
-@rules.add("from 3/4-[6]", rf"(?P<day>\d\d?){_ENDS}(?!~[/:-])", before=r"(?:on|from) (?P<month>1[0-2]|0?[1-9])/(?P<first>\d\d?)-")
+@rules.add(
+    "from 3/4-[6]",
+    rf"(?P<day>\d\d?){_ENDS}(?!~[/:-])",
+    before=r"(?:on|from) (?P<month>1[0-2]|0?[1-9])/(?P<first>\d\d?)-",
+)
 def numeric_range_end(hit: Hit) -> When | None:
     is_later = int(hit["first"]) < int(hit["day"]) <= 31 and hit.style.order == "mdy"
     return When(month=int(hit["month"]), day=int(hit["day"])) if is_later else None
@@ -147,7 +168,7 @@ _YEAR_CUE = (
 )
 _PAST_EVENT = (
     r"[a-z]*(?:ectomy|otomy|ostomy|plasty|scopy|gram|pexy)|cabg|pci|mi|n?stemi|cva|tia|dvt|pe|t[hk][ar]|[am]vr|tah|turp|stroke|stents?|repair|replacement"
-    r"|surgery|bypass|transplant|fracture|cancer|section|pacemaker|icd|echo|cath|ablation|resection|fusion|infarction|appy|chole|svd|x~\d"
+    r"|surgery|bypass|transplant|fracture|cancer|section|pacemaker|icd|echo|cath|ablation|resection|fusion|infarction|appy|chole|svd|bka|aka|bx|tx|rt|c/s|x~\d"
 )
 
 
@@ -158,18 +179,31 @@ def year_alone(hit: Hit) -> Reading | None:
     is_round = int(hit["year"]) % 50 == 0
     is_listed = (
         hit.follows(rf"(?:{_PAST_EVENT})~[,(-]?")
-        or (not is_round and hit.follows(r"from|until|between|before|after|by|around") and int(hit["year"]) % 100 % 5 > 0)
+        or (
+            not is_round
+            and hit.follows(r"from|until|between|before|after|by|around")
+            and int(hit["year"]) % 100 % 5 > 0
+        )
         or (hit.follows("from|between") and hit.precedes(rf"(?:to|until|and|-)~{FULL_YEAR}") and not is_round)
-        or (hit.follows(r"[a-z]~\(") and hit.precedes(r"[),]") and not hit.follows(r"(?:ferritin|bnp|ck|ldh|lipase|ast|alt|count|level)~\("))
+        or (hit.follows(rf"\({FULL_YEAR},|(?:s/p|h/o|ultrasound of|scan of)[^.;,]{{0,30}}") and not is_round)
+        or (
+            hit.follows(r"[a-z\d]~\(")
+            and hit.precedes(r"[),]")
+            and not hit.follows(r"(?:ferritin|bnp|ck|ldh|lipase|ast|alt|count|level)~\(")
+        )
         or (hit.follows(rf"^|[{BREAK}\n]") and hit.precedes("[:-]") and int(hit["year"]) < 2030)
-        or (hit.layout.section(hit.start).phase is Phase.BACKGROUND and not is_round and not hit.follows("of|was|is|at|to"))
+        or (
+            hit.layout.section(hit.start).phase is Phase.BACKGROUND
+            and not is_round
+            and not hit.follows("of|was|is|at|to")
+        )
     )
     if hit["part"] or is_listed or hit.follows(_YEAR_CUE):
         return Reading(When(int(hit["year"])), part_mod(hit["part"]))
     return None
 
 
-@rules.add("CABG ['98]", r"(?<!['\d])'(?P<year>\d\d)(?![\d'\"])")
+@rules.add("CABG ['98]", r"(?<!['\d])'(?:(?<=in\s') )?(?P<year>\d\d)(?![\d'\"])")
 def clipped_year(hit: Hit) -> When:
     return When(int(hit["year"]))
 

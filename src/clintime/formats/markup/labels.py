@@ -3,7 +3,15 @@
 import re
 from dataclasses import replace
 
-from clintime.formats.markup.points import CALENDAR_VALUE, NAMED_POINTS, Place, Point, calendar_place, locate, same_calendar
+from clintime.formats.markup.points import (
+    CALENDAR_VALUE,
+    NAMED_POINTS,
+    Place,
+    Point,
+    calendar_place,
+    locate,
+    same_calendar,
+)
 from clintime.formats.markup.quantities import read_duration
 from clintime.formats.markup.syntax import LabelError, Mark, MarkedText
 from clintime.notes.note import ADMISSION, DISCHARGE, WRITTEN, Event, Timex, relation_of
@@ -91,7 +99,11 @@ class Labels:
     def _check_name(self, mark: Mark) -> None:
         if mark.name and (self._named[mark.name] is not mark or mark.name in self._header):
             raise LabelError(f"the name {mark.name!r} is used twice")
-        if mark.name in _ALIASES or mark.name in NAMED_POINTS or (mark.name in ROLES and mark.tag not in ("DATE", "TIME")):
+        if (
+            mark.name in _ALIASES
+            or mark.name in NAMED_POINTS
+            or (mark.name in ROLES and mark.tag not in ("DATE", "TIME"))
+        ):
             raise LabelError(f"the name {mark.name!r} is reserved")
 
     def timex(self, mark: Mark) -> Timex:
@@ -123,7 +135,9 @@ class Labels:
             case [word] if not source:
                 point = Point.parse(word)
                 if point.base[0].isdigit() or point.slack or ":" not in (point.clock or ":"):
-                    raise LabelError("a relative expression is NAME[+3d][@14:30]; use START, MIDDLE or END for parts of a day")
+                    raise LabelError(
+                        "a relative expression is NAME[+3d][@14:30]; use START, MIDDLE or END for parts of a day"
+                    )
                 place, offset = locate(word, self.place), point.offset or SAME_DAY
                 if not offset.is_clock and not point.clock:
                     place = replace(place, moment=place.moment.day, bounds=_whole_day(place))
@@ -147,7 +161,9 @@ class Labels:
         label, place = self._event(mark)
         polarity = "NEG" if "neg" in mark.words else "POS"
         modality = next((word.upper() for word in mark.words if word in _MODALITIES), "FACTUAL")
-        return Event(self._ids[mark], mark.span, mark.text, EVENT_TAGS[mark.tag], polarity, modality, place.anchor), label
+        return Event(
+            self._ids[mark], mark.span, mark.text, EVENT_TAGS[mark.tag], polarity, modality, place.anchor
+        ), label
 
     def _event(self, mark: Mark) -> tuple[TimeLabel, Place]:
         if mark not in self._events:
@@ -175,7 +191,9 @@ class Labels:
                 place, last = locate(start, self.place), locate(end, self.place)
                 same_calendar(place, last)
                 return TimeLabel(start=place.bounds, end=last.bounds), place
-        raise LabelError("expected `at POINT for LENGTH`, `at POINT to POINT`, `for LENGTH to POINT`, `same` or `like EVENT`")
+        raise LabelError(
+            "expected `at POINT for LENGTH`, `at POINT to POINT`, `for LENGTH to POINT`, `same` or `like EVENT`"
+        )
 
 
 def _whole_day(place: Place) -> Bounded:
@@ -189,4 +207,6 @@ def _length_value(tag: str, words: list[str]) -> str:
     frequency = _FREQUENCY.fullmatch(value)
     if tag == "FREQ" and frequency and (not frequency[1] or Amount.parse(frequency[1])):
         return value
-    raise LabelError(f"{value!r} is no value for {tag}: write {'P3D or PT6H' if tag == 'DUR' else 'R, R3, RP1D or RPT8H'}")
+    raise LabelError(
+        f"{value!r} is no value for {tag}: write {'P3D or PT6H' if tag == 'DUR' else 'R, R3, RP1D or RPT8H'}"
+    )

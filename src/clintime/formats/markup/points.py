@@ -102,7 +102,9 @@ def _between(first: Place, last: Place, word: str) -> Place:
 
 def same_calendar(first: Place, second: Place) -> None:
     if first.on_calendar != second.on_calendar:
-        raise LabelError("a calendar date is used in a note that has none: give one an estimate, as in `adm: ? 2016-07-15`")
+        raise LabelError(
+            "a calendar date is used in a note that has none: give one an estimate, as in `adm: ? 2016-07-15`"
+        )
 
 
 def _shifted(place: Place, offset: Amount) -> Place:
