@@ -58,12 +58,12 @@ class Amount:
 
     @property
     def minutes(self) -> int:
-        return round(self.number * self.unit.value)
+        return round(self.number * float(self.unit.value))
 
     @property
     def is_clock(self) -> bool:
         """Whether the unit is shorter than a day."""
-        return self.unit.value < minutes.DAY
+        return self.unit in (Unit.SECOND, Unit.MINUTE, Unit.HOUR)
 
     def times(self, factor: float) -> "Amount":
         return Amount(self.number * factor, self.unit)

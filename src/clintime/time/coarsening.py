@@ -3,8 +3,9 @@
 Only the two annotated components are coarsened, and modes never move.
 """
 
+import math
 from collections.abc import Iterator
-from datetime import date
+from datetime import MAXYEAR, MINYEAR, date
 
 from clintime.time.bounded import MIN_DURATION, Bounded
 from clintime.time.conventions import Convention
@@ -26,8 +27,10 @@ def coarsen(label: TimeLabel, convention: Convention, units: tuple[int, ...] = P
         return _rescale_point(value, units) if convention == "published" else _snap_point(value)
 
     duration = label.duration
-    if duration:
-        wide = _rescale_length(duration.length, units) if convention == "published" else _snap_length(duration.length)
+    if duration and convention == "standard":
+        duration = _snap_period(duration)
+    elif duration:
+        wide = _rescale_length(duration.length, units)
         if wide != duration.length:
             duration = BoundedPeriod(duration.mode, Period(minutes=wide.lower), Period(minutes=wide.upper))
     return TimeLabel(point(label.start), duration, point(label.end))
@@ -38,6 +41,8 @@ def _calendar_cells(point: int) -> Iterator[tuple[int, int]]:
     for size in (DAY, WEEK):  # The epoch is a Monday, so weeks are multiples too.
         yield point - point % size, point - point % size + size
     day = to_datetime(point)
+    if not MINYEAR + 10 <= day.year <= MAXYEAR - 10:
+        return  # Such a year is a placeholder, and its decade is not all on the calendar.
     for year, month, months in ((day.year, day.month, 1), (day.year, 1, 12), (day.year // 10 * 10, 1, 120)):
         first = to_minutes(date(year, month, 1))
         yield first, add_months(first, months)
@@ -48,6 +53,18 @@ def _snap_point(value: Bounded) -> Bounded:
         if value.upper < following:
             return Bounded(value.mode, first, following - 1)
     return value
+
+
+def _snap_period(raw: BoundedPeriod) -> BoundedPeriod:
+    """A bound in months or years stays as it is where a short month or a leap day could put it beyond the cell."""
+    wide = _snap_length(raw.length)
+    shortest = raw.lower.length - 3 * DAY * raw.lower.months
+    longest = raw.upper.length + DAY * math.ceil(raw.upper.years / 4)
+    return BoundedPeriod(
+        raw.mode,
+        Period(minutes=wide.lower) if wide.lower < shortest else raw.lower,
+        Period(minutes=wide.upper) if wide.upper > longest else raw.upper,
+    )
 
 
 def _snap_length(value: Bounded) -> Bounded:

@@ -1,6 +1,7 @@
 """A place on the calendar with its precision, as i2b2 writes DATE and TIME values."""
 
 import re
+from calendar import monthrange
 from dataclasses import dataclass
 from datetime import date, datetime
 from enum import IntEnum
@@ -11,7 +12,6 @@ from clintime.time.minutes import (
     DAY,
     HOUR,
     NOON,
-    add_months,
     format_minutes,
     midnight,
     to_datetime,
@@ -70,7 +70,9 @@ class Moment:
         if hour is None:
             return moment
         clock = hour * HOUR + (minute or 0)
-        return moment.at(clock) if clock <= DAY and (minute or 0) < HOUR else None
+        if clock > DAY or (minute or 0) >= HOUR or (clock == DAY and moment.datetime.date() == date.max):
+            return None
+        return moment.at(clock)
 
     @property
     def value(self) -> str:
@@ -98,9 +100,10 @@ class Moment:
             return self.point, self.point
         if self.precision is Precision.DAY:
             return midnight(self.point), midnight(self.point) + DAY - 1
-        whole_year = self.precision is Precision.YEAR
-        first = to_minutes(date(self.datetime.year, 1 if whole_year else self.datetime.month, 1))
-        return first, add_months(first, 12 if whole_year else 1) - 1
+        year, month = self.datetime.year, self.datetime.month
+        first, last = (1, 12) if self.precision is Precision.YEAR else (month, month)
+        last_day = date(year, last, monthrange(year, last)[1])
+        return to_minutes(date(year, first, 1)), to_minutes(last_day) + DAY - 1
 
     def at(self, clock: int) -> "Moment":
         """This day at so many minutes past midnight. A month or year has no clock."""

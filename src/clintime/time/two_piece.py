@@ -46,7 +46,8 @@ class TwoPieceNormal:
     def cdf(self, t: ArrayLike) -> Floats:
         """Eq. 8."""
         z, total = self._standardised(t), self.left + self.right
-        return np.where(z <= 0, 2 * self.left * ndtr(z) / total, 1 - 2 * self.right * ndtr(-z) / total)
+        mass: Floats = np.where(z <= 0, 2 * self.left * ndtr(z) / total, 1 - 2 * self.right * ndtr(-z) / total)
+        return mass
 
     def quantile(self, probability: ArrayLike) -> Floats:
         p, total = np.asarray(probability, np.float64), self.left + self.right
@@ -62,7 +63,8 @@ class TwoPieceNormal:
         shape = (count, *self.mode.shape)
         size = np.abs(generator.standard_normal(shape))
         goes_left = generator.random(shape) < self.left / (self.left + self.right)
-        return self.mode + np.where(goes_left, -self.left, self.right) * size
+        draws: Floats = self.mode + np.where(goes_left, -self.left, self.right) * size
+        return draws
 
 
 def ongoing(start: TwoPieceNormal, end: TwoPieceNormal, t: ArrayLike) -> Floats:
