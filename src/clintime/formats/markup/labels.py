@@ -150,8 +150,8 @@ class Labels:
         if timex.mod in PARTS_OF_DAY:
             place = replace(place, bounds=place.moment.bounded(timex.mod))
         has_clock = place.moment.precision is Precision.MINUTE
-        value = place.moment.value if place.known else None
-        timex = replace(timex, type="TIME" if has_clock else "DATE", value=value, relative=timex.anchor is not None)
+        stated = place.moment.value if place.known else None
+        timex = replace(timex, type="TIME" if has_clock else "DATE", value=stated, relative=timex.anchor is not None)
         return timex, place
 
     def event(self, mark: Mark) -> tuple[Event, TimeLabel]:

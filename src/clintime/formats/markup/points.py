@@ -8,7 +8,7 @@ from clintime.formats.markup.quantities import AMOUNT, read_amount
 from clintime.formats.markup.syntax import LabelError
 from clintime.time.amount import Amount, Unit
 from clintime.time.bounded import Bounded
-from clintime.time.minutes import DAY, HOUR, midnight
+from clintime.time.minutes import DAY, HOUR, midnight, to_datetime
 from clintime.time.moment import PARTS_OF_DAY, Moment, Precision
 
 CALENDAR_VALUE = r"\d{4}(?:-\d\d(?:-\d\d(?:T\d\d:\d\d)?)?)?"
@@ -75,7 +75,11 @@ def locate(word: str, lookup: Lookup) -> Place:
     point = Point.parse(word)
     place = calendar_place(point.base) if point.base[0].isdigit() else lookup(point.base)
     if point.offset:
-        place = _shifted(place, point.offset)
+        try:
+            place = _shifted(place, point.offset)
+            to_datetime(place.moment.point)
+        except (OverflowError, ValueError):
+            raise LabelError(f"{word} runs off the calendar") from None
     if point.clock:
         place = _at_clock(place, point.clock)
     if point.slack:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from clintime.formats.markup.checks import check_against_text
 from clintime.formats.markup.labels import ROLES, Labels
@@ -20,6 +21,10 @@ class MarkupError(InputError):
     def __init__(self, faults: list[InputError]) -> None:
         super().__init__(faults[0].source, faults[0].cause, faults[0].line)
         self.args = ("\n".join(map(str, faults)),)
+        self.faults = faults
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.faults,)
 
 
 def read_markup(path: Path) -> Note:
@@ -27,6 +32,8 @@ def read_markup(path: Path) -> Note:
         source = path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:
         raise InputError(path, f"byte {error.start} is not UTF-8") from None
+    except OSError as error:
+        raise InputError(path, f"cannot be read: {error.strerror}") from None
     return parse_markup(source, path.stem, str(path))
 
 
