@@ -1,6 +1,8 @@
 """Read text as people save it, and write files that are whole or not there."""
 
 import codecs
+import csv
+import io
 import json
 import os
 import tempfile
@@ -46,6 +48,15 @@ def read_text(path: Path, repairs: Repairs) -> str:
     return decode(read_bytes(path), path, repairs)
 
 
+def parse_csv(text: str, source: object, delimiter: str = ",") -> list[list[str]]:
+    """Strict, because a quote that is never closed would swallow the remaining rows."""
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True)
+    try:
+        return list(reader)
+    except csv.Error as error:
+        raise InputError(source, f"not CSV: {error}", reader.line_num) from None
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A scratch file that takes the place of `path` only if the block succeeds."""
@@ -54,7 +65,7 @@ def replacing(path: Path) -> Iterator[Path]:
     with tempfile.TemporaryDirectory(prefix=".partial-", dir=path.parent) as folder:
         scratch = Path(folder, path.name)
         yield scratch
-        os.replace(scratch, path)
+        scratch.replace(path)
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from pathlib import Path
 from clintime.formats.files import read_text
 from clintime.formats.tagged_xml import Tag, TaggedText, format_tagged, parse_tagged, tag_line
 from clintime.notes.link_types import LINK_TYPES
-from clintime.notes.note import ADMISSION, DISCHARGE, Event, Link, Note, Span, Timex
+from clintime.notes.note import ADMISSION, DISCHARGE, WRITTEN, Event, Link, Note, Span, Timex
 from clintime.notes.problems import Repairs
 from clintime.time.amount import Amount
 from clintime.time.moment import Moment
@@ -26,7 +26,8 @@ def to_note(tagged: TaggedText, note_id: str, repairs: Repairs) -> Note:
     events = tuple(_event(tag, span, tagged.text, repairs) for tag, span in tagged.mentions(["EVENT"], repairs))
     timexes = [read_timex(tag, span, tagged.text, repairs) for tag, span in tagged.mentions(["TIMEX3"], repairs)]
     note, sections = with_section_times(Note(note_id, tagged.text, events=events), timexes, tagged, repairs)
-    nodes = {mention.id: mention.id for mention in (*note.events, *note.timexes)} | sections
+    mentions: list[Event | Timex] = [*note.events, *note.timexes]
+    nodes = {mention.id: mention.id for mention in mentions} | sections
     nodes |= {"ADMISSION": ADMISSION, "DISCHARGE": DISCHARGE}
     return replace(note, links=tuple(_links(tagged, nodes, repairs)))
 
@@ -133,10 +134,14 @@ def format_i2b2(note: Note) -> str:
     ]
     ends = {role: (role.title(), role.title()) for role in SECTION_IDS}
     ends |= {timex.id: ends[timex.role] for timex in note.timexes if timex.role in SECTION_IDS}
-    ends |= {mention.id: (mention.id, mention.text) for mention in (*note.events, *timexes)}
+    ends |= {timex.role: (timex.id, timex.text) for timex in timexes if timex.role == WRITTEN}
+    mentions: list[Event | Timex] = [*note.events, *timexes]
+    ends |= {mention.id: (mention.id, mention.text) for mention in mentions}
     sections = {*SECTION_IDS, *(timex.id for timex in note.timexes if timex.role in SECTION_IDS)}
     numbers = {"SECTIME": count(), "TL": count()}
     for link in note.links:
+        if WRITTEN in (link.source, link.target) and WRITTEN not in ends:
+            continue  # i2b2 has no word for the day of writing.
         prefix = "SECTIME" if link.target in sections else "TL"
         (source, source_text), (target, target_text) = ends[link.source], ends[link.target]
         attributes = {

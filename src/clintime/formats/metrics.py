@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
 
@@ -13,13 +14,15 @@ Metrics = dict[str, Any]
 def comparable(content: Any) -> Any:
     """DVC drops lists, shows NaN as always changed, and trips over dots in keys."""
     if isinstance(content, Mapping):
-        if dotted := [key for key in content if "." in key]:
+        if dotted := [key for key in content if "." in str(key)]:
             raise ValueError(f"the metric {dotted[0]!r} has a dot in its name")
         return {key: comparable(value) for key, value in content.items()}
     if isinstance(content, list | tuple):
         raise TypeError("metrics hold nested dicts, not lists")
-    if isinstance(content, float):
-        return None if math.isnan(content) else round(content, 4)
+    if isinstance(content, Integral) and not isinstance(content, bool):
+        return int(content)  # JSON takes none of NumPy's integers.
+    if isinstance(content, Real) and not isinstance(content, bool):
+        return round(float(content), 4) if math.isfinite(content) else None
     return content
 
 

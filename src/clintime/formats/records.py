@@ -86,6 +86,8 @@ def read_records(path: Path) -> Iterator[Note]:
         if line.strip():
             try:
                 yield from_record(json.loads(line))
+            except json.JSONDecodeError as error:
+                raise InputError(path, f"not JSON: {error.msg}", number) from None
             except ValueError as error:
                 raise InputError(path, str(error), number) from None
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from clintime.formats.files import read_text
+from clintime.formats.files import parse_csv, read_text
 from clintime.notes.note import Note, Relation
 from clintime.notes.problems import InputError, Repairs
 
@@ -28,7 +28,7 @@ class AnchorRow:
 def read_ri2015(path: Path, repairs: Repairs) -> list[AnchorRow]:
     text = read_text(path, repairs)
     delimiter = max(",;\t", key=text.partition("\n")[0].count)
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)
+    reader = iter(parse_csv(text, path, delimiter))
     header = [name.strip().lower() for name in next(reader, [])]
     if missing := [name for name in _COLUMNS if name.lower() not in header]:
         raise InputError(path, f"the header lacks {', '.join(missing)}", 1)

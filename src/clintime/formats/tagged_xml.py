@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import Any, cast
 from xml.sax.saxutils import escape
 
 from lxml import etree
@@ -14,9 +15,10 @@ from clintime.notes.problems import InputError, Repairs
 _CDATA_TEXT = re.compile(r"<TEXT>\s*<!\[CDATA\[(.*?)\]\]>\s*</TEXT>", re.DOTALL)
 _CDATA_END, _SPLIT_CDATA_END = "]]>", "]]]]><![CDATA[>"
 _DECLARATION = re.compile(r"\A\s*<\?xml[^>]*\?>")
-_ATTRIBUTE = re.compile(r'(?<==")[^\n]*?(?="(?:\s+[\w-]+="|\s*/?>))')
+_ATTRIBUTE = re.compile(r'(?<=\w)="([^\n]*?)"(?=\s+[\w-]+="|\s*/>|\s*>\s*<)')
 _BARE_AMPERSAND = re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[0-9a-fA-F]+);)")
 _NOT_IN_ATTRIBUTES = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
+_DECLARES_ENTITIES = "XML that declares entities is not read"
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,12 +62,18 @@ class TaggedText:
 
 
 def parse_xml(source: str | bytes, name: object) -> etree._Element:
-    """Entities are never expanded and nothing is fetched."""
+    """XML that declares entities is refused, and nothing is fetched."""
     parser = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False)
     try:
         root = etree.fromstring(source, parser)
     except etree.XMLSyntaxError as error:
-        raise InputError(name, f"not well-formed XML: {error.msg}", error.lineno) from None
+        # After its first line, the parser's message quotes the note.
+        cause = error.msg.partition("\n")[0].partition(", line ")[0]
+        raise InputError(name, f"not well-formed XML: {cause}", error.lineno) from None
+    # Whatever its settings, the parser expands a declared entity inside an attribute.
+    declared: Any = root.getroottree().docinfo.internalDTD
+    if declared is not None and declared.entities():
+        raise InputError(name, _DECLARES_ENTITIES)
     return root
 
 
@@ -73,16 +81,16 @@ def parse_tagged(source: str, name: object, repairs: Repairs) -> TaggedText:
     # The text is cut out first: a parser would normalise it, and a repair would move its offsets.
     cdata = _CDATA_TEXT.search(source) if "</TEXT>" in source else None
     if cdata:
-        source = source[: cdata.start()] + "<TEXT/>" + "\n" * cdata[0].count("\n") + source[cdata.end() :]
+        source = source[: cdata.start()] + "<TEXT/>" + _line_ends(cdata) + source[cdata.end() :]
     if "<!ENTITY" in source:
-        raise InputError(name, "XML that declares entities is not read")
-    root = _parse_leniently(_DECLARATION.sub("", source), name, repairs)
+        raise InputError(name, _DECLARES_ENTITIES)
+    root = _parse_leniently(_DECLARATION.sub(_line_ends, source), name, repairs)
     text_element, tags_element = root.find("TEXT"), root.find("TAGS")
     if text_element is None:
         raise InputError(name, f"<{root.tag!s}> has no <TEXT>, so this is not i2b2 XML")
     text = cdata[1].replace(_SPLIT_CDATA_END, _CDATA_END) if cdata else text_element.text or ""
     tags = [
-        Tag(element.tag, {str(key): str(value) for key, value in element.items()}, element.sourceline)
+        Tag(element.tag, {str(key): str(value) for key, value in element.items()}, cast(int, element.sourceline))
         for element in (() if tags_element is None else tags_element)
         if isinstance(element.tag, str)
     ]
@@ -94,6 +102,11 @@ def parse_tagged(source: str, name: object, repairs: Repairs) -> TaggedText:
     return TaggedText(text, tags)
 
 
+def _line_ends(cut: re.Match[str]) -> str:
+    """Stands in for what is cut out, so that errors name the right line."""
+    return "\n" * cut[0].count("\n")
+
+
 def _parse_leniently(source: str, name: object, repairs: Repairs) -> etree._Element:
     try:
         return parse_xml(source, name)
@@ -103,8 +116,9 @@ def _parse_leniently(source: str, name: object, repairs: Repairs) -> etree._Elem
         return root
 
 
-def _escaped_value(value: re.Match[str]) -> str:
-    return _BARE_AMPERSAND.sub("&amp;", value[0]).replace("<", "&lt;").replace('"', "&quot;")
+def _escaped_value(attribute: re.Match[str]) -> str:
+    value = _BARE_AMPERSAND.sub("&amp;", attribute[1]).replace("<", "&lt;").replace('"', "&quot;")
+    return f'="{value}"'
 
 
 def _agrees(tag: Tag, text: str) -> bool:

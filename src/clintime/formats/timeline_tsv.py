@@ -27,13 +27,13 @@ def read_timeline_tsv(path: Path, repairs: Repairs) -> Labels:
             continue
         if not event_id or any(cells[_CELLS:]) or re.search(r"[\s,;]", event_id):
             raise InputError(path, "expected an event id and nine cells, separated by tabs", number)
-        try:
-            label = parse_label([*cells, *[""] * _CELLS][:_CELLS], repairs)
-        except ValueError as error:
-            raise InputError(path, f"{event_id}: {error}", number) from None
         if event_id in labels:
             repairs["duplicate id, later one dropped"] += 1
-        labels.setdefault(event_id, label)
+            continue
+        try:
+            labels[event_id] = parse_label([*cells, *[""] * _CELLS][:_CELLS], repairs)
+        except ValueError as error:
+            raise InputError(path, f"{event_id}: {error}", number) from None
     return labels
 
 
@@ -94,6 +94,6 @@ def _period_cells(value: BoundedPeriod | None) -> list[str]:
     if not value:
         return [""] * 3
     return [
-        f"{period.years}Y{period.months}M{period.minutes // DAY}D{period.minutes % DAY // HOUR}H{period.minutes % HOUR}m"
-        for period in (value.mode, value.lower, value.upper)
+        f"{each.years}Y{each.months}M{each.minutes // DAY}D{each.minutes % DAY // HOUR}H{each.minutes % HOUR}m"
+        for each in (value.mode, value.lower, value.upper)
     ]

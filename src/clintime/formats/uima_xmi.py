@@ -55,7 +55,10 @@ def _links(root: etree._Element, ids: dict[str | None, str], repairs: Repairs) -
     for xmi_id, source in ids.items():
         for link_id in (by_id[xmi_id].get("TLINK") or by_id[xmi_id].get("timexLink") or "").split():
             link = by_id.get(link_id)
-            if link is None or link.get("target") not in ids or link.get("role") not in LINK_TYPES:
+            if link is None or link.get("target", "") not in by_id or link.get("role") not in LINK_TYPES:
                 repairs["link with a missing end or an unknown type, dropped"] += 1
+            elif link.get("target") not in ids:
+                # E3C links some events to a BODYPART, which has no place on a timeline.
+                repairs["link to something that is no event or time, dropped"] += 1
             else:
                 yield Link(source, ids[link.get("target")], link.get("role", ""))
