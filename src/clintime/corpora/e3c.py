@@ -7,7 +7,7 @@ from clintime.corpora.splits import held_out, in_split
 from clintime.formats.files import read_text
 from clintime.formats.uima_xmi import read_xmi
 from clintime.notes.note import Note
-from clintime.notes.problems import Repairs
+from clintime.notes.problems import InputError, Repairs
 
 _DEVELOPMENT_SHARE = 0.25
 
@@ -16,9 +16,12 @@ def read_e3c(root: Path, repairs: Repairs) -> list[Note]:
     """E3C's own test set; development notes come out of its training notes."""
     listed = set(re.findall(r"EN\d+", read_text(root / "documentation/train_test_split.txt", repairs)))
     development = held_out(listed, round(len(listed) * _DEVELOPMENT_SHARE))
+    folder = root / "data_annotation/English/layer1"
+    if not (paths := sorted(folder.glob("*.xml"))):
+        raise InputError(folder, "has no reports")
     return [
         in_split(
             read_xmi(path, repairs), "dev" if path.stem in development else "train" if path.stem in listed else "test"
         )
-        for path in sorted((root / "data_annotation/English/layer1").glob("*.xml"))
+        for path in paths
     ]

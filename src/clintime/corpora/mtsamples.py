@@ -19,6 +19,8 @@ _COLUMNS = 13
 _ANCHORS = {"DCT": WRITTEN, "ADM": ADMISSION, "DIS": DISCHARGE, "OP": OPERATION, "PO": OPERATION}
 # Values were typed by hand: "OP + 2D", "PO+P6D", "(DCT+P1Y)", "DISTMO".
 _RELATIVE = re.compile(r"\(?(DCT|ADM|DIS|OP|PO)(?:([-+_])P?(T?)([\d.]+|X)([YMWDH]))?\)?(?:T[A-Z]{2}|T\d\d:\d\d)?")
+# More than one step, or a slip: "(DCT-P1Y)-11" is last November and "SIN(DCT-P3Y)" is since then.
+_COMPOUND = re.compile(r"(?:SIN|UNT)?\(?(DCT|ADM|DIS|OP|PO)(?![A-Z])(?:([-+_])(?!P?T?0[YMWDH]))?")
 
 
 def split_of(name: str) -> str:
@@ -101,6 +103,10 @@ def _timexes(rows: list[list[str]], side: int, text: str, repairs: Repairs) -> t
 def _valued(timex: Timex, value: str, repairs: Repairs) -> Timex:
     value = value.upper().replace(" ", "")
     if not (match := _RELATIVE.fullmatch(value)):
+        if compound := _COMPOUND.match(value):
+            repairs["compound relative value, anchor kept without an offset"] += 1
+            relation = relation_of(1 if compound[2] == "+" else -1) if compound[2] else None
+            return replace(timex, anchor=_ANCHORS[compound[1]], relation=relation, relative=True)
         if value.startswith(tuple(_ANCHORS)):
             repairs["unreadable relative value, kept unanchored"] += 1
         # A missing anchor is not a negative, so only a calendar value says "absolute".
@@ -108,6 +114,5 @@ def _valued(timex: Timex, value: str, repairs: Repairs) -> Timex:
     anchor, sign, clock, number, unit = match.groups()
     offset = Amount.parse(f"P{clock}{number}{unit}") if sign else SAME_DAY
     direction = 0 if offset and not offset.number else 1 if sign == "+" else -1
-    return replace(
-        timex, anchor=_ANCHORS[anchor], relation=relation_of(direction), offset=offset and offset.iso, relative=True
-    )
+    size = offset.iso if offset else None
+    return replace(timex, anchor=_ANCHORS[anchor], relation=relation_of(direction), offset=size, relative=True)

@@ -1,11 +1,9 @@
 """Sepsis case reports whose events clinicians timed (Noroozizadeh and Weiss). Development data only."""
 
-import csv
-import io
 import math
 from pathlib import Path
 
-from clintime.formats.files import read_text
+from clintime.formats.files import parse_csv, read_text
 from clintime.notes.note import Event, Note, Span
 from clintime.notes.problems import InputError, Repairs
 from clintime.time.bounded import Bounded
@@ -23,18 +21,21 @@ def read_t2s2(root: Path, repairs: Repairs) -> list[Note]:
             for number, (span, start) in enumerate(starts)
         )
         notes.append(Note(path.stem.removesuffix("_body"), text, events=events, meta={"split": "dev"}))
+    if not notes:
+        raise InputError(folder / "body", "has no reports")
     return notes
 
 
 def _starts(path: Path, text: str, repairs: Repairs) -> list[tuple[Span, int]]:
     """Rows have no offsets, so only a phrase that occurs exactly once can be placed."""
-    reader = csv.DictReader(io.StringIO(read_text(path, repairs), newline=""))
-    if not {"event", "time"} <= set(reader.fieldnames or ()):
+    header, *rows = parse_csv(read_text(path, repairs), path) or [[]]
+    if not {"event", "time"} <= set(header):
         raise InputError(path, "the header must be `event,time`", 1)
     lower = "".join(character.lower()[0] for character in text)
     starts = []
-    for row in reader:
-        phrase, hours = (row["event"] or "").strip().lower(), _number(row["time"])
+    for cells in filter(None, rows):
+        row = dict(zip(header, cells, strict=False))
+        phrase, hours = row.get("event", "").strip().lower(), _number(row.get("time"))
         if hours is None:
             repairs["row with no time, dropped"] += 1
         elif not phrase or lower.count(phrase) != 1:
