@@ -1,0 +1,20 @@
+"""Turn English clinical notes into timelines. The public names are those in `__all__`; see docs/python.md."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from clintime.api.pipeline import Pipeline, load
+    from clintime.api.result import Result
+    from clintime.problems import InputError
+
+__all__ = ["InputError", "Pipeline", "Result", "load"]
+
+# Imported on first use, so that `clintime --help` and the pipeline's stages load only what they need.
+_HOMES = {"InputError": "problems", "Pipeline": "api.pipeline", "Result": "api.result", "load": "api.pipeline"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'clintime' has no attribute {name!r}")
+    return getattr(import_module(f"clintime.{_HOMES[name]}"), name)

@@ -4,7 +4,7 @@ import pytest
 
 from clintime.corpora.e3c import read_e3c
 from clintime.corpora.splits import SPLITS, of_split
-from clintime.notes.problems import InputError
+from clintime.problems import InputError
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import pytest
 
 from clintime.corpora.mtsamples import read_mtsamples, split_of
 from clintime.corpora.splits import SPLITS, of_split
-from clintime.notes.problems import InputError
+from clintime.problems import InputError
 
 FOLDERS = ("discharge-summaries", "emergency", "pediatrics", "psychiatry-psychology")
 

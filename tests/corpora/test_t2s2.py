@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from clintime.corpora.t2s2 import read_t2s2
-from clintime.notes.problems import InputError
+from clintime.problems import InputError
 from clintime.time.bounded import Bounded
 
 

@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from clintime.formats.files import NOT_UTF8, decode, read_json, read_text, replacing, write_json, write_text, writing
-from clintime.notes.problems import InputError
+from clintime.problems import InputError
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from clintime.formats.i2b2_xml import format_i2b2, read_i2b2, to_note
 from clintime.formats.tagged_xml import parse_tagged
 from clintime.notes.note import ADMISSION, WRITTEN, Event, Link, Note, Timex
-from clintime.notes.problems import InputError
+from clintime.problems import InputError
 
 TEXT = (
     "\nAdmission Date :\n05/06/2003\nDischarge Date :\n05/09/2003\n"

@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from clintime.formats.label_folder import read_label_folder
-from clintime.notes.problems import InputError
+from clintime.problems import InputError
 
 XML = '<r><TEXT>ache</TEXT><TAGS><EVENT id="E5" start="0" end="4" /></TAGS></r>'
 

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from clintime.formats.markup.reader import parse_markup, read_markup
-from clintime.notes.problems import InputError
+from clintime.problems import InputError
 
 HEADER = "format: 1\nkind: clinic\nspecialty: s\nvoice: v\nwriter: w\nadm: 2019-03-04\n---\n"
 

@@ -4,7 +4,7 @@ import pytest
 
 from clintime.formats.records import SCHEMA, from_record, read_records, to_line, to_record, write_records
 from clintime.notes.note import Event, Link, Note, Timex
-from clintime.notes.problems import InputError
+from clintime.problems import InputError
 from clintime.time.bounded import Bounded
 
 TIMES = {"start": Bounded(-5, -9, 0), "duration": Bounded(2, 1, 3), "end": Bounded(-3, -8, 3)}

@@ -4,7 +4,7 @@ import pytest
 
 from clintime.formats.ri2015 import AnchorRow, format_ri2015, joined, read_ri2015
 from clintime.notes.note import Note, Timex
-from clintime.notes.problems import InputError
+from clintime.problems import InputError
 
 HEADER = "docname,TIMEX_id,Anchor,Relation_to_anchor\n"
 ROWS = [AnchorRow("7", "T1", "admission", "AFTER"), AnchorRow("7", "T2", "previous_absolute", "EQUAL")]

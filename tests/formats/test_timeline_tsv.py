@@ -4,7 +4,7 @@ from datetime import datetime
 import pytest
 
 from clintime.formats.timeline_tsv import format_timeline_tsv, read_timeline_tsv
-from clintime.notes.problems import InputError
+from clintime.problems import InputError
 from clintime.time.bounded import Bounded
 from clintime.time.minutes import DAY, to_minutes
 from clintime.time.timing import BoundedPeriod, Period, TimeLabel

@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from clintime.formats.tool_xml import read_tool_xml
-from clintime.notes.problems import InputError
+from clintime.problems import InputError
 from clintime.time.bounded import Bounded
 from clintime.time.timing import BoundedPeriod, TimeLabel
 

@@ -4,7 +4,7 @@ import pytest
 
 from clintime.formats.uima_xmi import read_xmi
 from clintime.notes.note import Event, Link, Timex
-from clintime.notes.problems import InputError
+from clintime.problems import InputError
 
 SOURCE = """<xmi:XMI xmlns:xmi="http://www.omg.org/XMI" xmlns:c="urn:custom" xmlns:cas="urn:cas">
 <c:EVENT xmi:id="2" begin="12" end="16" polarity="NEG" contextualModality="HEDGED" />

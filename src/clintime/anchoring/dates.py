@@ -13,7 +13,7 @@ from clintime.expressions.forms import DateOrder, Frequency, Reference, When
 from clintime.expressions.grammar import find_expressions
 from clintime.expressions.style import style_of
 from clintime.notes.layout import Layout
-from clintime.notes.note import ADMISSION, DISCHARGE, NOTE_DATES, WRITTEN, Event, Note, Timex, relation_of
+from clintime.notes.note import ADMISSION, BIRTH, DISCHARGE, NOTE_DATES, WRITTEN, Event, Note, Timex, relation_of
 from clintime.params.dates import DatesParams
 from clintime.time.amount import Amount
 from clintime.time.minutes import DAY
@@ -118,7 +118,9 @@ def _timex(resolution: Resolution, index: int, ids: Mapping[Anchor, str]) -> Tim
         return replace(timex, type="FREQUENCY", value=str(form))
     moment = resolution.moment(index)
     has_clock = moment.precision is Precision.MINUTE if moment else form.clock is not None
-    role = ids[index] if ids[index] in NOTE_DATES else None
+    # A newborn's date of birth is part of the story; anyone else's must not pass for a date of it.
+    is_an_old_birth = index == document.roles.get(BIRTH) and not document.is_newborn
+    role = ids[index] if ids[index] in NOTE_DATES else BIRTH if is_an_old_birth else None
     timex = replace(
         timex,
         type="TIME" if has_clock else "DATE",

@@ -3,12 +3,11 @@
 import re
 
 from clintime.anchoring.document import Anchor, Document
-from clintime.anchoring.note_dates import BIRTH
 from clintime.anchoring.resolution import Resolution
 from clintime.anchoring.tense import Tense
 from clintime.expressions.forms import Reference
 from clintime.notes.layout import Phase
-from clintime.notes.note import ADMISSION, DISCHARGE, WRITTEN
+from clintime.notes.note import ADMISSION, BIRTH, DISCHARGE, WRITTEN
 from clintime.time.minutes import DAY
 
 _ARRIVES = re.compile(

@@ -7,9 +7,7 @@ from clintime.expressions.forms import Expression, Reference, When
 from clintime.expressions.rule import compiled, ends_with
 from clintime.notes.folding import BREAK
 from clintime.notes.layout import Layout, Phase
-from clintime.notes.note import ADMISSION, DISCHARGE, WRITTEN
-
-BIRTH = "BIRTH"
+from clintime.notes.note import ADMISSION, BIRTH, DISCHARGE, WRITTEN
 
 _GAP = rf"(?:[\s:.=|{BREAK}\[*-]|\(s\)|/~time|and time|&~time|is|was|of){{0,16}}"
 _STAY = r"dates? of (?:stay|hospitali[sz]ation|admission)|dates of service|(?:hospital |inpatient )?(?:stay|hospitali[sz]ation|admission)(?: dates| period)?|admitted from|hospitali[sz]ed(?: from)?|inpatient(?: from)?"

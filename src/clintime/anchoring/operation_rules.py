@@ -4,12 +4,11 @@ import re
 
 from clintime.anchoring.document import Anchor, Document
 from clintime.anchoring.narrative import first_day, focus, in_stay
-from clintime.anchoring.note_dates import BIRTH
 from clintime.anchoring.operations import Operation
 from clintime.anchoring.resolution import Choice, Resolution
 from clintime.expressions.forms import Reference
 from clintime.notes.layout import Phase
-from clintime.notes.note import ADMISSION, DISCHARGE, WRITTEN
+from clintime.notes.note import ADMISSION, BIRTH, DISCHARGE, WRITTEN
 from clintime.time.amount import Unit
 from clintime.time.minutes import DAY
 

@@ -5,11 +5,10 @@ from dataclasses import dataclass, field, replace
 
 from clintime.anchoring.arithmetic import ImpossibleDateError, Setting, absolute_value, full_year, relative_value
 from clintime.anchoring.document import Anchor, Document
-from clintime.anchoring.note_dates import BIRTH
 from clintime.anchoring.operations import Operation
 from clintime.anchoring.tense import Tense
 from clintime.expressions.forms import When
-from clintime.notes.note import ADMISSION, DISCHARGE, NOTE_DATES, WRITTEN
+from clintime.notes.note import ADMISSION, BIRTH, DISCHARGE, NOTE_DATES, WRITTEN
 from clintime.time.amount import SAME_DAY, Amount
 from clintime.time.moment import Moment
 

@@ -7,7 +7,7 @@ from clintime.corpora.splits import held_out, in_split
 from clintime.formats.files import read_text
 from clintime.formats.uima_xmi import read_xmi
 from clintime.notes.note import Note
-from clintime.notes.problems import InputError, Repairs
+from clintime.problems import InputError, Repairs
 
 _DEVELOPMENT_SHARE = 0.25
 

@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 from clintime.corpora.splits import name_hash
 from clintime.formats.files import decode, read_text
 from clintime.notes.note import ADMISSION, DISCHARGE, OPERATION, WRITTEN, Note, Timex, relation_of
-from clintime.notes.problems import InputError, Repairs
+from clintime.problems import InputError, Repairs
 from clintime.time.amount import SAME_DAY, Amount
 from clintime.time.moment import Moment
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from clintime.formats.files import parse_csv, read_text
 from clintime.notes.note import Event, Note, Span
-from clintime.notes.problems import InputError, Repairs
+from clintime.problems import InputError, Repairs
 from clintime.time.bounded import Bounded
 from clintime.time.minutes import HOUR
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from clintime.formats.timeline_tsv import Labels, read_timeline_tsv
 from clintime.formats.tool_xml import read_tool_xml
-from clintime.notes.problems import InputError, Repairs
+from clintime.problems import InputError, Repairs
 
 Annotations = dict[str, dict[int, Labels]]
 """Labels by note id, then by annotator number."""

@@ -15,7 +15,7 @@ from clintime.formats.i2b2_xml import (
 )
 from clintime.formats.tagged_xml import Tag, TaggedText, format_tagged, parse_tagged, tag_line
 from clintime.notes.note import Note, Relation, Timex
-from clintime.notes.problems import Repairs
+from clintime.problems import Repairs
 
 ROOT = "RelativeTemporalAnnotation"
 _RELATIONS: dict[str | None, Relation] = {"BEFORE": "BEFORE", "EQUAL": "EQUAL", "AFTER": "AFTER"}

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from clintime.formats.files import read_text, writing
 from clintime.notes.note import Event, Note, Timex
-from clintime.notes.problems import InputError, Repairs
+from clintime.problems import InputError, Repairs
 from clintime.time.bounded import Bounded
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from clintime.formats.files import parse_csv, read_text
 from clintime.notes.note import Note, Relation
-from clintime.notes.problems import InputError, Repairs
+from clintime.problems import InputError, Repairs
 
 _COLUMNS = ("docname", "TIMEX_id", "Anchor", "Relation_to_anchor")
 # "A" is admission in one column and after in the other.

@@ -10,7 +10,7 @@ from xml.sax.saxutils import escape
 from lxml import etree
 
 from clintime.notes.note import Span
-from clintime.notes.problems import InputError, Repairs
+from clintime.problems import InputError, Repairs
 
 _CDATA_TEXT = re.compile(r"<TEXT>\s*<!\[CDATA\[(.*?)\]\]>\s*</TEXT>", re.DOTALL)
 _CDATA_END, _SPLIT_CDATA_END = "]]>", "]]]]><![CDATA[>"

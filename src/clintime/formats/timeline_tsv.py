@@ -6,7 +6,7 @@ from datetime import datetime
 from pathlib import Path
 
 from clintime.formats.files import read_text
-from clintime.notes.problems import InputError, Repairs
+from clintime.problems import InputError, Repairs
 from clintime.time.bounded import Bounded
 from clintime.time.minutes import DAY, HOUR, format_minutes, to_minutes
 from clintime.time.timing import BoundedPeriod, Period, TimeLabel

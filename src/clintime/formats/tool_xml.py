@@ -7,7 +7,7 @@ from clintime.formats.i2b2_xml import to_note
 from clintime.formats.tagged_xml import parse_tagged
 from clintime.formats.timeline_tsv import Labels, parse_label
 from clintime.notes.note import Note
-from clintime.notes.problems import InputError, Repairs
+from clintime.problems import InputError, Repairs
 
 _ATTRIBUTES = [
     f"{value}-{component}"

@@ -10,7 +10,7 @@ from clintime.formats.files import read_bytes
 from clintime.formats.tagged_xml import parse_xml
 from clintime.notes.link_types import LINK_TYPES
 from clintime.notes.note import Event, Link, Note, Span, Timex
-from clintime.notes.problems import InputError, Repairs
+from clintime.problems import InputError, Repairs
 
 _ID = "{http://www.omg.org/XMI}id"
 _TIMEX_TYPES = {"SET": "FREQUENCY"}

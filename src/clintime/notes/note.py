@@ -16,6 +16,7 @@ ADMISSION = "ADMISSION"
 DISCHARGE = "DISCHARGE"
 WRITTEN = "WRITTEN"
 NOTE_DATES = (ADMISSION, DISCHARGE, WRITTEN)
+BIRTH = "BIRTH"
 OPERATION = "OPERATION"
 """The anchor in gold labels that say "the operation" without marking one."""
 
@@ -43,7 +44,7 @@ class Timex:
     offset: str | None = None
     confidence: float | None = None
     role: str | None = None
-    """ADMISSION, DISCHARGE or WRITTEN, when this mention states that date (i2b2's SECTIME)."""
+    """ADMISSION, DISCHARGE, WRITTEN or BIRTH, when this mention states that date (i2b2's SECTIME)."""
     relative: bool | None = None
     """Whether it is relative or incomplete; None where nobody has said."""
     form: str | None = None
@@ -145,7 +146,11 @@ class Note:
 
     def with_origin(self) -> "Note":
         """Set the origin: midnight of the admission, else the note's date, else its first full date."""
-        candidates = [self.date_of(ADMISSION), self.date_of(WRITTEN), *(timex.moment for timex in self.timexes)]
+        candidates = [
+            self.date_of(ADMISSION),
+            self.date_of(WRITTEN),
+            *(timex.moment for timex in self.timexes if timex.role != BIRTH),
+        ]
         candidates.append(self.date_of(DISCHARGE))
         first = next((moment for moment in candidates if moment and moment.has_day), None)
         return replace(self, origin=first.at(0).value if first else None)

@@ -5,12 +5,10 @@ from typing import Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from clintime.problems import InputError
+
 PARAMS_VERSION = 1
 PARAMS_FILE = Path("params.yaml")
-
-
-class ParamsError(ValueError):
-    """Names the file and the key."""
 
 
 def read_yaml(path: Path) -> dict[str, Any]:
@@ -19,11 +17,11 @@ def read_yaml(path: Path) -> dict[str, Any]:
     try:
         content = yaml.safe_load(path.read_text(encoding="utf-8"))
     except OSError as error:
-        raise ParamsError(f"{path}: cannot be read: {error.strerror}") from None
+        raise InputError(path, f"cannot be read: {error.strerror}") from None
     except yaml.YAMLError as error:
-        raise ParamsError(f"{path}: not valid YAML: {error}") from None
+        raise InputError(path, f"not valid YAML: {error}") from None
     if not isinstance(content, dict):
-        raise ParamsError(f"{path}: expected `key: value` lines")
+        raise InputError(path, "expected `key: value` lines")
     return content
 
 
@@ -43,4 +41,4 @@ class Section(BaseModel):
             return cls.model_validate(params.get(cls.key) or {})
         except ValidationError as error:
             faults = (f"{'.'.join(map(str, (cls.key, *fault['loc'])))}: {fault['msg']}" for fault in error.errors())
-            raise ParamsError(f"{path}: {'; '.join(faults)}") from None
+            raise InputError(path, "; ".join(faults)) from None

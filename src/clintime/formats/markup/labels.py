@@ -81,7 +81,7 @@ class Labels:
             return replace(place, anchor=ROLES.get(name, self._ids[mark]))
         label, place = self._event(mark)
         bounds = label.timing().end if dot else label.timing().start
-        exact = bounds.width <= 60 and place.moment.precision is Precision.MINUTE
+        exact = place.moment.precision is Precision.MINUTE and (place.moment.point == bounds.mode or bounds.width <= 60)
         moment = Moment(bounds.mode, Precision.MINUTE)
         known = place.known and bounds.width <= DAY
         return Place(bounds, moment if exact else moment.day, self._ids[mark], known, place.on_calendar)
@@ -150,6 +150,8 @@ class Labels:
         if timex.mod in PARTS_OF_DAY:
             place = replace(place, bounds=place.moment.bounded(timex.mod))
         has_clock = place.moment.precision is Precision.MINUTE
+        if has_clock and timex.offset and timex.relation != "EQUAL" and place.bounds.width <= DAY:
+            place = replace(place, bounds=place.moment.bounded())
         stated = place.moment.value if place.known else None
         timex = replace(timex, type="TIME" if has_clock else "DATE", value=stated, relative=timex.anchor is not None)
         return timex, place

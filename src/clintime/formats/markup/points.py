@@ -116,6 +116,10 @@ def _shifted(place: Place, offset: Amount) -> Place:
     if not offset.is_clock and bounds.width < _GUESSED_HOUR_SLACK:
         # Days counted from a stated clock time say nothing about the hour.
         bounds = Moment(bounds.mode, Precision.MINUTE).day.bounded()
+    if offset.is_clock:
+        # An event "at t+2h" is a guess, however exactly t was stated.
+        short = max(min(abs(offset.minutes) + HOUR, _GUESSED_HOUR_SLACK) - min(bounds.left, bounds.right), 0)
+        bounds = Bounded(bounds.mode, bounds.lower - short, bounds.upper + short)
     if offset.unit.value > Unit.DAY.value:
         # "Three weeks ago" is good to about half a week.
         slack = round(offset.unit.value / 2)

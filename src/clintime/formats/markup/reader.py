@@ -8,7 +8,7 @@ from clintime.formats.markup.checks import check_against_text
 from clintime.formats.markup.labels import ROLES, Labels
 from clintime.formats.markup.syntax import LabelError, MarkedText, split_markup
 from clintime.notes.note import Note
-from clintime.notes.problems import InputError
+from clintime.problems import InputError
 from clintime.time.minutes import NOON, midnight
 
 KINDS = ("discharge", "progress", "emergency", "clinic", "case-report")

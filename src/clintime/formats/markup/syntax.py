@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from clintime.notes.note import Span
-from clintime.notes.problems import InputError
+from clintime.problems import InputError
 
 FORMAT_VERSION = "1"
 

@@ -1,0 +1,376 @@
+# Every stage lists its data, then its code: the script, all that it imports, and the lock file.
+# tests/pipeline/test_deps.py fails when an import is not covered. docs/pipeline.md has the graph.
+stages:
+  fetch:
+    foreach: ${run.fetch}
+    do:
+      desc: Download a public corpus at its pinned commit
+      cmd: python -m stages.fetch ${item}
+      deps:
+        - stages/fetch.py
+        - stages/__init__.py
+        - src/clintime/corpora/checksums
+        - src/clintime/corpora/fetch.py
+        - src/clintime/notes/problems.py
+        - src/clintime/problems.py
+        - requirements.lock
+      outs:
+        - data/raw/${item}: {remote: "${run.remote}"}
+
+  render:
+    foreach: ${run.render}
+    do:
+      desc: Render the sample corpus into the layout of the i2b2 release
+      cmd: python -m stages.render
+      deps:
+        - data/sample
+        - stages/render.py
+        - stages/__init__.py
+        - src/clintime/corpora/i2b2.py
+        - src/clintime/corpora/sample.py
+        - src/clintime/corpora/sample_links.py
+        - src/clintime/corpora/sample_release.py
+        - src/clintime/corpora/splits.py
+        - src/clintime/corpora/timeline_labels.py
+        - src/clintime/expressions/absolute_filter.py
+        - src/clintime/formats
+        - src/clintime/notes
+        - src/clintime/problems.py
+        - src/clintime/time
+        - requirements.lock
+      outs:
+        - data/raw/sample: {remote: "${run.remote}"}
+      metrics:
+        - metrics/sample/render.json: {cache: false}
+
+  card:
+    foreach: ${run.render}
+    do:
+      desc: Measure the sample corpus for its data card
+      cmd: python -m stages.card
+      deps:
+        - data/raw/sample
+        - stages/card.py
+        - stages/__init__.py
+        - src/clintime/corpora/i2b2.py
+        - src/clintime/corpora/sample_release.py
+        - src/clintime/corpora/splits.py
+        - src/clintime/corpora/timeline_labels.py
+        - src/clintime/expressions/absolute_filter.py
+        - src/clintime/formats
+        - src/clintime/notes
+        - src/clintime/problems.py
+        - src/clintime/scoring/anchor_statistics.py
+        - src/clintime/scoring/closure.py
+        - src/clintime/scoring/corpus_card.py
+        - src/clintime/scoring/label_quantiles.py
+        - src/clintime/scoring/paper_tables.py
+        - src/clintime/scoring/shares.py
+        - src/clintime/time
+        - requirements.lock
+      metrics:
+        - metrics/sample/card.json: {cache: false}
+
+  parse:
+    foreach: ${run.parse}
+    do:
+      desc: Read a corpus into notes, counting every repair
+      cmd: python -m stages.parse ${key} ${item}
+      deps:
+        - ${item}
+        - stages/parse.py
+        - stages/__init__.py
+        - src/clintime/corpora/e3c.py
+        - src/clintime/corpora/i2b2.py
+        - src/clintime/corpora/mtsamples.py
+        - src/clintime/corpora/parsing.py
+        - src/clintime/corpora/sample_release.py
+        - src/clintime/corpora/splits.py
+        - src/clintime/corpora/t2s2.py
+        - src/clintime/corpora/timeline_labels.py
+        - src/clintime/expressions/absolute_filter.py
+        - src/clintime/formats
+        - src/clintime/notes
+        - src/clintime/problems.py
+        - src/clintime/time
+        - requirements.lock
+      outs:
+        - data/parsed/${key}: {remote: "${run.remote}"}
+      metrics:
+        - metrics/${key}/parse.json: {cache: false}
+
+  filter:
+    foreach: ${run.filter}
+    do:
+      desc: Guess which dates are absolute, and write MAE files for annotators
+      cmd: python -m stages.filter ${item}
+      deps:
+        - data/parsed/${item}
+        - stages/filter.py
+        - stages/__init__.py
+        - src/clintime/expressions/absolute_filter.py
+        - src/clintime/formats
+        - src/clintime/notes
+        - src/clintime/problems.py
+        - src/clintime/scoring/absolute_filter.py
+        - src/clintime/scoring/shares.py
+        - src/clintime/scoring/spans.py
+        - src/clintime/time
+        - requirements.lock
+      outs:
+        - data/datasets/${item}/filtered: {remote: "${run.remote}"}
+      metrics:
+        - metrics/${item}/filter.json: {cache: false}
+
+  labels:
+    foreach: ${run.labels}
+    do:
+      desc: Count timeline labels and their sizes (Tables I and II)
+      cmd: python -m stages.labels ${key} ${item}
+      deps:
+        - ${item}
+        - stages/labels.py
+        - stages/__init__.py
+        - src/clintime/corpora/splits.py
+        - src/clintime/corpora/timeline_labels.py
+        - src/clintime/formats
+        - src/clintime/notes
+        - src/clintime/problems.py
+        - src/clintime/scoring/label_quantiles.py
+        - src/clintime/scoring/label_statistics.py
+        - src/clintime/scoring/shares.py
+        - src/clintime/time
+        - requirements.lock
+      metrics:
+        - metrics/${key}/labels.json: {cache: false}
+
+  agreement:
+    foreach: ${run.labels}
+    do:
+      desc: Agreement between annotators (Table III)
+      cmd: python -m stages.agreement ${key} ${item}
+      deps:
+        - ${item}
+        - stages/agreement.py
+        - stages/__init__.py
+        - src/clintime/corpora/splits.py
+        - src/clintime/corpora/timeline_labels.py
+        - src/clintime/formats
+        - src/clintime/notes
+        - src/clintime/problems.py
+        - src/clintime/scoring/agreement.py
+        - src/clintime/scoring/shares.py
+        - src/clintime/scoring/timelines.py
+        - src/clintime/time
+        - requirements.lock
+      metrics:
+        - metrics/${key}/agreement.json: {cache: false}
+
+  convert:
+    foreach: ${run.timelines}
+    do:
+      desc: Join timeline labels to notes, as minutes with coarse bounds
+      cmd: python -m stages.convert ${key} ${item}
+      deps:
+        - data/parsed/${key}
+        - ${item}
+        - stages/convert.py
+        - stages/__init__.py
+        - src/clintime/corpora/i2b2.py
+        - src/clintime/corpora/splits.py
+        - src/clintime/corpora/timeline_labels.py
+        - src/clintime/formats
+        - src/clintime/notes
+        - src/clintime/problems.py
+        - src/clintime/time
+        - requirements.lock
+      outs:
+        - data/datasets/${key}/timelines: {remote: "${run.remote}"}
+      metrics:
+        - metrics/${key}/convert.json: {cache: false}
+
+  constant:
+    foreach: ${run.timelines}
+    do:
+      desc: Train the constant baseline and predict with it
+      cmd: python -m stages.constant ${key}
+      deps:
+        - data/datasets/${key}/timelines
+        - stages/constant.py
+        - stages/__init__.py
+        - src/clintime/corpora/splits.py
+        - src/clintime/formats
+        - src/clintime/notes/note.py
+        - src/clintime/notes/problems.py
+        - src/clintime/params/constant.py
+        - src/clintime/params/section.py
+        - src/clintime/problems.py
+        - src/clintime/time
+        - src/clintime/timelines/constant.py
+        - src/clintime/timelines/positions.py
+        - src/clintime/timelines/protocol.py
+        - src/clintime/timelines/training.py
+        - src/clintime/timelines/typical.py
+        - requirements.lock
+      params: [constant]
+      outs:
+        - data/models/${key}/constant: {remote: "${run.remote}"}
+        - data/predictions/${key}/constant: {remote: "${run.remote}"}
+
+  nearest-date:
+    foreach: ${run.timelines}
+    do:
+      desc: Train the nearest-date baseline and predict with it
+      cmd: python -m stages.nearest_date ${key}
+      deps:
+        - data/datasets/${key}/timelines
+        - stages/nearest_date.py
+        - stages/__init__.py
+        - src/clintime/corpora/splits.py
+        - src/clintime/formats
+        - src/clintime/notes
+        - src/clintime/params/nearest_date.py
+        - src/clintime/params/section.py
+        - src/clintime/problems.py
+        - src/clintime/time
+        - src/clintime/timelines/nearest_date.py
+        - src/clintime/timelines/positions.py
+        - src/clintime/timelines/protocol.py
+        - src/clintime/timelines/training.py
+        - src/clintime/timelines/typical.py
+        - requirements.lock
+      params: [nearest_date]
+      outs:
+        - data/models/${key}/nearest-date: {remote: "${run.remote}"}
+        - data/predictions/${key}/nearest-date: {remote: "${run.remote}"}
+
+  score:
+    matrix:
+      corpus: ${run.timelines}
+      model: ${run.timeline_models}
+    desc: Score a timeline model (Table IV)
+    cmd: python -m stages.score ${item.corpus} ${item.model}
+    deps:
+      - data/datasets/${item.corpus}/timelines
+      - data/predictions/${item.corpus}/${item.model}
+      - stages/score.py
+      - stages/__init__.py
+      - src/clintime/corpora/splits.py
+      - src/clintime/formats
+      - src/clintime/notes
+      - src/clintime/problems.py
+      - src/clintime/scoring/mentions.py
+      - src/clintime/scoring/shares.py
+      - src/clintime/scoring/spans.py
+      - src/clintime/scoring/timelines.py
+      - src/clintime/time
+      - requirements.lock
+    metrics:
+      - metrics/${item.corpus}/${item.model}.json: {cache: false}
+
+  tagger:
+    foreach: ${run.tagger}
+    do:
+      desc: Train and score the event tagger
+      cmd: python -m stages.tagger ${item}
+      deps:
+        - data/parsed/${item}
+        - stages/tagger.py
+        - stages/__init__.py
+        - src/clintime/corpora/splits.py
+        - src/clintime/formats
+        - src/clintime/notes
+        - src/clintime/params/section.py
+        - src/clintime/params/tagger.py
+        - src/clintime/problems.py
+        - src/clintime/scoring/mentions.py
+        - src/clintime/scoring/shares.py
+        - src/clintime/scoring/spans.py
+        - src/clintime/time
+        - src/clintime/timelines/perceptron.py
+        - src/clintime/timelines/tagger.py
+        - requirements.lock
+      params: [tagger]
+      outs:
+        - data/models/${item}/tagger: {remote: "${run.remote}"}
+      metrics:
+        - metrics/${item}/tagger.json: {cache: false}
+
+  dates:
+    foreach: ${run.dates}
+    do:
+      desc: Run and score `clintime dates` on raw text
+      cmd: python -m stages.dates ${item}
+      deps:
+        - data/parsed/${item}
+        - stages/dates.py
+        - stages/__init__.py
+        - src/clintime/anchoring/arithmetic.py
+        - src/clintime/anchoring/dates.py
+        - src/clintime/anchoring/document.py
+        - src/clintime/anchoring/narrative.py
+        - src/clintime/anchoring/note_dates.py
+        - src/clintime/anchoring/operation_rules.py
+        - src/clintime/anchoring/operations.py
+        - src/clintime/anchoring/resolution.py
+        - src/clintime/anchoring/rules.py
+        - src/clintime/anchoring/tense.py
+        - src/clintime/corpora/splits.py
+        - src/clintime/expressions
+        - src/clintime/formats
+        - src/clintime/notes
+        - src/clintime/params/dates.py
+        - src/clintime/params/section.py
+        - src/clintime/problems.py
+        - src/clintime/scoring/mentions.py
+        - src/clintime/scoring/shares.py
+        - src/clintime/scoring/spans.py
+        - src/clintime/time
+        - requirements.lock
+      params: [dates]
+      outs:
+        - data/predictions/${item}/dates.jsonl: {remote: "${run.remote}"}
+      metrics:
+        - metrics/${item}/dates.json: {cache: false}
+
+  collect:
+    foreach: ${run.report}
+    do:
+      desc: Gather a corpus's metrics, since a stage cannot depend on a list
+      cmd: python -m stages.collect ${item}
+      deps:
+        - metrics/${item}
+        - stages/collect.py
+        - stages/__init__.py
+        - src/clintime/formats/files.py
+        - src/clintime/notes/problems.py
+        - src/clintime/params/run.py
+        - src/clintime/params/section.py
+        - src/clintime/problems.py
+        - requirements.lock
+      params: [run]
+      outs:
+        - data/reports/${item}.json: {remote: "${run.remote}"}
+
+  report:
+    desc: Write the summary, and our numbers beside the papers'
+    cmd: python -m stages.report
+    deps:
+      - data/reports
+      - stages/report.py
+      - stages/__init__.py
+      - src/clintime/formats/files.py
+      - src/clintime/formats/metrics.py
+      - src/clintime/notes/problems.py
+      - src/clintime/params/run.py
+      - src/clintime/params/section.py
+      - src/clintime/problems.py
+      - src/clintime/scoring/paper_report.py
+      - src/clintime/scoring/paper_tables.py
+      - src/clintime/scoring/summary.py
+      - requirements.lock
+    params: [run.profile, run.report]
+    outs:
+      - metrics/paper.md: {cache: false}
+    metrics:
+      - metrics/summary.json: {cache: false}

@@ -1,0 +1,14 @@
+# `sample` and the public corpora, each with the models that its labels can train.
+run:
+  profile: open
+  fetch: [timeline-annotations, mtsamples-timex, e3c, t2s2]
+  parse:
+    sample: data/raw/sample
+    mtsamples: data/raw/mtsamples-timex
+    e3c: data/raw/e3c
+    t2s2: data/raw/t2s2
+  labels:
+    sample: data/raw/sample/timelines
+    timeline-annotations: data/raw/timeline-annotations/data/tsv
+  dates: [sample, mtsamples, e3c]
+  report: [sample, timeline-annotations, mtsamples, e3c, t2s2]

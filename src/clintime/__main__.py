@@ -1,0 +1,3 @@
+from clintime.cli.main import run
+
+run()

@@ -1,0 +1,1 @@
+"""What programs use: `load()`, batch runs and workspaces."""

@@ -1,0 +1,33 @@
+"""Find the models that a name or a folder stands for."""
+
+from pathlib import Path
+
+from clintime.formats.model_files import DESCRIPTION, read_description
+from clintime.problems import InputError
+from clintime.weights import SHIPPED
+
+TIMELINE_MODELS = ("nearest-date", "constant")
+"""The first is the default."""
+_PARTS = {"tagger": "tagger"} | dict.fromkeys(TIMELINE_MODELS, "timeline")
+
+
+def find_models(model: str | Path | None) -> dict[str, Path]:
+    """A folder for each part of the job. What the user's choice leaves out is shipped."""
+    shipped = {part: SHIPPED / name for name, part in reversed(_PARTS.items())}
+    if model is None:
+        return shipped
+    if model in _PARTS:
+        return shipped | {_PARTS[str(model)]: SHIPPED / model}
+    root = Path(model)
+    # One model, one trained under both conventions, or all of a corpus's as in data/models/<corpus>.
+    places = [root, root / "standard", *(root / name / below for name in _PARTS for below in ("", "standard"))]
+    found: dict[str, Path] = {}
+    for folder in places:
+        if (folder / DESCRIPTION).is_file():
+            name = read_description(folder).get("model")
+            if name not in _PARTS:
+                raise InputError(folder, f"holds a {name!r} model, which cannot be applied to notes")
+            found.setdefault(_PARTS[name], folder)
+    if not found:
+        raise InputError(model, f"neither a shipped model ({', '.join(_PARTS)}) nor a folder with a {DESCRIPTION}")
+    return shipped | found

@@ -1,0 +1,1 @@
+"""One module per command. Each imports its library late, so that `--help` is quick."""

@@ -1,0 +1,65 @@
+"""`clintime agreement`"""
+
+import json
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from clintime.problems import InputError, Repairs
+
+
+class Conventions(StrEnum):
+    STANDARD = "standard"
+    PUBLISHED = "published"
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    JSON = "json"
+
+
+def agreement(
+    folder: Annotated[Path, typer.Argument(help="Holds annotators' files, named A<k>_<note>.tsv.")],
+    conventions: Annotated[
+        Conventions, typer.Option(help="`published` repeats the timeline paper's quirks.")
+    ] = Conventions.STANDARD,
+    output_format: Annotated[
+        Format | None, typer.Option("--format", help="By default a table on a terminal, and JSON otherwise.")
+    ] = None,
+    output: Annotated[Path | None, typer.Option("-o", "--output", help="Write here.")] = None,
+) -> None:
+    """Measure how far annotators' timelines agree."""
+    from clintime.formats.files import write_text
+    from clintime.formats.label_folder import read_label_folder
+    from clintime.scoring.agreement import agreement as measure
+
+    repairs = Repairs()
+    scores = measure(
+        read_label_folder(folder, repairs), "published" if conventions is Conventions.PUBLISHED else "standard"
+    )
+    for kind, count in repairs.items():
+        print(f"warning: {kind}: {count}", file=sys.stderr)
+    if not scores["event_pairs"]:
+        raise InputError(folder, "no event was labelled by two annotators; their files are named A<k>_<note>.tsv")
+    print(f"{scores.pop('event_pairs'):,} pairs of labels, {conventions} conventions", file=sys.stderr)
+    as_table = output_format is Format.TABLE or (output_format is None and not output and sys.stdout.isatty())
+    report = _table(scores) if as_table else json.dumps(scores, indent=2) + "\n"
+    if output:
+        write_text(output, report)
+    else:
+        print(report, end="")
+
+
+def _table(scores: dict[str, Any]) -> str:
+    lines = [f"{'%':20}{'raw':>8}{'coarse':>8}"]
+    for measure, components in scores["raw"].items():
+        for component in components:
+            values = (scores[level][measure][component] for level in ("raw", "coarse"))
+            lines.append(
+                f"{f'{measure} {component}':20}"
+                + "".join(f"{'' if value is None else f'{100 * value:.1f}':>8}" for value in values)
+            )
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,56 @@
+"""Read any corpus by its name in the pipeline, into the files that later stages use."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from clintime.corpora import i2b2, sample_release
+from clintime.corpora.e3c import read_e3c
+from clintime.corpora.mtsamples import read_mtsamples
+from clintime.corpora.splits import SPLITS, of_split
+from clintime.corpora.t2s2 import read_t2s2
+from clintime.formats.files import write_text
+from clintime.formats.metrics import Metrics
+from clintime.formats.records import read_records, write_records
+from clintime.formats.ri2015 import format_ri2015
+from clintime.notes.note import Note
+from clintime.problems import Repairs
+
+NOTES = "notes.jsonl"
+"""Everything that the corpus has."""
+RELEASE = "release.jsonl"
+"""What i2b2's layout holds: the input of the papers' models."""
+AGREEMENT = "agreement.jsonl"
+TABLE_2015 = "2015.csv"
+
+_READERS: dict[str, Callable[[Path, Repairs], list[Note]]] = {
+    "mtsamples": read_mtsamples,
+    "e3c": read_e3c,
+    "t2s2": read_t2s2,
+}
+
+
+def parse_corpus(name: str, raw: Path, parsed: Path) -> Metrics:
+    repairs = Repairs()
+    if name in _READERS:
+        notes = _READERS[name](raw, repairs)
+    else:
+        notes = release = i2b2.read_release(raw, repairs)
+        write_records(parsed / RELEASE, release)
+        write_records(parsed / AGREEMENT, i2b2.read_agreement_batches(raw, Repairs()))
+        write_text(parsed / TABLE_2015, format_ri2015(i2b2.read_2015_rows(raw, release, repairs)))
+        write_text(parsed / i2b2.DEVELOPMENT, "".join(f"{name}\n" for name in sorted(i2b2.listed_development(raw))))
+        if (raw / sample_release.LOSSLESS).is_file():
+            notes = list(read_records(raw / sample_release.LOSSLESS))
+    write_records(parsed / NOTES, notes)
+    counts = {split: _counts(of_split(notes, split)) for split in SPLITS}
+    return counts | {"repairs": dict(sorted(repairs.items()))}
+
+
+def _counts(notes: list[Note]) -> Metrics:
+    return {
+        "notes": len({note.id for note in notes}),
+        "events": sum(len(note.events) for note in notes),
+        "timexes": sum(len(note.timexes) for note in notes),
+        "anchored": sum(timex.anchor is not None for note in notes for timex in note.timexes),
+        "links": sum(len(note.links) for note in notes),
+    }

@@ -1,0 +1,39 @@
+"""Which corpora and models the pipeline runs. `dvc.yaml` makes its stages from these lists."""
+
+from typing import Literal
+
+from clintime.params.section import Section
+
+Corpus = Literal["sample", "mtsamples", "e3c", "t2s2", "i2b2"]
+Release = Literal["sample", "i2b2"]
+Source = Literal["timeline-annotations", "mtsamples-timex", "e3c", "t2s2"]
+
+
+class RunParams(Section):
+    key = "run"
+
+    profile: Literal["default", "open", "paper"]
+    remote: str
+    fetch: list[Source]
+    render: list[Literal["sample"]]
+    parse: dict[Corpus, str]
+    filter: list[Release]
+    labels: dict[str, str]
+    timelines: dict[Release, str]
+    timeline_models: list[Literal["constant", "nearest-date"]]
+    dates: list[Corpus]
+    tagger: list[Release]
+    report: list[str]
+
+    def metrics_of(self, corpus: str) -> list[str]:
+        """The metrics files that these stages write for a corpus. A dropped stage leaves a stale one behind."""
+        stages: list[tuple[list[str], bool]] = [
+            (["render", "card"], corpus in self.render),
+            (["parse"], corpus in self.parse),
+            (["filter"], corpus in self.filter),
+            (["labels", "agreement"], corpus in self.labels),
+            (["convert", *self.timeline_models], corpus in self.timelines),
+            (["dates"], corpus in self.dates),
+            (["tagger"], corpus in self.tagger),
+        ]
+        return [name for names, runs in stages if runs for name in names]

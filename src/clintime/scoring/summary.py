@@ -1,0 +1,34 @@
+"""`metrics/summary.json`: the few numbers to read first. Every other one is in its own file."""
+
+from clintime.formats.metrics import Metrics, lookup
+from clintime.scoring.paper_report import Collected
+
+_TIMELINE = {
+    "start_overlap": "standard.test.overlap.start",
+    "duration_overlap": "standard.test.overlap.duration",
+    "start_order": "standard.test.order.start",
+}
+_HEADLINES = {
+    "agreement": {"start_overlap": "standard.coarse.overlap.start"},
+    "dates": {
+        "strict_f1": "test.spans.strict.f1",
+        "overlap_f1": "test.spans.overlap.f1",
+        "overlap_f1_annotator1": "test.annotator1.spans.overlap.f1",
+        "overlap_f1_annotator2": "test.annotator2.spans.overlap.f1",
+        "right_day": "test.relative_days.right",
+        "wrong_day": "test.relative_days.wrong",
+    },
+    "tagger": {"overlap_f1": "test.spans.overlap.f1"},
+    "constant": _TIMELINE,
+    "nearest-date": _TIMELINE,
+}
+
+
+def summary(collected: Collected) -> Metrics:
+    headlines: Metrics = {}
+    for corpus, files in collected.items():
+        for file, paths in _HEADLINES.items():
+            for name, path in paths.items():
+                if (value := lookup(files.get(file, {}), path)) is not None:
+                    headlines.setdefault(corpus, {}).setdefault(file, {})[name] = value
+    return headlines

@@ -1,0 +1,1 @@
+"""Models that find events and place them on the timeline."""

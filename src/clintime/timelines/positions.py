@@ -1,0 +1,41 @@
+"""Where a note's dates lie on its timeline, whether or not the note is on the calendar."""
+
+from contextlib import suppress
+
+from clintime.notes.note import ADMISSION, BIRTH, DISCHARGE, NOTE_DATES, WRITTEN, Note
+from clintime.time.amount import SAME_DAY
+from clintime.time.bounded import Bounded
+from clintime.time.minutes import NOON
+from clintime.time.moment import Moment, Precision
+
+_LONGEST_WAIT = 4
+
+
+def admission(note: Note) -> Moment:
+    """The admission day; failing that, the day that stands in for it."""
+    stated = next((moment for role in (ADMISSION, WRITTEN, DISCHARGE) if (moment := note.date_of(role))), None)
+    return stated or Moment(note.zero + (NOON if note.origin else 0), Precision.DAY)
+
+
+def positions(note: Note) -> dict[str, Bounded]:
+    """Minutes from the origin, by anchor id. An expression with no value follows its anchor and offset."""
+    moments = {ADMISSION: admission(note)} | {role: moment for role in NOTE_DATES if (moment := note.date_of(role))}
+    if note.origin:
+        moments |= {
+            event.id: Moment(note.zero + event.start.mode, Precision.DAY) for event in note.events if event.start
+        }
+        moments |= {timex.id: moment for timex in note.timexes if timex.role != BIRTH and (moment := timex.moment)}
+    elif not any(timex.anchor == DISCHARGE or timex.role == DISCHARGE for timex in note.timexes):
+        moments[WRITTEN] = moments[ADMISSION]
+    steps = {
+        timex.id: (timex.anchor, offset) for timex in note.timexes if timex.anchor and (offset := timex.signed_offset)
+    }
+    steps |= {event.id: (event.anchor, SAME_DAY) for event in note.events if event.anchor}
+    steps |= {timex.role: (timex.id, SAME_DAY) for timex in note.timexes if timex.role in NOTE_DATES}
+    for _ in range(_LONGEST_WAIT):
+        for name, (anchor, offset) in steps.items():
+            if name not in moments and anchor in moments:
+                with suppress(ValueError, OverflowError):
+                    moments[name] = moments[anchor].shifted(offset)
+    mods = {timex.id: timex.mod for timex in note.timexes}
+    return {name: moment.bounded(mods.get(name, "NA")).shifted(-note.zero) for name, moment in moments.items()}

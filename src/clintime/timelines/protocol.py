@@ -1,0 +1,20 @@
+"""What every timeline model offers."""
+
+from pathlib import Path
+from typing import ClassVar, Protocol, Self
+
+from clintime.notes.note import Note
+
+
+class TimelineModel(Protocol):
+    """`fit` is a class method too, and takes the model's own params."""
+
+    name: ClassVar[str]
+
+    def predict(self, note: Note) -> Note:
+        """Place the note's events, given its resolved time expressions."""
+
+    def save(self, folder: Path) -> None: ...
+
+    @classmethod
+    def load(cls, folder: Path) -> Self: ...

@@ -1,0 +1,14 @@
+import sys
+from pathlib import Path
+
+from clintime.params.nearest_date import NearestDateParams
+from clintime.timelines.nearest_date import NearestDate
+from clintime.timelines.training import train_and_predict
+
+corpus, params = sys.argv[1], NearestDateParams.load()
+train_and_predict(
+    lambda notes: NearestDate.fit(notes, params),
+    Path("data/datasets", corpus, "timelines"),
+    Path("data/models", corpus, NearestDate.name),
+    Path("data/predictions", corpus, NearestDate.name),
+)
