@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
+from clintime.anchoring.operations import Operation
 from clintime.anchoring.tense import Tense
 from clintime.expressions.forms import Reference, When
 from clintime.expressions.holidays import holiday_date
 from clintime.params.dates import DatesParams
 from clintime.time.amount import SAME_DAY, Amount, Unit
-from clintime.time.minutes import DAY, HOUR, add_months, to_datetime
+from clintime.time.minutes import DAY, add_months, to_datetime
 from clintime.time.moment import Moment, Precision
 
-_SMALL_HOURS = 6 * HOUR
 _CENTURY_PIVOT = 50
 # How much a day before, and a day after, the anchor counts against a candidate.
 _COSTS = {Tense.PAST: (1.0, 20.0), Tense.NEUTRAL: (1.0, 1.5), Tense.FUTURE: (12.0, 1.0)}
@@ -29,8 +29,10 @@ class Setting:
     tense: Tense = Tense.NEUTRAL
     until: Moment | None = None
     """Any date from the anchor up to this one, the end of the stay, is as good as the anchor's."""
-    at_night: bool = False
-    """The story has reached the evening, so the small hours belong to the next day."""
+    after: bool = False
+    """The story moves on from the anchor, so a weekday is not the anchor's own day."""
+    next_day: bool = False
+    """A clock time has crossed midnight since its anchor."""
 
 
 def full_year(year: int, latest: int | None) -> int:
@@ -59,25 +61,24 @@ def _in_year(when: When, year: int) -> Moment:
     return Moment(moment.point, Precision.YEAR) if when.is_season else moment
 
 
-def offset_of(when: When, params: DatesParams, setting: Setting) -> Amount | None:
+def offset_of(when: When, params: DatesParams, setting: Setting, anchor: object) -> Amount | None:
     """How far from its anchor the form lies; None where it names calendar fields instead."""
-    if when.month is not None or when.day is not None or when.weekday is not None or when.holiday or when.is_absolute:
+    if when.names_calendar_fields or when.is_absolute or when.is_vague:
         return None
     offset = when.offset or SAME_DAY
-    if when.ordinal:
+    # A bare "day 3" that counts from an operation is a postoperative day, and those start at 0.
+    if when.ordinal and not (when.cue == "day" and isinstance(anchor, Operation) and anchor.kind != "delivery"):
         first = {Reference.ADMISSION: params.first_hospital_day, Reference.BIRTH: params.first_day_of_life}
         offset = Amount(max(offset.number - first.get(when.reference or Reference.EVENT, 1), 0), Unit.DAY)
-    if setting.at_night and when.clock is not None and when.clock < _SMALL_HOURS and offset.unit is Unit.DAY:
-        offset = Amount(offset.number + 1, Unit.DAY)
-    return offset
+    return Amount(offset.number + 1, Unit.DAY) if setting.next_day else offset
 
 
-def relative_value(when: When, anchor: Moment, params: DatesParams, setting: Setting) -> Moment | None:
-    """None when the anchor is too coarse: the day after "March 2016" is not known."""
-    offset = offset_of(when, params, setting)
+def relative_value(when: When, anchor: Moment, params: DatesParams, setting: Setting, source: object) -> Moment | None:
+    """`source` is what the anchor is. None when that is too coarse: the day after "March 2016" is not known."""
+    offset = offset_of(when, params, setting, source)
     try:
         if offset is None:
-            moment = _completed(when, anchor, setting)
+            moment = None if when.is_vague else _completed(when, anchor, setting)
         elif (
             anchor.has_day
             or offset.unit is Unit.YEAR
@@ -142,7 +143,8 @@ def _cost(moment: Moment, anchor: Moment, when: When, setting: Setting) -> float
     )
     early, late = _COSTS[setting.tense]
     is_only_a_weekday = when.month is None and when.day is None and when.holiday is None
-    if is_only_a_weekday and setting.tense is not Tense.NEUTRAL and not setting.until and moment.order(anchor) == 0:
+    if is_only_a_weekday and moment.order(anchor) == 0 and (setting.after or (setting.tense is not Tense.NEUTRAL and not setting.until)):
         # Nobody calls today "Tuesday".
         return 8.0 * DAY
+    # Among days of the stay, the story reaches the first one first.
     return early * max(opens - last, 0) + late * max(first - closes, 0)

@@ -14,22 +14,29 @@ from clintime.notes.note import ADMISSION, DISCHARGE, WRITTEN, Span
 from clintime.params.dates import DatesParams
 from clintime.time.moment import Moment
 
-Anchor = int | Operation | str
-"""The index of an expression, an operation, or ADMISSION, DISCHARGE or WRITTEN."""
+Node = int | Operation
+"""What needs an anchor: an expression, by its index, or an operation."""
+Anchor = Node | str
+"""A node, or ADMISSION, DISCHARGE or WRITTEN."""
 
 _SUMMARY = re.compile(
-    r"\b(?:(?:discharge|d/c|dc) (?:summary|note|letter|diagnos|med|condition|date)|hospital course|(?:on|at|of|for|upon) discharge|(?:was|being) discharged|went home)"
+    r"\b(?:(?:discharge|d/c|dc|transfer|death) (?:summary|summ|note|letter|diagnos|date)|hospital course|course in hospital"
+    r"|day of discharge|hospital day|post-?op\w* day|pod ?#? ?\d)"
 )
-_STORY = re.compile(r"\b(?:was (?:admitted|referred|brought|hospitali[sz]ed)|presented)\b")
-_PRESENT = re.compile(r"\b(?:today|presents|comes in|is (?:an? |here|seen))|chief complaint")
+_ENDS_A_STAY = re.compile(r"\b(?:discharged?|d/c|went home|going home|hospital course)")
+_WAS_ADMITTED = re.compile(r"\bwas admitted\b.{0,6000}?\b(?:(?:was|being) discharged|went home)", re.DOTALL)
+_STORY = re.compile(r"\b(?:was (?:admitted|referred|brought|hospitali[sz]ed|transferred)|presented)\b")
+_ONE_VISIT = re.compile(r"\b(?:today|yesterday|tomorrow|presents|comes in|is (?:here|seen)|chief complaint|(?:plan|assessment|impression) ?:)")
 _NEWBORN = re.compile(r"\b(?:apgars?|nicu|neonat|newborn|birth ?weight|dol\b|days? of life)")
 _MOTHER = re.compile(r"\b(?:post-?partum|postnatal|ppd|lochia)\b")
+_ARRIVAL = re.compile(
+    r"\b(?:(?:on|at|upon) (?:arrival|admission|examination|presentation)|in (?:the |our )?(?:ed|er|a&e|emergency)|on exam|ed:|exam:)"
+)
+_BEFORE_THE_COURSE = (Phase.OPENING, Phase.HISTORY)
 
 
 class Document:
-    def __init__(
-        self, layout: Layout, expressions: Sequence[Expression], given: Mapping[str, Moment], params: DatesParams
-    ) -> None:
+    def __init__(self, layout: Layout, expressions: Sequence[Expression], given: Mapping[str, Moment], params: DatesParams) -> None:
         self.layout = layout
         self.expressions = expressions
         self.given = given
@@ -41,23 +48,22 @@ class Document:
         self._starts = [expression.span[0] for expression in expressions]
         self._tenses: dict[int, Tense] = {}
 
-    def span(self, node: int | Operation) -> Span:
+    def span(self, node: Node) -> Span:
         return self.expressions[node].span if isinstance(node, int) else node.span
 
-    def phase(self, node: int | Operation) -> Phase:
+    def phase(self, node: Node) -> Phase:
         return self.layout.section(self.span(node)[0]).phase
 
     def tense(self, index: int) -> Tense:
         if index not in self._tenses:
-            self._tenses[index] = tense_of(self.layout, self.span(index))
+            tense = tense_of(self.layout, self.span(index))
+            is_told_past = self.is_summary and self.is_history(self.span(index)[0]) and self.phase(index) is not Phase.OPENING
+            self._tenses[index] = Tense.PAST if is_told_past or self.phase(index) is Phase.BACKGROUND else tense
         return self._tenses[index]
 
     def points_between(self, start: int, end: int) -> list[int]:
-        return [
-            index
-            for index in range(bisect_left(self._starts, start), bisect_left(self._starts, end))
-            if index in self.points
-        ]
+        indices = range(bisect_left(self._starts, start), bisect_left(self._starts, end))
+        return [index for index in indices if index in self.points]
 
     def points_in_sentence(self, offset: int) -> list[int]:
         return self.points_between(*self.layout.sentence(offset))
@@ -69,18 +75,35 @@ class Document:
     def states(self, role: str) -> bool:
         return role in self.roles or role in self.given
 
+    def is_history(self, offset: int) -> bool:
+        """Whether the story has not yet reached the hospital here."""
+        phase = self.layout.section(offset).phase
+        return phase is Phase.BACKGROUND or (phase in _BEFORE_THE_COURSE and offset < self.course_start)
+
+    @cached_property
+    def course_start(self) -> int:
+        """Where the stay begins to be told, whether or not a title says so."""
+        sections, folded = self.layout.sections, self.layout.folded
+        titled = next((section.start for section in sections if section.phase is Phase.COURSE), None)
+        if titled is not None:
+            return titled
+        arrival = _ARRIVAL.search(folded, len(folded) // 10)
+        return arrival.start() if arrival and arrival.start() < len(folded) * 0.7 else len(folded) * 2 // 5
+
     @cached_property
     def is_summary(self) -> bool:
         """Whether it tells a whole stay, where other notes tell one day."""
-        return self.states(DISCHARGE) or (not self.states(WRITTEN) and bool(_SUMMARY.search(self.layout.folded)))
+        if self.states(DISCHARGE):
+            return True
+        folded = self.layout.folded
+        tells_a_stay = bool(_SUMMARY.search(folded) and _ENDS_A_STAY.search(folded))
+        return not self.states(WRITTEN) and (tells_a_stay or bool(_WAS_ADMITTED.search(folded) and self.is_story))
 
     @cached_property
     def is_story(self) -> bool:
         """Whether it is told in the past from a first presentation, as case reports are."""
         folded = self.layout.folded
-        return not self.states(WRITTEN) and (
-            self.states(ADMISSION) or (bool(_STORY.search(folded)) and not _PRESENT.search(folded))
-        )
+        return not self.states(WRITTEN) and (self.states(ADMISSION) or bool(_STORY.search(folded) and not _ONE_VISIT.search(folded)))
 
     @cached_property
     def is_newborn(self) -> bool:

@@ -12,15 +12,15 @@ from clintime.notes.note import ADMISSION, BIRTH, DISCHARGE, WRITTEN
 _GAP = rf"(?:[\s:.=|{BREAK}\[*-]|\(s\)|/~time|and time|&~time|is|was|of){{0,16}}"
 _STAY = r"dates? of (?:stay|hospitali[sz]ation|admission)|dates of service|(?:hospital |inpatient )?(?:stay|hospitali[sz]ation|admission)(?: dates| period)?|admitted from|hospitali[sz]ed(?: from)?|inpatient(?: from)?"
 _LABELS = {
-    ADMISSION: rf"date (?:of )?(?:admission|admit(?:ted)?|arrival|in)|(?:admission|admit|adm|arrival|registration)\.?(?: date| dt)?|admitted|arrived|doa|(?<![a-z]\s)in|admitted (?:from|to)[a-z\s]{{0,30}}:|{_STAY}",
-    DISCHARGE: r"date (?:of )?(?:discharged?|death|out)|(?:discharge|disch?|d/c|dc|release)\.?(?: date| dt)?|discharged|released|dod|out|left|home|expired|died",
+    ADMISSION: rf"date (?:of )?(?:admission|admit(?:ted)?|arrival|in)|(?:admission|admit|adm|arrival|registration)\.?(?: date| dt)?|admitted|arrived|doa|(?<![a-z]\s)in|admitted (?:from|to)[a-z\s]{{0,30}}(?=:)|{_STAY}",
+    DISCHARGE: r"date (?:of )?(?:discharged?|death|out)|(?:discharge|disch?|d/c|dc|release)\.?(?: date| dt)?|discharged|released|dod|(?<![a-z]\s)(?:out|left|home)|expired|died",
     WRITTEN: r"date (?:of )?(?:service|visit|exam(?:ination)?|consult(?:ation)?|note|evaluation|dictation|dictated|seen|letter|report|clinic|attendance)"
     r"|(?:service|visit|clinic|note|exam|encounter|report|consult|today'?s) date|dos|dictated(?: on)?|written|signed|clinic held|seen(?=~:)"
     rf"|(?:^|(?<=[{BREAK}\n])|(?<=\s\s))date|(?:progress|daily|clinic|visit|provider|consult|ed|icu) note|pn",
     BIRTH: r"d\.?o\.?b\.?|date of birth|birth~date|born(?=~:)",
 }
 _PROSE = {
-    ADMISSION: r"admitted(?! (?:to (?:[a-z]+ing|an episode)|that|[a-z]+ly))|accepted|committed|hospitali[sz]ed|came (?:in|to us)|(?:transferred|flown|brought|referred) (?:to (?:us|our|this)|here)|presented|arrived|attended",
+    ADMISSION: r"admitted(?! (?:to (?:[a-z]+ing|an episode)|that|rather|freely))|accepted|committed|hospitali[sz]ed|came (?:in|to us)|(?:transferred|flown|brought|referred) (?:to (?:us|our|this)|here)|presented|arrived|attended",
     DISCHARGE: rf"(?<!not\s)discharged|(?:went|sent|allowed|returned|going|goes|go) home|released|going out|leaving us|transferred to (?:an? |the )?(?:[a-z]+ ){{0,3}}(?:rehab[a-z]*|nursing|hospice|facility)|left (?:the )?(?:hospital|ward|unit|us|against)|expired|died|pronounced|(?<={BREAK})home",
 }
 _ANOTHER_STAY = re.compile(
@@ -53,6 +53,8 @@ def find_note_dates(layout: Layout, expressions: Sequence[Expression]) -> dict[s
     if first is not None and first + 1 in days and DISCHARGE not in roles:
         if _RANGE.fullmatch(layout.folded, expressions[first].span[1], expressions[first + 1].span[0]):
             roles[DISCHARGE] = first + 1
+    if WRITTEN not in roles and not (ADMISSION in roles and DISCHARGE in roles):
+        roles |= _todays_date(layout, expressions, days, roles)
     if WRITTEN not in roles and not (ADMISSION in roles and DISCHARGE in roles):
         roles |= _dateline(layout, expressions, days, roles)
     return roles
@@ -102,7 +104,7 @@ def _told(
                 or not _can_state(when, role)
             ):
                 continue
-            if role == DISCHARGE and (
+            if role == DISCHARGE and when.day is None and (
                 layout.section(span[0]).phase is Phase.HISTORY or span[0] < _start_of(expressions, taken.get(ADMISSION))
             ):
                 continue
@@ -121,6 +123,14 @@ def _start_of(expressions: Sequence[Expression], index: int | None) -> int:
 def _can_state(when: When, role: str) -> bool:
     """A date cannot be counted from itself."""
     return when.reference is None or when.reference.value not in (role, Reference.NOW.value)
+
+
+def _todays_date(layout: Layout, expressions: Sequence[Expression], days: dict[int, When], roles: dict[str, int]) -> dict[str, int]:
+    """"Today, November 6, ...": the day of writing, which ends a stay that is being summed up."""
+    for index, when in days.items():
+        if when.day and index not in roles.values() and ends_with(layout.folded, expressions[index].span[0], r"today~(?:[,(]|is|,? which is)"):
+            return {DISCHARGE if ADMISSION in roles and "discharge" in layout.folded else WRITTEN: index}
+    return {}
 
 
 def _dateline(

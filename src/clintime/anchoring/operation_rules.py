@@ -6,69 +6,50 @@ from clintime.anchoring.document import Anchor, Document
 from clintime.anchoring.narrative import first_day, focus, in_stay
 from clintime.anchoring.operations import Operation
 from clintime.anchoring.resolution import Choice, Resolution
+from clintime.anchoring.words import content_words, sentence_words
 from clintime.expressions.forms import Reference
 from clintime.notes.layout import Phase
 from clintime.notes.note import ADMISSION, BIRTH, DISCHARGE, WRITTEN
-from clintime.time.amount import Unit
+from clintime.time.amount import Amount, Unit
 from clintime.time.minutes import DAY
 
-_REACH = 20_000
-_ORDINALS = {
-    "first": 0,
-    "index": 0,
-    "initial": 0,
-    "original": 0,
-    "second": 1,
-    "third": 2,
-    "last": -1,
-    "latest": -1,
-    "repeat": -1,
-    "re": -1,
-}
-_GENERIC = {"surgery", "operation", "procedure", "op", "the", "his", "her", "their", "and", "she", "was", "with"}
+OPERATION_REACH = 12_000
+_MOST_OPERATIONS = 12
+_ORDINALS = {"first": 0, "index": 0, "initial": 0, "original": 0, "second": 1, "third": 2, "last": -1, "repeat": -1, "re": -1}
 _NEWBORN_AGE = 120 * DAY
+_NEW_CLAUSE = re.compile(r";|\band\b|\bthen\b|\bbut\b")
+_GOES_HOME = re.compile(r"\b(?:discharged|home|for discharge)\b")
+
+
+def operations_before(document: Document, offset: int) -> list[Operation]:
+    return document.operations_between(max(offset - OPERATION_REACH, 0), offset)[-_MOST_OPERATIONS:]
 
 
 def own_date(document: Document, operation: Operation) -> int | None:
     """The date in the operation's own sentence, other than one that counts from it."""
     start, end = operation.span
-    dates = [
-        index
-        for index in document.points_in_sentence(start)
-        if not (
-            document.points[index].reference in (Reference.OPERATION, Reference.BIRTH)
-            and _counts_from_it(document, index, operation)
-        )
-    ]
 
     def distance(index: int) -> int:
         first, last = document.span(index)
         gap = document.layout.folded[min(last, end) : max(first, start)]
         # "Admitted on 3/4 and had surgery on 3/6": a conjunction or semicolon starts another clause.
-        return len(gap) + 60 * len(re.findall(r";|\band\b|\bthen\b|\bbut\b", gap))
+        return len(gap) + 60 * len(_NEW_CLAUSE.findall(gap)) + 40 * (document.points[index].clock is not None and not document.points[index].names_a_day)
 
+    dates = [index for index in document.points_in_sentence(start) if not _counts_from(document, index, operation)]
     return min(dates, key=distance, default=None)
 
 
-def _counts_from_it(document: Document, index: int, operation: Operation) -> bool:
-    when = document.points[index]
+def _counts_from(document: Document, index: int, operation: Operation) -> bool:
+    when, (start, end) = document.points[index], document.span(index)
     if when.reference is Reference.BIRTH:
         return operation.kind == "delivery"
-    is_another_day = bool(when.offset and when.offset.number > 0)
-    has_earlier = any(
-        other.happens or own_sentence_is_dated(document, other)
-        for other in document.operations_between(
-            max(operation.span[0] - _REACH, 0), document.layout.sentence(operation.span[0])[0]
-        )
-    )
-    return not (operation.happens and is_another_day and has_earlier)
-
-
-def own_sentence_is_dated(document: Document, operation: Operation) -> bool:
-    return any(
-        document.points[index].reference is not Reference.OPERATION
-        for index in document.points_in_sentence(operation.span[0])
-    )
+    if when.reference in (Reference.OPERATION, Reference.EVENT) and start <= operation.span[0] < end + 30 and not operation.happens:
+        return True
+    if when.reference is not Reference.OPERATION:
+        return False
+    # "On POD 3 he went back to theatre" dates this operation by an earlier one.
+    has_earlier = any(not other.is_history for other in operations_before(document, document.layout.sentence(start)[0]))
+    return not (operation.happens and has_earlier)
 
 
 def date_operation(resolution: Resolution, operation: Operation) -> Choice | None:
@@ -79,20 +60,39 @@ def date_operation(resolution: Resolution, operation: Operation) -> Choice | Non
         return None
     if operation.kind == "delivery" and document.is_newborn:
         return Choice(birth(resolution, operation.span[0], operation))
-    if not operation.is_repeat and (pinned := _pinned_by_a_later_day(resolution, operation)):
+    if listed := dated_elsewhere(resolution, operation):
+        return Choice(listed)
+    if pinned := pinned_by_its_days(resolution, operation):
         return pinned
     told = focus(resolution, operation.span[0])
     return Choice(told if in_stay(resolution, told) is not False and told != DISCHARGE else first_day(document))
 
 
-def _pinned_by_a_later_day(resolution: Resolution, operation: Operation) -> Choice | None:
+def dated_elsewhere(resolution: Resolution, operation: Operation) -> Operation | None:
+    """The earlier, dated mention of the same operation, such as its line under "Procedures"."""
+    document = resolution.document
+    earlier = [
+        other
+        for other in operations_before(document, operation.span[0])
+        if other in resolution.choices and not other.is_history and in_stay(resolution, other) is not False and own_date(document, other) is not None
+    ]
+    words = sentence_words(document.layout, operation.span[0])
+    shared = {other: len(words & sentence_words(document.layout, other.span[0])) for other in earlier}
+    best = max(reversed(earlier), key=shared.__getitem__, default=None)
+    if best and shared[best] and (document.phase(best) is Phase.PROCEDURES or not operation.is_repeat):
+        return best
+    listed = [other for other in earlier if document.phase(other) is Phase.PROCEDURES]
+    if listed and operation.happens:
+        return listed[min(operation.is_repeat, len(listed) - 1)]
+    return earlier[-1] if earlier and not operation.happens else None
+
+
+def pinned_by_its_days(resolution: Resolution, operation: Operation) -> Choice | None:
     """ "Discharged on POD 4" and "POD 2 (3/5/19)" give the day of an operation that has no date."""
     document, layout = resolution.document, resolution.document.layout
     start = operation.span[0]
-    others = [
-        other for other in document.operations_between(start + 1, start + _REACH) if other.happens and other.is_repeat
-    ]
-    for index in document.points_between(start - 200, others[0].span[0] if others else start + _REACH):
+    later = [other for other in document.operations_between(start + 1, start + OPERATION_REACH) if other.happens and other.is_repeat]
+    for index in document.points_between(max(layout.sentence(start)[0], start - 60), later[0].span[0] if later else start + OPERATION_REACH):
         when, span = document.points[index], document.span(index)
         if when.reference is not Reference.OPERATION or not when.offset or when.offset.unit is not Unit.DAY:
             continue
@@ -102,20 +102,18 @@ def _pinned_by_a_later_day(resolution: Resolution, operation: Operation) -> Choi
                 gap = layout.folded[min(span[1], document.span(other)[1]) : max(span[0], document.span(other)[0])]
                 if re.fullmatch(r"\s*(?:[,(]|,? which was)\s*", gap):
                     return Choice(other, shift=back)
-        sentence = layout.folded[slice(*layout.sentence(span[0]))]
-        if (
-            resolution.moment(DISCHARGE)
-            and re.search(r"\b(?:discharged|home|for discharge)\b", sentence)
-            and len(document.points_in_sentence(span[0])) == 1
-        ):
+        is_alone = len(document.points_in_sentence(span[0])) == 1
+        if is_alone and resolution.moment(DISCHARGE) and _GOES_HOME.search(layout.folded, *layout.sentence(span[0])):
             return Choice(DISCHARGE, shift=back)
-        if (
-            not document.is_summary
-            and document.states(WRITTEN)
-            and not re.search(r"\b(?:on|since|until|by)\s*$", layout.words_before(span[0]))
-        ):
+        if is_todays_count(document, index):
             return Choice(WRITTEN, shift=back)
     return None
+
+
+def is_todays_count(document: Document, index: int) -> bool:
+    """A progress note's bare "POD 4" says what today is."""
+    is_a_day_told = re.search(r"\b(?:on|since|until|by|through)\s*$", document.layout.words_before(document.span(index)[0]))
+    return not document.is_summary and document.states(WRITTEN) and not is_a_day_told
 
 
 def birth(resolution: Resolution, offset: int, other_than: Operation | None = None) -> Anchor:
@@ -124,130 +122,54 @@ def birth(resolution: Resolution, offset: int, other_than: Operation | None = No
     born, admitted = resolution.moment(BIRTH), resolution.moment(first_day(document))
     if born and (not admitted or admitted.point - born.point < _NEWBORN_AGE):
         return document.roles[BIRTH]
-    deliveries = [
-        found
-        for found in document.operations_between(0, offset + _REACH)
-        if found.kind == "delivery" and found != other_than
-    ]
-    dated = [found for found in deliveries if found.happens and own_date(document, found) is not None]
-    return dated[0] if dated else ADMISSION
+    for found in document.operations_between(0, min(offset, OPERATION_REACH))[:_MOST_OPERATIONS]:
+        if found.kind == "delivery" and found != other_than and found in resolution.choices and own_date(document, found) is not None:
+            return found
+    return ADMISSION
 
 
-def _candidates(resolution: Resolution, index: int) -> list[Operation]:
-    """The operations of this stay that come before the mention, one for each day."""
+def counted_from(resolution: Resolution, index: int) -> Operation | None:
+    """The operation that the cue names, else the last one told of this stay."""
     document = resolution.document
-    start, end = document.span(index)
-    near = document.operations_between(max(start - _REACH, 0), end + _REACH)
-    is_before = [found for found in near if found in resolution.choices and not resolution.depends_on(found, index)]
-    current = [found for found in is_before if not found.is_history and in_stay(resolution, found) is not False]
-    for pool in (current, is_before):
-        real = [
-            found
-            for found in pool
-            if found.happens or (own_date(document, found) is not None and found.kind != "procedure")
-        ]
-        for group in ([found for found in real if found.kind != "procedure"], real):
-            if group:
-                return _distinct(resolution, group)
-    return (
-        current[:1]
-        or is_before[-1:]
-        or [found for found in near if not found.is_history and found.span[0] > start - 200][:1]
-    )
-
-
-def _distinct(resolution: Resolution, operations: list[Operation]) -> list[Operation]:
-    """One operation is often mentioned several times; its first dated mention stands for it."""
-    document = resolution.document
-    dated = [found for found in operations if own_date(document, found) is not None]
-    kept: list[Operation] = []
-    for operation in operations:
-        if operation in dated or (operation.is_repeat and kept) or (not dated and not kept):
-            moment = resolution.moment(operation)
-            if not moment or all((other := resolution.moment(found)) is None or other.order(moment) for found in kept):
-                kept.append(operation)
-    if (
-        dated
-        and not dated[0].happens
-        or dated
-        and dated[0].is_repeat
-        and operations[0] not in dated
-        and operations[0].happens
-    ):
-        kept = [found for found in operations[:1] if found.happens and found not in kept] + kept
-    return kept
-
-
-def counted_from(resolution: Resolution, index: int) -> Anchor | None:
-    document = resolution.document
-    when = document.points[index]
-    if (
-        when.offset
-        and when.offset.number < 0
-        and (
-            ahead := [
-                found
-                for found in document.operations_between(document.span(index)[0], document.span(index)[0] + _REACH)
-                if found.happens
-            ]
-        )
-    ):
-        return (_candidates(resolution, index) or ahead)[-1 if _candidates(resolution, index) else 0]
-    operations = _candidates(resolution, index)
-    if not operations:
-        return None
-    if named := _named(resolution, operations, when.cue):
+    when, (start, end) = document.points[index], document.span(index)
+    told = _told(resolution, index)
+    ahead = [found for found in document.operations_between(start, end + OPERATION_REACH)[:_MOST_OPERATIONS] if not found.is_history]
+    if not told or (when.offset and when.offset.number < 0 and not resolution.moment(told[-1])):
+        return next((found for found in ahead if found.happens), ahead[0] if ahead else None)
+    if named := _named(document, told, when.cue):
         return named
-    if document.phase(operations[-1]) is Phase.PROCEDURES or len(operations) > 1:
-        return _by_the_count(resolution, index, operations)
-    return operations[-1]
+    narrated = [found for found in told if document.phase(found) is not Phase.PROCEDURES]
+    operation = narrated[-1] if narrated else told[0]
+    return told[0] if when.offset and _ends_after_discharge(resolution, operation, when.offset) else operation
 
 
-def _named(resolution: Resolution, operations: list[Operation], cue: str) -> Operation | None:
-    layout = resolution.document.layout
-    words = re.findall(r"[a-z]+", re.sub(r"\bre-?(?=op|ex|do)", "re ", cue))[:3]
-    for word in words:
+def _told(resolution: Resolution, index: int) -> list[Operation]:
+    """The operations before the mention, from the likeliest group that has any."""
+    document = resolution.document
+    settled = [found for found in operations_before(document, document.span(index)[0]) if found in resolution.choices and not resolution.depends_on(found, index)]
+    if document.is_history(document.span(index)[0]) and document.phase(index) is not Phase.OPENING:
+        current = settled
+    else:
+        current = [found for found in settled if not found.is_history and in_stay(resolution, found) is not False]
+    for pool in (current, settled):
+        done = [found for found in pool if found.happens or own_date(document, found) is not None]
+        for group in ([found for found in done if found.kind != "procedure"], done):
+            if group:
+                return group
+    return current[:1] or settled[-1:]
+
+
+def _named(document: Document, operations: list[Operation], cue: str) -> Operation | None:
+    for word in re.findall(r"[a-z]+", re.sub(r"\bre-?(?=op|ex|do)", "re ", cue))[:3]:
         if word in _ORDINALS:
-            return operations[min(_ORDINALS[word], len(operations) - 1)]
+            dated = [found for found in operations if own_date(document, found) is not None or found.is_repeat] or operations
+            return operations[0] if word != "second" and not _ORDINALS[word] else dated[min(_ORDINALS[word], len(dated) - 1)]
     if cue == "delivery":
         return next((found for found in operations if found.kind == "delivery"), None)
-    for word in set(words) - _GENERIC:
-        for operation in reversed(operations):
-            if len(word) > 3 and word in layout.folded[slice(*layout.sentence(operation.span[0]))]:
-                return operation
-    return None
+    words = content_words(cue)
+    return next((found for found in reversed(operations) if words & sentence_words(document.layout, found.span[0])), None)
 
 
-def _by_the_count(resolution: Resolution, index: int, operations: list[Operation]) -> Operation:
-    """After a second operation, writers either start again from 0 or count on from the first."""
-    document = resolution.document
-    offset = document.points[index].offset
-    earlier = [
-        (choice.anchor, document.points[other].offset)
-        for other in document.points_between(max(document.span(index)[0] - _REACH, 0), document.span(index)[0])
-        if document.points[other].reference is Reference.OPERATION
-        and (choice := resolution.choices.get(other))
-        and isinstance(choice.anchor, Operation)
-    ]
-    told = [found for found in operations if document.phase(found) is not Phase.PROCEDURES]
-    choice = told[-1] if told else operations[0]
-    if earlier and offset:
-        previous, previous_offset = earlier[-1]
-        counts_on = previous_offset and offset.minutes >= previous_offset.minutes
-        if counts_on and (
-            not told
-            or (document.span(previous)[0] >= choice.span[0])
-            or previous_offset.minutes > 2 * DAY
-            and offset.minutes > 5 * DAY
-        ):
-            choice = previous
-        elif not told and not counts_on:
-            choice = (
-                operations[min(operations.index(previous) + 1, len(operations) - 1)]
-                if previous in operations
-                else choice
-            )
-    moment, last = resolution.moment(choice), resolution.moment(DISCHARGE)
-    if moment and last and offset and offset.unit is Unit.DAY and moment.shifted(offset).order(last) > 0:
-        return operations[0]
-    return choice
+def _ends_after_discharge(resolution: Resolution, operation: Operation, offset: Amount) -> bool:
+    moment, last = resolution.moment(operation), resolution.moment(DISCHARGE)
+    return bool(moment and last and offset.unit is Unit.DAY and moment.shifted(offset).order(last) > 0)

@@ -12,13 +12,13 @@ _SURGERY = (
     r"(?!anatomy|phlebotomy)[a-z]{2,24}(?:ectomy|ectomies|otomy|ostomy|plasty|pexy|rrhaphy|desis)|cabg|[amt]a?vr|orif|t[hk][ar]|turp|t?evar|ex-?~lap|lap (?:chole|appy)"
     r"|bypass|(?:valve|hip|knee|root|joint|shoulder) replacement|transplant(?:ation|ed)?|resect(?:ion|ed)|repair(?:ed)?|fixation|fusion|amputation|debridement|washout"
     r"|(?:re-?)?explor(?:ation|ed)|(?:re-?)?operat(?:ion|ed)|surgery|whipple|hartmann|nail(?:ing|ed)|clipp(?:ing|ed)|evacuat(?:ion|ed)|excision|ligation|revision"
-    r"|reconstruction|decompression|grafting|laparoscopy|operating (?:room|suite|theat(?:re|er))|theatre|or(?=[\s,.;])"
+    r"|reconstruction|decompression|grafting|graft|flap|takeback|closure|plating|window|laparoscopy|operating (?:room|suite|theat(?:re|er))|theatre|or(?=[\s,.;])"
 )
 _PROCEDURE = r"procedure|ercp|pci|ablation|emboli[sz]ation|coiling|catheteri[sz]ation|stenting|drainage|implant(?:ation|ed)|tips|infus(?:ion|ed)"
 _MENTION = compiled(rf"\b(?:(?P<delivery>{_DELIVERY})|(?P<surgery>{_SURGERY})|(?P<procedure>{_PROCEDURE}))\b")
 _HAPPENS = re.compile(
     r"\b(?:underwent|undergo(?:ne|ing)?|performed|done|carried out|taken|took|brought|went|returned|back to|to (?:the )?(?:or|theatre)|had an?|required|proceeded"
-    r"|received|delivered|born|(?:re-?)?(?:operated|explored)|repaired|resected|transplanted|nailed|clipped|evacuated)\b"
+    r"|received|delivered|born|(?:re-?)?(?:operated|explored)|repaired|resected|transplanted|nailed|clipped|evacuated|s/p|created|placed|inserted|revised)\b"
 )
 _DOES_NOT = re.compile(
     r"\b(?:no|not|declined?|refused|without|history of|h/o|hx|prior(?! to)|previous(?:ly)?|remote|will|planned|plans?|scheduled|consider(?:ed|ing)?|candidate"

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from clintime.anchoring.arithmetic import ImpossibleDateError, Setting, absolute_value, full_year, relative_value
-from clintime.anchoring.document import Anchor, Document
+from clintime.anchoring.document import Anchor, Document, Node
 from clintime.anchoring.operations import Operation
 from clintime.anchoring.tense import Tense
 from clintime.expressions.forms import When
@@ -14,9 +14,9 @@ from clintime.time.moment import Moment
 
 _PLANS_REACH_YEARS = 5
 _HISTORY_TO_STAY_YEARS = 80
-_LONGEST_WAIT = 4
-_LONGEST_CYCLE = 200
 _LATEST_BIRTH_YEAR = 2030
+_LONGEST_WAIT = 4
+_LONGEST_LOOK_AHEAD = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,10 +25,9 @@ class Choice:
     setting: Setting = field(default_factory=Setting)
     shift: Amount = SAME_DAY
     """For an operation: how far it lies from its anchor."""
-    confidence: float | None = None
 
 
-Chooser = Callable[["Resolution", int | Operation], Choice | None]
+Chooser = Callable[["Resolution", Node], Choice | None]
 
 
 class Resolution:
@@ -36,9 +35,11 @@ class Resolution:
 
     def __init__(self, document: Document) -> None:
         self.document = document
-        self.choices: dict[int | Operation, Choice] = {}
-        self.impossible: set[int | Operation] = set()
-        self._moments: dict[int | Operation, Moment] = {}
+        self.choices: dict[Node, Choice] = {}
+        self.impossible: set[Node] = set()
+        self._moments: dict[Node, Moment] = {}
+        self._asked: set[Node] = set()
+        self._anchors: set[Node] = set()
         self._resolve_absolute_dates()
         self._resolve_yearless_note_dates()
 
@@ -49,79 +50,78 @@ class Resolution:
 
     def run(self, choose: Chooser) -> "Resolution":
         document = self.document
-        relative = [
-            index for index, when in document.points.items() if not when.is_absolute and index not in self.choices
-        ]
+        order: list[tuple[int, Node]] = [(document.span(index)[0], index) for index in document.points]
         # An operation takes its date from its sentence, so it comes after that sentence's dates.
-        order: list[tuple[int, int | Operation]] = [(document.span(index)[0], index) for index in relative]
         order += [(document.layout.sentence(operation.span[0])[1] - 1, operation) for operation in document.operations]
-        waiting = set(relative)
         for _, node in sorted(order, key=lambda entry: entry[0]):
-            choice = None if node in self.choices else choose(self, node)
-            ahead = choice.anchor if choice else None
-            if isinstance(ahead, int) and ahead in waiting and ahead not in self.choices and ahead != node:
-                # "5 a.m. on POD 2": the anchor stands later, and what follows needs both dates.
-                self._accept(ahead, choose(self, ahead))
-            self._accept(node, choice)
+            self._ask(node, choose, _LONGEST_LOOK_AHEAD)
         for _ in range(_LONGEST_WAIT):
             # Some wait for a date that comes later in the text, such as "discharged on POD 5".
             for node, choice in self.choices.items():
                 if node not in self._moments:
-                    self.settle(node, choice)
+                    self._settle(node, choice)
         return self
 
-    def _accept(self, node: int | Operation, choice: Choice | None) -> None:
+    def _ask(self, node: Node, choose: Chooser, depth: int) -> None:
+        if node in self._asked or node in self.choices or (isinstance(node, int) and self.document.points[node].is_absolute):
+            return
+        self._asked.add(node)
+        choice = choose(self, node)
         if choice and not self.depends_on(choice.anchor, node):
-            self.settle(node, choice)
+            self._settle(node, choice)
+            if depth and not isinstance(choice.anchor, str):
+                # "5 a.m. on POD 2": the anchor stands later, and what follows needs both dates.
+                self._ask(choice.anchor, choose, depth - 1)
+                self._settle(node, choice)
 
-    def settle(self, node: int | Operation, choice: Choice) -> None:
+    def _settle(self, node: Node, choice: Choice) -> None:
         self.choices[node] = choice
+        if (source := self.mention_of(choice.anchor)) is not None:
+            self._anchors.add(source)
         try:
-            moment = self._value(node, choice)
+            moment = self._value(node, choice, self.moment(choice.anchor))
         except ImpossibleDateError:
             self.impossible.add(node)
             return
         if moment:
             self._moments[node] = moment
 
-    def trial(self, node: int | Operation, choice: Choice) -> Moment | None:
-        """The value that a choice would give."""
+    def trial(self, node: Node, choice: Choice, anchor: Moment | None) -> Moment | None:
+        """The value that a choice would give, if its anchor had this date."""
         try:
-            return self._value(node, choice)
+            return self._value(node, choice, anchor)
         except ImpossibleDateError:
             return None
 
-    def _value(self, node: int | Operation, choice: Choice) -> Moment | None:
-        anchor = self.moment(choice.anchor)
-        if anchor is None:
-            return None
-        if isinstance(node, Operation):
-            return (
-                relative_value(When(offset=choice.shift), anchor, self.document.params, Setting())
-                if choice.shift.number
-                else anchor
-            )
-        return relative_value(self.document.points[node], anchor, self.document.params, choice.setting)
+    def _value(self, node: Node, choice: Choice, anchor: Moment | None) -> Moment | None:
+        if anchor is None or (isinstance(node, Operation) and not choice.shift.number):
+            return anchor
+        when = When(offset=choice.shift) if isinstance(node, Operation) else self.document.points[node]
+        return relative_value(when, anchor, self.document.params, choice.setting, choice.anchor)
 
-    def depends_on(self, anchor: Anchor | None, node: int | Operation) -> bool:
+    def mention_of(self, anchor: Anchor) -> Node | None:
+        """The node that gives an anchor its date; None for a date that the user gave or nobody states."""
+        if isinstance(anchor, str):
+            return None if anchor in self.document.given else self.document.roles.get(anchor)
+        return anchor
+
+    def depends_on(self, anchor: Anchor, node: Node) -> bool:
         """Whether anchoring the node there would close a cycle."""
-        for _ in range(_LONGEST_CYCLE):
-            if isinstance(anchor, str):
-                anchor = None if anchor in self.document.given else self.document.roles.get(anchor)
-            if anchor is None or anchor == node:
-                return anchor is not None
-            anchor = self.choices[anchor].anchor if anchor in self.choices else None
-        return False
+        source = self.mention_of(anchor)
+        # Only a node that something already counts from can close a longer one.
+        while node in self._anchors and source != node and source is not None and source in self.choices:
+            source = self.mention_of(self.choices[source].anchor)
+        return source == node
 
     def _resolve_absolute_dates(self) -> None:
         document = self.document
         stay_year = self._stay_year()
         for index, when in document.points.items():
-            latest = stay_year
-            if stay_year and when.year is not None and when.year < 100 and index != document.roles.get(BIRTH):
-                latest = stay_year + (_PLANS_REACH_YEARS if document.tense(index) is not Tense.PAST else 1)
-            elif not stay_year and index == document.roles.get(BIRTH):
-                latest = _LATEST_BIRTH_YEAR
+            if index == document.roles.get(BIRTH):
+                latest: int | None = stay_year or _LATEST_BIRTH_YEAR
+            else:
+                is_a_plan = when.year is not None and when.year < 100 and document.tense(index) is not Tense.PAST
+                latest = stay_year and stay_year + (_PLANS_REACH_YEARS if is_a_plan else 1)
             try:
                 if moment := absolute_value(when, latest):
                     self._moments[index] = moment
@@ -136,12 +136,10 @@ class Resolution:
         if document.given:
             return max(moment.datetime.year for moment in document.given.values())
         stated = [document.points[document.roles[role]].year for role in NOTE_DATES if role in document.roles]
-        written_out = max(
-            (when.year for when in document.points.values() if when.year and when.year >= 100), default=None
-        )
-        latest = written_out and written_out + _HISTORY_TO_STAY_YEARS
         if any(year and year >= 100 for year in stated):
             return max(year for year in stated if year)
+        written_out = max((when.year for when in document.points.values() if when.year and when.year >= 100), default=None)
+        latest = written_out and written_out + _HISTORY_TO_STAY_YEARS
         return max((full_year(year, latest) for year in stated if year is not None), default=None)
 
     def _resolve_yearless_note_dates(self) -> None:
@@ -151,7 +149,6 @@ class Resolution:
             index = self.document.roles.get(role)
             if index is None or self.document.points[index].is_absolute or self.document.points[index].month is None:
                 continue
-            source = next((other for other in (role, *others) if self.moment(other)), None)
-            if source:
-                later = NOTE_DATES.index(role) > NOTE_DATES.index(source)
-                self.settle(index, Choice(source, Setting(Tense.FUTURE if later else Tense.PAST)))
+            if source := next((other for other in (role, *others) if self.moment(other)), None):
+                is_later = NOTE_DATES.index(role) > NOTE_DATES.index(source)
+                self._settle(index, Choice(source, Setting(Tense.FUTURE if is_later else Tense.PAST)))

@@ -13,26 +13,27 @@ class Tense(Enum):
     FUTURE = "future"
 
 
-_FUTURE = re.compile(
-    r"\b(?:will|shall|should|follow(?:ed)?[- ]?up|f/u|rtc|return|scheduled|booked|arranged|appointments?|appt|due|plan(?:s|ned)?"
-    r"|(?:is|are|was|advised|asked|instructed|told|needs?) to|to (?:be|see|have|complete|finish|continue|start|come|follow|call)"
-    r"|re-?check|please|pls|tomorrow|anticipated?|expected|resume|continue|stop|remove|see|review|may|can|needs?|kindly|last dose|ends?|"
-    r"grateful|like)\b"
+_SURELY_AHEAD = r"will|shall|should|please|pls|kindly|f/u|rtc|tomorrow|tmrw|(?:is|are|has|needs?) to|would (?:like|you)|grateful"
+_AHEAD = (
+    r"follow[- ]?up|return|scheduled|booked|arranged|appointments?|appt|due|plan(?:s|ned)?|anticipated?|expected|likely"
+    r"|(?:was|advised|asked|instructed|told) to|to (?:be|see|have|complete|finish|continue|start|come|follow|call)"
+    r"|re-?check|reassess|obtain|repeat|resume|continue|stop|remove|see|review|may|can|needs?|last dose|ends?|begins|starts|runs?|thru|mtg"
 )
-_PAST = re.compile(
-    r"\b(?:was|were|had|did|began|came|went|fell|took|underwent|since|ago|s/p|h/o|last(?! dose)|[a-z]{3,}ed)\b"
-)
+_BEHIND = r"was|were|had|did|began|came|went|fell|took|left|underwent|since|ago|s/p|h/o|prior|last(?! dose)|[a-z]{3,}ed"
+_CUE = re.compile(rf"\b(?:(?P<sure>{_SURELY_AHEAD})|(?P<ahead>{_AHEAD})|(?P<behind>{_BEHIND}))\b")
 
 
 def tense_of(layout: Layout, span: Span) -> Tense:
-    before, after = layout.words_before(span[0]), layout.words_after(span[1])
-    if before.rstrip().endswith("since"):
+    """The nearest cue decides, but "will" reaches across the participles that follow it."""
+    words = layout.words_before(span[0])
+    if words.rstrip().endswith("since"):
         return Tense.PAST
+    before = [cue.lastgroup for cue in _CUE.finditer(words)]
+    if before:
+        return Tense.FUTURE if "sure" in before or before[-1] == "ahead" else Tense.PAST
     phase = layout.section(span[0]).phase
-    if _FUTURE.search(before):
+    if phase in (Phase.PLAN, Phase.DISCHARGE):
         return Tense.FUTURE
-    if _PAST.search(before):
-        return Tense.PAST
-    if phase in (Phase.PLAN, Phase.DISCHARGE) or (_FUTURE.search(after) and not _PAST.search(after)):
-        return Tense.FUTURE
-    return Tense.PAST if _PAST.search(after) or phase in (Phase.HISTORY, Phase.BACKGROUND) else Tense.NEUTRAL
+    if after := _CUE.search(layout.words_after(span[1])):
+        return Tense.PAST if after.lastgroup == "behind" else Tense.FUTURE
+    return Tense.PAST if phase in (Phase.HISTORY, Phase.BACKGROUND) else Tense.NEUTRAL

@@ -42,6 +42,8 @@ class When:
     """-1 for "last Friday", 1 for "next Friday"."""
     reference: Reference | None = None
     offset: Amount | None = None
+    longest: Amount | None = None
+    """The far end of a range, whose middle is the offset."""
     ordinal: bool = False
     """The offset is a day's number ("hospital day 3"), and settings say where counting starts."""
     cue: str = ""
@@ -54,6 +56,15 @@ class When:
         return by_offset or self.day is not None or self.weekday is not None or self.holiday is not None
 
     @property
+    def names_calendar_fields(self) -> bool:
+        return any(field is not None for field in (self.month, self.day, self.weekday, self.holiday))
+
+    @property
+    def is_vague(self) -> bool:
+        """"In the past" has a direction and nothing more."""
+        return self.direction is not None and not self.names_calendar_fields
+
+    @property
     def is_absolute(self) -> bool:
         return self.year is not None or self.is_masked
 
@@ -63,6 +74,8 @@ class When:
             parts.append(self.reference.value)
         if self.offset:
             parts.append(f"#{self.offset.number:g}" if self.ordinal else "+-"[self.offset.number < 0] + self.offset.iso)
+        if self.longest:
+            parts.append(f" UP TO {self.longest.iso} ")
         if self.direction:
             parts.append(" LAST " if self.direction < 0 else " NEXT ")
         fields = (self.year, self.month, self.day)
@@ -104,6 +117,8 @@ class Reading:
     """A date only if it lands near the stay: "3/5" may be a fraction."""
     else_length: bool = False
     """A duration if nothing can anchor it: "in two days"."""
+    stretch: int = 0
+    """-1 for a duration that runs up to now ("the past week"), 1 for one that runs from it."""
     swappable: bool = False
     """Day and month could be read the other way round."""
 

@@ -26,7 +26,7 @@ ORDINAL_SUFFIX = "(?:st|nd|rd|th)"
 ORDINAL = rf"(?:\d{{1,3}}~{ORDINAL_SUFFIX}|(?:(?:twenty|thirty)(?:~-~| ))?{one_of(_FIRSTS)}|thirtieth|fortieth)"
 _NUMBER = rf"(?:\d{{1,2}}(?:-| )1/2|1/2|\d{{1,3}}(?:\.\d\d?)?(?!\d)|{WORD}(?![a-z]))(?: and (?:a|one)(?:-| )half)?"
 RANGE_WORD = r"(?:~-? (?:to|or) |~-~|-to-)"
-QUANTITY = rf"(?:{_NUMBER}(?:{RANGE_WORD}{_NUMBER})?|(?:a )?(?:few|couple(?: of)?)|several|many|(?:a )?half(?: an?)?)"
+QUANTITY = rf"(?:{_NUMBER}(?:{RANGE_WORD}{_NUMBER})?|(?:a )?(?:few|couple(?: of)?)|several|many|(?:a )?half(?: an?)?|(?:a )?quarter of an?)"
 """Anything that `read_quantity` reads."""
 
 _HALF = re.compile(r"(?<=\d)[-\s]+1/2|\s+and\s+(?:a|one)[-\s]+half")
@@ -40,6 +40,12 @@ def read_whole(words: str) -> int:
     return int(digits[0]) if digits else sum(_VALUES[word] for word in re.findall("[a-z]+", words))
 
 
+def range_top(words: str) -> float | None:
+    """The far end of "2 to 3"; None for anything but a range."""
+    ends = re.split(r"\s*-?\s(?:to|or)\s+|-to-|(?<=\d)\s*-\s*(?=\d+(?![\d/]))", words)
+    return read_quantity(ends[-1])[0] if len(ends) > 1 else None
+
+
 def read_quantity(words: str) -> tuple[float, bool]:
     """The number and whether it is approximate. As in i2b2, a range is its midpoint and "several" is 3."""
     words = _COMPOUND.sub(lambda match: str(read_whole(match[0])), _HALF.sub("+", words)).replace("1/2", "0.5")
@@ -50,5 +56,5 @@ def read_quantity(words: str) -> tuple[float, bool]:
         if word[0].isdigit() or word in _VALUES:
             numbers.append(float(_VALUES.get(word, word)) + 0.5 * bool(half))
     if not numbers:
-        return (0.5 if "half" in words else 1), False
+        return (0.5 if "half" in words else 0.25 if "quarter" in words else 1), False
     return sum(numbers) / len(numbers), len(numbers) > 1

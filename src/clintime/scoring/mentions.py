@@ -12,11 +12,8 @@ from clintime.scoring.spans import match_spans, score_spans
 NotePairs = Sequence[tuple[Note, Note]]
 """(predicted, gold)"""
 
-# E3C marks these as time expressions, and i2b2 does not.
-_AROUND_AN_OPERATION = re.compile(
-    r"\b(?:(?:pre|post|intra|peri)-?operative(?:ly)?|(?:after|before|during) (?:the )?(?:surgery|operation))\b",
-    re.IGNORECASE,
-)
+# E3C marks "postoperatively" and gestational ages as time expressions, and i2b2 does not.
+_ONLY_IN_E3C = re.compile(r"\b(?:(?:pre|post|intra|peri)-?operative(?:ly)?\b|\d+ weeks(?=\W*(?:of )?gestation))", re.IGNORECASE)
 
 
 def paired(predicted: Sequence[Note], gold: Sequence[Note]) -> NotePairs:
@@ -36,7 +33,7 @@ def matched_timexes(predicted: Note, gold: Note) -> Iterator[tuple[Timex | None,
 def in_e3c_conventions(note: Note) -> list[Span]:
     """The predicted spans, and the words like "postoperatively" that lie outside them."""
     spans = [timex.span for timex in note.timexes]
-    words = (found.span() for found in _AROUND_AN_OPERATION.finditer(note.text))
+    words = (found.span() for found in _ONLY_IN_E3C.finditer(note.text))
     return spans + [word for word in words if not any(start < word[1] and word[0] < end for start, end in spans)]
 
 

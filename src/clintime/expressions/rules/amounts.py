@@ -1,7 +1,7 @@
 """An amount of time, which the words around it make a duration, a date or an age."""
 
 from clintime.expressions.forms import NotATime, Reading, Reference, When
-from clintime.expressions.numbers import QUANTITY, read_quantity
+from clintime.expressions.numbers import QUANTITY, range_top, read_quantity
 from clintime.expressions.rule import TILDE, Hit, Rules
 from clintime.expressions.vocabulary import ABOUT, AFTER, BEFORE, LONG_UNIT, OTHER_EVENT, UNIT, one_unit, reference_of
 from clintime.time.amount import Amount, Unit
@@ -49,6 +49,8 @@ def _amount(hit: Hit) -> tuple[Amount, str] | None:
         ):
             return None
         amount = one_unit(unit).times(number + 0.5 * bool(hit["half"]))
+        if amount.unit is Unit.HOUR and amount.number < 1:
+            amount = Amount(amount.minutes, Unit.MINUTE)
     mod = (
         "MORE"
         if hit["more"]
@@ -68,7 +70,10 @@ def _offset(hit: Hit, reference: Reference, direction: int, cue: str = "", else_
     amount, mod = found
     if mod == "NA" and hit["unit"].startswith("night"):
         mod = "END"
-    return Reading(When(reference=reference, offset=amount.times(direction), cue=cue), mod, else_length=else_length)
+    top = range_top(hit["quantity"])
+    longest = one_unit(hit["unit"]).times(top) if top else None
+    when = When(reference=reference, offset=amount.times(direction), longest=longest, cue=cue)
+    return Reading(when, mod, else_length=else_length)
 
 
 @rules.add("jaundiced at [36 hours of life]", AMOUNT, after=r"(?P<own>of (?:life|age))")
@@ -126,6 +131,9 @@ rules.block(
 rules.block("vital_rate", "80 beats [a minute]", AMOUNT, before=r"beats|breaths|liters|litres|ml|cc")
 
 
+rules.block("age_difference", "a brother [4 years] older", AMOUNT, after="older|younger|girl|boy|away")
+
+
 @rules.add("bilirubin at [24 HOL]", r"(?P<hours>\d{1,3})~hol")
 def hours_of_life(hit: Hit) -> When:
     return When(reference=Reference.BIRTH, offset=Amount(int(hit["hours"]), Unit.HOUR))
@@ -156,7 +164,7 @@ def postoperatively(hit: Hit) -> Reading | None:
     "and [two days after that]",
     AMOUNT,
     after=r"(?P<own>(?P<side>later|afterwards?|thereafter|earlier|previously|beforehand|prior(?! to)|(?:after|before|prior to) (?:that|this)(?: date| time)?"
-    r"(?! (?:admission|hosp|operation|surgery|visit|present))|(?:after|before|on)(?=~(?:[,.;)¶]|$))))",
+    r"(?! (?:admission|hosp|operation|surgery|visit|present))|(?:after|before|on)(?=~(?:[,.;)¶\d]|$|w/|was|showed|s?he\b))))",
 )
 def later_or_earlier(hit: Hit) -> Reading | None:
     return _offset(hit, Reference.THEN, -1 if hit["side"].startswith(("earl", "pr", "bef")) else 1)
@@ -185,10 +193,19 @@ def from_now(hit: Hit) -> Reading | None:
     )
 
 
+@rules.add("F/u plastics, ortho [2 wks].", AMOUNT, before=r"(?:clinic|f/u|follow-?~up|opd|opa|review|scan|pcp|ortho|cards|appt|visit|check)(?: [a-z]+)?", after=r"[.,;)¶]|$|with|w/|for")
+def clipped_follow_up(hit: Hit) -> Reading | None:
+    return None if hit.follows("for|x|every|after|at|of|lasted") else _offset(hit, Reference.NOW, 1, "in", else_length=True)
+
+
+def _stretch(words: str) -> int:
+    return -1 if "past" in words or "last" in words else 1 if "next" in words or "coming" in words else 0
+
+
 @rules.add("antibiotics for [ten days]", AMOUNT)
 def duration(hit: Hit) -> Reading | None:
     found = _amount(hit)
-    return found and Reading(*found)
+    return found and Reading(*found, stretch=_stretch(hit["stretch"]))
 
 
 @rules.add(
@@ -198,7 +215,8 @@ def duration(hit: Hit) -> Reading | None:
 )
 def stretch_of_one_unit(hit: Hit) -> Reading:
     unit = hit["unit"] or hit["plural"]
-    return Reading(one_unit(unit).times(3), "APPROX") if unit.endswith("s") else Reading(one_unit(unit))
+    is_vague = unit.endswith("s")
+    return Reading(one_unit(unit).times(3 if is_vague else 1), "APPROX" if is_vague else "NA", stretch=_stretch(hit.text))
 
 
 @rules.add("coughing for [weeks]", r"(?:hours|days|weeks|months|years|decades)")

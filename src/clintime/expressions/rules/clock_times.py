@@ -66,7 +66,7 @@ def military_clock(hit: Hit) -> Reading | None:
         r"(?:peak(?:ed|ing)?|stable|elevated|high|low|rose|fell|increased|decreased|weigh(?:ed|t|ing)|level|count|ferritin|bnp|ck|ldh|lipase|wbc"
         r"|hcg|anc|troponin|drained|totall?ed|measured|reached)(?: (?:at|from|by))?|#|no\.?|ext\.?|room|mrn:?|\d-"
     )
-    if is_a_level or hit.precedes(rf"{MEASURE}|/|-\d{{4}}-"):
+    if is_a_level or hit.precedes(rf"{MEASURE}|/[a-z\d]|-\d{{4}}-"):
         return None
     is_a_year = digits[:2] in ("19", "20") and not hit["unit"]
     is_cued = (

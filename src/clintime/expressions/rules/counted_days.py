@@ -9,8 +9,8 @@ from clintime.time.amount import Amount, Unit
 rules = Rules()
 
 _NUMBERED = rf"~(?:#|no\.?|number|-|\+)?~(?P<number>{WHOLE})(?![.:]\d)"
-_POST = r"(?:post~-?~(?:op(?:erative(?:ly)?)?\.?|surgical|surgery|procedur(?:e|al)|partum|natal|transplant|cath|delivery)|p\.o\.)"
-_POSTOPERATIVE_DAY = rf"(?:{_POST}~days?|p\.?o\.?d\.?|ppd)"
+_POST = r"(?:post~-?~(?:op(?:erative(?:ly)?)?\.?|surgical|surgery|procedur(?:e|al)|partum|natal|transplant|cath|delivery|debridement|[a-z]{2,16}(?:tomy|plasty))|p\.o\.)"
+_POSTOPERATIVE_DAY = rf"(?:{_POST}~(?:days?|date)|p\.?o\.?d\.?|ppd)"
 _HOSPITAL_DAY = r"(?:(?:hospital|hosp\.?|inpatient|admission) days?|ho?d)"
 _DAY_OF_LIFE = r"(?:days?(?:-| )of(?:-| )life|dol|life day)"
 _WHICH_OPERATION = rf"(?:\(?(?:from|after|following|s/p|of|for) (?P<cue>{OTHER_EVENT}))?"

@@ -109,7 +109,7 @@ def adverb(hit: Hit) -> Reading | None:
 
 @rules.add(
     "trazodone [at bedtime]",
-    rf"(?:every|each|q\.?)~(?:{PART_OF_DAY}|noon|bedtime)|(?:at |before )?bedtime|at night|nocte|mane|most (?:nights|days|mornings)",
+    rf"(?:every|each|q\.?)~(?:{PART_OF_DAY}|noon|bedtime)|everyday|(?:at |before )?bed~time|at night|nocte|mane|most (?:nights|days|mornings)",
 )
 def once_a_day(hit: Hit) -> Reading:
     return _every(_DAY)
@@ -162,9 +162,9 @@ def as_needed(hit: Hit) -> Frequency:
     return Frequency()
 
 
-@rules.add("vomited [x3]", rf"(?:x~|times )(?P<count>{WHOLE})(?![./]\d)|(?P<times>{WHOLE}) times|twice")
+@rules.add("vomited [x3]", rf"(?:x~|times )(?P<count>{WHOLE})(?![./]\d)|(?P<times>{WHOLE}) times")
 def repeats(hit: Hit) -> Frequency | None:
     is_no_repeat = hit.follows(
-        r"oriented|orientated|a~[&/]?~a?ox?|aao|ao|\d(?:~[cm]m)?|cabg|graft(?:ing|s)?|bypass|extremities|signals|pulses"
-    ) or hit.precedes(rf"(?:(?:-|to)~\d+~)?-?(?:{UNIT}|{MEASURE}|x|more|normal|the|as|/|\^)")
-    return None if is_no_repeat else Frequency(count=read_whole(hit["count"] or hit["times"] or "twice"))
+        r"oriented|orientated|a~[&/]?~a?ox?|aao|ao|\d(?:~[cm]m)?|cabg|graft(?:ing|s)?|bypass|orientation was|correct|extremities|signals|pulses"
+    ) or hit.precedes(rf"(?:(?:-|to)~\d+~)?-?(?:{UNIT}|{MEASURE}|x|more|normal|the|as|upper|/|\^)")
+    return None if is_no_repeat else Frequency(count=read_whole(hit["count"] or hit["times"]))

@@ -64,7 +64,7 @@ def _is_a_plain_word(hit: Hit) -> bool:
 
 @rules.add(
     "admitted [04-Jul-18]",
-    rf"(?P<day>\d\d?)(?P<sep>[/-]?)(?P<month>{MONTH})(?P=sep)(?P<year>{FULL_YEAR}|\d\d(?![\d:]))",
+    rf"(?P<day>\d\d?)(?P<sep>[/-]?)(?P<month>{MONTH})(?P=sep)(?P<year>{FULL_YEAR}|\d\d(?!\d|:\d))",
 )
 def dashed_month_name(hit: Hit) -> When:
     return When(_year(hit), month_number(hit["month"]), int(hit["day"]))
@@ -75,7 +75,8 @@ def month_then_day(hit: Hit) -> When | None:
     day = read_whole(hit["day"])
     if _is_a_plain_word(hit) or (not hit["year"] and hit.precedes(rf"(?!l\b|day of)(?:{MEASURE}|{UNIT})(?!/)")):
         return None
-    if day > 31 or hit["day"] == "00":
+    is_a_year = hit["day"].startswith("0") and hit.follows("in")
+    if day > 31 or hit["day"] == "00" or is_a_year:
         return When(day, month_number(hit["month"])) if not hit["year"] else None
     return When(_year(hit), month_number(hit["month"]), day)
 

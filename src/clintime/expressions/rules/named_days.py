@@ -47,11 +47,16 @@ def this_morning(hit: Hit) -> Reading | None:
 
 @rules.add(
     "no fever at [this time]",
-    r"this (?:time|point|date|dictation|writing)|the (?:present|current) time",
+    r"this (?:time|date|dictation|writing)|(?:the )?present(?: time)?(?=~[,.;]|(?<=time))|the current time",
     before="at|of|to|on|until",
 )
-def this_time(hit: Hit) -> Reading:
-    return _days(Reference.NOW, 0)
+def this_time(hit: Hit) -> Reading | None:
+    return None if hit.follows("deferred at") else _days(Reference.NOW, 0)
+
+
+@rules.add("smoked in [the past]", r"the (?:distant |remote )?(?P<side>past|future)", before="in", after=r"(?!few|several|couple|\d|medical|history)")
+def past_or_future(hit: Hit) -> When:
+    return When(reference=Reference.NOW, direction=-1 if hit["side"] == "past" else 1)
 
 
 @rules.add(
@@ -91,7 +96,7 @@ def that_time(hit: Hit) -> Reading:
     return _days(Reference.THEN, 0)
 
 
-@rules.add("by [then] he was febrile", "then", before="by|since|until|till|before")
+@rules.add("by [then] he was febrile", "then", before="by|until|till|before")
 def then(hit: Hit) -> Reading:
     return _days(Reference.THEN, 0)
 
@@ -118,10 +123,10 @@ def next_day(hit: Hit) -> Reading | None:
 
 @rules.add(
     "on [the day of discharge]",
-    rf"(?:the )?(?P<part>{DAY_OR_PART}|time|eve) of (?P<cue>{REFERENCE}|transfer|xfer|(?:the |his |her |that )?(?:injury|accident|fall|diagnosis|transfer))",
+    rf"(?:the )?(?P<part>{DAY_OR_PART}|time|date|eve) of (?P<cue>{REFERENCE}|transfer|xfer|(?:the |his |her |that )?(?:injury|accident|fall|diagnosis|transfer))",
 )
 def day_of(hit: Hit) -> Reading | None:
-    is_a_label = (hit["part"] == "time" and not hit.follows("at|by|to|until|from|since|around")) or hit.follows(
+    is_a_label = (hit["part"] in ("time", "date") and (not hit.follows("at|by|on|to|until|from|since|around") or hit.precedes(":"))) or hit.follows(
         rf"{ORDINAL}|\d"
     )
     if is_a_label or hit["cue"].endswith("life"):

@@ -1,0 +1,88 @@
+"""Rules for dates that name calendar fields but lack the year, or the month too."""
+
+import re
+
+from clintime.anchoring.arithmetic import Setting
+from clintime.anchoring.document import Anchor
+from clintime.anchoring.narrative import REACH, earlier_dates, first_day, focus, in_stay, last_day, now
+from clintime.anchoring.resolution import Choice, Resolution
+from clintime.anchoring.tense import Tense
+from clintime.expressions.forms import Reference
+from clintime.time.minutes import DAY
+
+_CONNECTOR = re.compile(r"\s*(?:-|to|through|thru|until|and|or|&|,)\s*")
+_LONG_AGO = 300 * DAY
+
+
+def anchor_for_calendar_fields(resolution: Resolution, index: int) -> Choice:
+    document = resolution.document
+    when, start = document.points[index], document.span(index)[0]
+    anchor: Anchor | None = range_end(resolution, index)
+    if anchor is None and when.reference is Reference.NOW:
+        anchor = now(resolution, start, (when.direction or -1) * 30 * DAY if when.month else (when.direction or -1) * DAY)
+    elif anchor is None and when.reference is Reference.THEN:
+        anchor = focus(resolution, start, needs_a_day=when.month is None)
+    elif anchor is None:
+        anchor = _for_a_missing_year(resolution, index) if when.month or when.holiday else _for_a_missing_month(resolution, index)
+    return Choice(anchor, setting_for(resolution, index, anchor))
+
+
+def setting_for(resolution: Resolution, index: int, anchor: Anchor) -> Setting:
+    """Which way to look from this anchor."""
+    document = resolution.document
+    when, tense, start = document.points[index], document.tense(index), document.span(index)[0]
+    has_month = when.month is not None or when.holiday is not None
+    end_of_stay = resolution.moment(last_day(document))
+    if anchor == last_day(document):
+        return Setting(tense if tense is not Tense.NEUTRAL or has_month else Tense.PAST)
+    if isinstance(anchor, str):
+        is_in_stay = has_month or not document.is_history(start)
+        if is_in_stay and not end_of_stay:
+            return Setting(Tense.PAST if document.is_history(start) else Tense.FUTURE, resolution.moment(anchor))
+        return Setting(Tense.PAST, end_of_stay if is_in_stay else None)
+    if isinstance(anchor, int) and anchor > index:
+        return Setting(Tense.PAST, resolution.moment(anchor))
+    # The story moves forward from an earlier date, but not past the end of the stay.
+    if in_stay(resolution, anchor) and tense is not Tense.FUTURE and end_of_stay:
+        return Setting(Tense.PAST, end_of_stay, after=True)
+    return Setting(Tense.FUTURE, resolution.moment(anchor), after=True)
+
+
+def range_end(resolution: Resolution, index: int) -> int | None:
+    """ "From March 4 to April 2, 2016": the far end has what the near one leaves out."""
+    document = resolution.document
+    when, following = document.points[index], document.points.get(index + 1)
+    if not following or not following.month or not (when.month or when.day) or (when.month and not following.year):
+        return None
+    return index + 1 if _CONNECTOR.fullmatch(document.layout.folded, document.span(index)[1], document.span(index + 1)[0]) else None
+
+
+def _for_a_missing_year(resolution: Resolution, index: int) -> Anchor:
+    document, layout = resolution.document, resolution.document.layout
+    start = document.span(index)[0]
+    is_a_plan = document.tense(index) is Tense.FUTURE and not (document.is_summary and document.is_history(start))
+    roles = (last_day(document), first_day(document)) if is_a_plan else (first_day(document), last_day(document))
+    role = next((role for role in roles if resolution.moment(role)), roles[0])
+    stay = resolution.moment(role)
+    previous = next((other for other in earlier_dates(resolution, start) if resolution.moment(other)), None)
+    if previous is None or not stay:
+        return role if previous is None else previous
+    # An old history goes on in its own year: within its sentence, or while a later date is old too.
+    moment = resolution.moment(previous)
+    if not moment or stay.point - moment.point < _LONG_AGO or document.points[previous].offset:
+        return role
+    following = (resolution.moment(other) for other in document.points_between(start + 1, start + REACH // 4) if document.points[other].year)
+    later = next(following, None)
+    is_between_old_dates = later is not None and moment.order(later) <= 0 and stay.point - later.point > _LONG_AGO // 2
+    is_in_its_sentence = layout.sentence(start) == layout.sentence(document.span(previous)[0])
+    return previous if is_between_old_dates or (is_in_its_sentence and not document.points[index].day) else role
+
+
+def _for_a_missing_month(resolution: Resolution, index: int) -> Anchor:
+    """A weekday, or "the 21st"."""
+    document = resolution.document
+    start = document.span(index)[0]
+    if document.tense(index) is Tense.FUTURE or not (document.is_summary or document.is_story):
+        return last_day(document)
+    told = focus(resolution, start)
+    return first_day(document) if document.points[index].weekday is not None and in_stay(resolution, told) is False else told

@@ -1,0 +1,121 @@
+"""Write a resolution down as a `Note`."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+
+from clintime.anchoring.arithmetic import offset_of
+from clintime.anchoring.document import Anchor
+from clintime.anchoring.narrative import first_day, last_day, now
+from clintime.anchoring.operations import Operation
+from clintime.anchoring.resolution import Resolution
+from clintime.expressions.forms import Reference, When
+from clintime.notes.note import ADMISSION, BIRTH, DISCHARGE, NOTE_DATES, WRITTEN, Event, Note, Timex, relation_of
+from clintime.time.amount import Amount
+from clintime.time.moment import Moment, Precision
+
+
+@dataclass(frozen=True)
+class Doubts:
+    confidence: Mapping[int, float] = field(default_factory=dict)
+    withheld: frozenset[int] = frozenset()
+    """Expressions whose value is too likely to be wrong to be given."""
+
+
+def described(note: Note, resolution: Resolution, doubts: Doubts) -> Note:
+    """The note with what was resolved. Its events are the operations that serve as anchors."""
+    document = resolution.document
+    used = _anchoring_operations(resolution)
+    # A date that the user overrode is no longer that mention's.
+    roles = {index: role for role, index in document.roles.items() if role in NOTE_DATES and _same_day(resolution, role, index)}
+    ids: dict[Anchor, str] = {role: role for role in NOTE_DATES}
+    ids |= {index: roles.get(index, f"T{index}") for index in range(len(document.expressions))}
+    ids |= {operation: f"E{number}" for number, operation in enumerate(used)}
+    timexes = tuple(_timex(resolution, index, ids, doubts) for index in range(len(document.expressions)))
+    days = {role: moment.day.value for role in NOTE_DATES if (moment := resolution.moment(role)) and moment.has_day}
+    days = {role: day for role, day in days.items() if resolution.mention_of(role) not in doubts.withheld}
+    dated = Note(note.id, note.text, admitted=days.get(ADMISSION), discharged=days.get(DISCHARGE), written=days.get(WRITTEN), timexes=timexes)
+    dated = dated.with_origin()
+    events = tuple(_event(resolution, operation, ids, dated) for operation in used)
+    return replace(dated, events=events, warnings=(*note.warnings, *_warnings(resolution, dated, doubts)), meta=note.meta)
+
+
+def _same_day(resolution: Resolution, role: str, index: int) -> bool:
+    stated, settled = resolution.moment(index), resolution.moment(role)
+    return not stated or not settled or stated.order(settled) == 0
+
+
+def _anchoring_operations(resolution: Resolution) -> list[Operation]:
+    used: set[Operation] = set()
+    for node, choice in resolution.choices.items():
+        anchor: Anchor | None = choice.anchor if isinstance(node, int) else None
+        while isinstance(anchor, Operation) and anchor not in used:
+            used.add(anchor)
+            anchor = resolution.choices[anchor].anchor if anchor in resolution.choices else None
+    return sorted(used, key=lambda operation: operation.span)
+
+
+def _timex(resolution: Resolution, index: int, ids: Mapping[Anchor, str], doubts: Doubts) -> Timex:
+    document = resolution.document
+    expression, choice = document.expressions[index], resolution.choices.get(index)
+    reading, form = expression.reading, expression.reading.form
+    timex = Timex(f"T{index}", expression.span, document.layout.text[slice(*expression.span)], None, mod=reading.mod)
+    if isinstance(form, When) and form.offset and reading.else_length and not choice:
+        form = form.offset
+    if isinstance(form, Amount):
+        length = replace(timex, type="DURATION", value=form.iso)
+        if not reading.stretch:
+            return length
+        source = now(resolution, expression.span[0], reading.stretch * form.minutes)
+        return replace(length, anchor=source, relation=relation_of(reading.stretch), offset=form.iso)
+    if not isinstance(form, When):
+        return replace(timex, type="FREQUENCY", value=str(form))
+    moment = resolution.moment(index)
+    has_clock = moment.precision is Precision.MINUTE if moment else form.clock is not None
+    # A newborn's date of birth is part of the story; anyone else's must not pass for a date of it.
+    is_an_old_birth = index == document.roles.get(BIRTH) and not document.is_newborn
+    timex = replace(
+        timex,
+        type="TIME" if has_clock else "DATE",
+        value=moment.value if moment and index not in doubts.withheld else None,
+        confidence=doubts.confidence.get(index),
+        role=ids[index] if ids[index] in NOTE_DATES else BIRTH if is_an_old_birth else None,
+        relative=not form.is_absolute,
+        form=str(form),
+    )
+    if not choice:
+        return timex
+    offset = offset_of(form, document.params, choice.setting, choice.anchor)
+    anchor = resolution.moment(choice.anchor)
+    direction = offset.number if offset else moment.order(anchor) if moment and anchor else form.direction
+    relation = None if direction is None else relation_of(direction)
+    return replace(timex, anchor=ids[choice.anchor], relation=relation, offset=offset.iso if offset else None)
+
+
+def _event(resolution: Resolution, operation: Operation, ids: Mapping[Anchor, str], note: Note) -> Event:
+    choice, moment = resolution.choices.get(operation), resolution.moment(operation)
+    text = note.text[slice(*operation.span)]
+    kind = "OCCURRENCE" if text.lower() in ("born", "birth") else "TREATMENT"
+    start = moment.bounded().shifted(-note.zero) if moment and note.origin else None
+    return Event(ids[operation], operation.span, text, kind, "POS", "FACTUAL", choice and ids[choice.anchor], start)
+
+
+def _warnings(resolution: Resolution, note: Note, doubts: Doubts) -> Iterator[str]:
+    document = resolution.document
+    unknown = []
+    for index, when in document.points.items():
+        timex = note.timexes[index]
+        if index in resolution.impossible:
+            yield f"{timex.id} {timex.text!r} is an impossible date"
+        elif timex.is_point and timex.value is None and index not in doubts.withheld:
+            unknown.append(timex.id)
+        if when.reference is Reference.OPERATION and timex.anchor == ADMISSION and not document.operations:
+            yield f"{timex.id} {timex.text!r} counts from the admission, since the note names no operation"
+    if unknown:
+        is_dated = resolution.moment(first_day(document)) or resolution.moment(last_day(document))
+        cause = "masked, or nothing with a date to count from" if is_dated else "the note has no date (see --admitted, --discharged, --written)"
+        yield f"{', '.join(unknown)} cannot be known: {cause}"
+    if doubts.withheld:
+        yield f"{', '.join(f'T{index}' for index in sorted(doubts.withheld))} left empty: the anchor is too uncertain (see --min-confidence)"
+    admitted, discharged = Moment.parse(note.admitted), Moment.parse(note.discharged)
+    if admitted and discharged and discharged.order(admitted) < 0:
+        yield f"the discharge ({note.discharged}) lies before the admission ({note.admitted})"

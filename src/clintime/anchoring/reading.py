@@ -1,0 +1,50 @@
+"""From a note's text to its `Document`."""
+
+from dataclasses import replace
+
+from clintime.anchoring.document import Document
+from clintime.anchoring.resolution import Resolution
+from clintime.anchoring.rules import choose_by_rule
+from clintime.expressions.forms import DateOrder
+from clintime.expressions.grammar import find_expressions
+from clintime.expressions.style import style_of
+from clintime.notes.layout import Layout
+from clintime.notes.note import NOTE_DATES, Note
+from clintime.params.dates import DatesParams
+from clintime.time.minutes import DAY
+
+_NEAR_BEFORE, _NEAR_AFTER = 21 * DAY, 60 * DAY
+
+
+def read_document(note: Note, params: DatesParams, order: DateOrder | None = None) -> tuple[Note, Document]:
+    """Only the note's text and its three dates are read. The note comes back with a warning if the order was guessed."""
+    layout = Layout(note.text)
+    style, is_certain = style_of(layout.folded, order)
+    given = {role: moment for role in NOTE_DATES if (moment := note.date_of(role))}
+    document = Document(layout, find_expressions(layout, style), given, params)
+    if doubted := _doubted(document):
+        kept = [found for index, found in enumerate(document.expressions) if index not in doubted]
+        document = Document(layout, kept, given, params)
+    guessed = next((found for found in document.expressions if found.reading.swappable), None)
+    if guessed and not is_certain:
+        reading = "day first, as the note reads as British" if style.order == "dmy" else "month first"
+        words = note.text[slice(*guessed.span)]
+        warning = f"no date shows the order of day and month, so {words!r} was read {reading}; --date-order sets it"
+        note = replace(note, warnings=(*note.warnings, warning))
+    return note, document
+
+
+def _doubted(document: Document) -> set[int]:
+    """ "3/5" with no cue is a date only if it lands in or near the stay."""
+    doubtful = {index for index, found in enumerate(document.expressions) if found.reading.doubtful}
+    if not doubtful:
+        return doubtful
+    resolution = Resolution(document)
+    known = [moment.point for role in NOTE_DATES if (moment := resolution.moment(role))]
+
+    def is_near(index: int) -> bool:
+        choice = choose_by_rule(resolution, index) if known else None
+        moment = choice and resolution.trial(index, choice, resolution.moment(choice.anchor))
+        return moment is not None and min(known) - _NEAR_BEFORE <= moment.point <= max(known) + _NEAR_AFTER
+
+    return {index for index in doubtful if not is_near(index)}
