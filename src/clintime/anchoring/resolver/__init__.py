@@ -1,0 +1,1 @@
+"""`resolver`: a ranker that scores all of a mention's candidate anchors together. See docs/resolver.md."""

@@ -1,0 +1,89 @@
+"""What a mention could count from, each with the date that it would give."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from clintime.anchoring.arithmetic import Setting
+from clintime.anchoring.calendar_rules import setting_for
+from clintime.anchoring.document import Anchor, Node
+from clintime.anchoring.narrative import REACH, first_day, last_day
+from clintime.anchoring.operation_rules import operations_before, pinned_by_its_days
+from clintime.anchoring.operations import Operation
+from clintime.anchoring.resolution import Choice, Resolution
+from clintime.anchoring.rules import choose_by_rule
+from clintime.anchoring.tense import Tense
+from clintime.notes.note import BIRTH, NOTE_DATES
+from clintime.time.minutes import NOON
+from clintime.time.moment import Moment
+
+_EARLIER, _EARLIER_CALENDAR, _LATER, _OPERATIONS = 7, 3, 2, 8
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    choice: Choice | None
+    """None leaves the mention unanchored."""
+    anchor_moment: Moment | None = None
+    moment: Moment | None = None
+
+
+@dataclass(frozen=True)
+class View:
+    """The resolution under way, and the rules' finished one for what it has not reached."""
+
+    resolution: Resolution
+    draft: Resolution
+
+    def moment(self, anchor: Anchor) -> Moment | None:
+        own = self.resolution.moment(anchor)
+        return own or (None if self.resolution.mention_of(anchor) in self.resolution.choices else self.draft.moment(anchor))
+
+
+def candidates(view: View, node: Node) -> list[Candidate]:
+    """The rules' own choice comes first."""
+    resolution = view.resolution
+    choices = [choose_by_rule(resolution, node), None]
+    choices += (choice for anchor in dict.fromkeys(_anchors(resolution, node)) for choice in _ways(resolution, node, anchor))
+    if isinstance(node, Operation):
+        choices.append(pinned_by_its_days(resolution, node))
+    found: dict[object, Candidate] = {}
+    for choice in choices:
+        if choice is None:
+            found.setdefault(None, Candidate(None))
+        elif not resolution.depends_on(choice.anchor, node):
+            anchor = view.moment(choice.anchor)
+            moment = resolution.trial(node, choice, anchor)
+            found.setdefault((choice.anchor, moment, choice.setting.next_day), Candidate(choice, anchor, moment))
+    return list(found.values())
+
+
+def _anchors(resolution: Resolution, node: Node) -> Iterator[Anchor]:
+    document = resolution.document
+    start, end = document.span(node)
+    yield from (role for role in NOTE_DATES if document.states(role) or role in (first_day(document), last_day(document)))
+    stated = {index: role for role, index in document.roles.items() if role != BIRTH}
+    earlier = [index for index in document.points_between(max(start - REACH, 0), start) if not document.points[index].is_vague]
+    calendar = [index for index in earlier[-40:] if document.points[index].month]
+    sentence_end = document.layout.sentence(start)[1]
+    later = document.points_between(end, sentence_end)[:_LATER]
+    for index in (*earlier[-_EARLIER:], *calendar[-_EARLIER_CALENDAR:], *later):
+        yield stated.get(index, index)
+    if BIRTH in document.roles and document.is_newborn:
+        yield document.roles[BIRTH]
+    yield from operations_before(document, start if isinstance(node, Operation) else sentence_end)[-_OPERATIONS:]
+
+
+def _ways(resolution: Resolution, node: Node, anchor: Anchor) -> Iterator[Choice]:
+    """An anchor can leave the date open: Friday before it or after, 2 a.m. that day or the next."""
+    if isinstance(node, Operation):
+        yield Choice(anchor)
+        return
+    when = resolution.document.points[node]
+    if when.names_calendar_fields:
+        if not isinstance(anchor, Operation):
+            yield Choice(anchor, setting_for(resolution, node, anchor))
+            yield from (Choice(anchor, Setting(tense)) for tense in (Tense.PAST, Tense.FUTURE))
+        return
+    yield Choice(anchor)
+    if when.offset is None and when.clock is not None and when.clock < NOON and isinstance(anchor, int):
+        yield Choice(anchor, Setting(next_day=True))

@@ -1,0 +1,93 @@
+"""Apply a trained resolver: pick each anchor, and say how sure each date is."""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar, Self
+
+import numpy as np
+
+from clintime.anchoring.describing import Doubts
+from clintime.anchoring.document import Document, Node
+from clintime.anchoring.resolution import Choice, Resolution
+from clintime.anchoring.resolver.candidates import Candidate, View, candidates
+from clintime.anchoring.resolver.features import describe
+from clintime.anchoring.resolver.forest import Forest
+from clintime.anchoring.rules import choose_by_rule
+from clintime.formats.model_files import read_arrays, read_description, save_model
+
+_SUREST = 1 - 1e-4
+
+
+def outcome(option: Candidate) -> object:
+    """Candidates that give the same date are one answer. Without a date, each is its own."""
+    return option.moment.value if option.moment else option.choice
+
+
+def log_odds(probability: float) -> float:
+    bounded = min(max(probability, 1 - _SUREST), _SUREST)
+    return math.log(bounded / (1 - bounded))
+
+
+@dataclass(frozen=True)
+class Resolver:
+    name: ClassVar[str] = "resolver"
+
+    forest: Forest
+    slope: float = 1.0
+    intercept: float = 0.0
+    """Platt scaling, from a chain's probability to the chance that its date is right."""
+    min_confidence: float = 0.0
+
+    def resolve(self, document: Document) -> tuple[Resolution, Doubts]:
+        resolution, chains = self.rank(document)
+        confidence = {node: round(1 / (1 + math.exp(-self.slope * log_odds(chain) - self.intercept)), 3) for node, chain in chains.items() if isinstance(node, int)}
+        withheld = frozenset(index for index, sure in confidence.items() if sure < self.min_confidence and resolution.moment(index))
+        return resolution, Doubts(confidence, withheld)
+
+    def rank(self, document: Document) -> tuple[Resolution, dict[Node, float]]:
+        """The resolution, and each anchored node's probability times that of the anchors it rests on."""
+        draft = Resolution(document).run(choose_by_rule)
+        own: dict[Node, float] = {}
+
+        def choose(resolution: Resolution, node: Node) -> Choice | None:
+            view = View(resolution, draft)
+            options = candidates(view, node)
+            scores = self.forest.score(describe(view, node, options))
+            weights = np.exp(scores - scores.max())
+            mass: dict[object, float] = defaultdict(float)
+            for option, weight in zip(options, weights / weights.sum(), strict=True):
+                mass[outcome(option)] += float(weight)
+            best = max(range(len(options)), key=lambda at: (mass[outcome(options[at])], scores[at]))
+            own[node] = mass[outcome(options[best])]
+            return options[best].choice
+
+        resolution = Resolution(document).run(choose)
+        return resolution, _along_chains(resolution, own)
+
+    def save(self, folder: Path) -> None:
+        settings = {"slope": self.slope, "intercept": self.intercept, "min_confidence": self.min_confidence}
+        save_model(folder, self.name, settings | {"depth": self.forest.depth, "features": self.forest.names}, self.forest.to_arrays())
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        stored = read_description(folder, cls.name)
+        forest = Forest(names=stored["features"], depth=stored["depth"], **read_arrays(folder))
+        return cls(forest, stored["slope"], stored["intercept"], stored["min_confidence"])
+
+
+def _along_chains(resolution: Resolution, own: dict[Node, float]) -> dict[Node, float]:
+    chains: dict[Node, float] = {}
+    for node in resolution.choices:
+        path: list[Node] = []
+        step: Node | None = node
+        while step is not None and step in resolution.choices and step not in chains:
+            path.append(step)
+            step = resolution.mention_of(resolution.choices[step].anchor)
+        probability = 1.0 if step is None else chains.get(step, 1.0)
+        for link in reversed(path):
+            # A date that names its month takes only the year from its anchor, which a doubt about the day leaves alone.
+            names_its_month = isinstance(link, int) and resolution.document.points[link].month is not None
+            probability = chains[link] = own.get(link, 1.0) * (1.0 if names_its_month else probability)
+    return chains

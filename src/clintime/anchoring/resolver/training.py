@@ -1,0 +1,84 @@
+"""Fit the ranker on training notes, and its confidence on development notes."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import lightgbm
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+from clintime.anchoring.reading import read_document
+from clintime.anchoring.resolver.examples import Example, examples_of
+from clintime.anchoring.resolver.forest import Floats, Forest, matrix
+from clintime.anchoring.resolver.model import Resolver, log_odds
+from clintime.notes.note import Note
+from clintime.params.dates import DatesParams
+from clintime.params.resolver import ResolverParams
+from clintime.problems import InputError
+from clintime.scoring.spans import match_spans
+
+_FEWEST_TO_CALIBRATE = 5
+
+
+def fit(training: Sequence[Note], development: Sequence[Note], params: ResolverParams, dates: DatesParams) -> Resolver:
+    examples = [example for note in training for example in examples_of(note, dates)]
+    resolver = Resolver(fit_forest(examples, params), min_confidence=params.min_confidence)
+    return calibrated(resolver, development, dates)
+
+
+def fit_forest(examples: Sequence[Example], params: ResolverParams) -> Forest:
+    """Maximise the softmax mass of the right candidates, and with less weight that of the labelled one."""
+    if not examples:
+        raise InputError("resolver.corpora", "no training note has a relative date with a value or an anchor")
+    rows = [row for example in examples for row in example.rows]
+    names = sorted({name for row in rows for name in row})
+    sizes = np.array([len(example.rows) for example in examples])
+    starts = np.cumsum(sizes) - sizes
+    right = np.concatenate([example.right for example in examples])
+    labelled = np.concatenate([example.labelled for example in examples])
+
+    def normalised(weights: Floats) -> Floats:
+        shares: Floats = weights / np.repeat(np.add.reduceat(weights, starts), sizes)
+        return shares
+
+    def objective(scores: Floats, _: lightgbm.Dataset) -> tuple[Floats, Floats]:
+        weights = np.exp(scores - np.repeat(np.maximum.reduceat(scores, starts), sizes)) + 1e-30
+        chances = normalised(weights)
+        gradient = chances - normalised(weights * right) + params.anchor_weight * (chances - normalised(weights * labelled))
+        return gradient, (1 + params.anchor_weight) * chances * (1 - chances) + 1e-6
+
+    settings = {
+        "objective": objective,
+        "learning_rate": params.learning_rate,
+        "max_depth": params.depth,
+        "num_leaves": max(2**params.depth * 3 // 4, 2),
+        "min_data_in_leaf": 15,
+        "lambda_l2": 5.0,
+        "feature_fraction": 0.4,
+        "use_missing": False,
+        "feature_pre_filter": False,
+        "seed": params.seed,
+        "deterministic": True,
+        "force_col_wise": True,
+        "num_threads": 1,
+        "verbose": -1,
+    }
+    data = lightgbm.Dataset(matrix(rows, {name: column for column, name in enumerate(names)}), label=right)
+    return Forest.from_dump(names, lightgbm.train(settings, data, params.trees).dump_model()["tree_info"], params.depth)
+
+
+def calibrated(resolver: Resolver, notes: Sequence[Note], dates: DatesParams) -> Resolver:
+    odds, is_right = [], []
+    for gold in notes:
+        _, document = read_document(Note(gold.id, gold.text), dates)
+        resolution, chains = resolver.rank(document)
+        spans = [found.span for found in document.expressions]
+        for at, index in match_spans(spans, [timex.span for timex in gold.timexes], strict=False).items():
+            truth, guess = gold.timexes[at].moment, resolution.moment(index)
+            if truth and guess and index in chains:
+                odds.append([log_odds(chains[index])])
+                is_right.append(guess.order(truth) == 0)
+    if min(is_right.count(True), is_right.count(False)) < _FEWEST_TO_CALIBRATE:
+        return resolver
+    scaling = LogisticRegression().fit(odds, is_right)
+    return replace(resolver, slope=round(float(scaling.coef_[0, 0]), 6), intercept=round(float(scaling.intercept_[0]), 6))
