@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from clintime.notes.note import ADMISSION, DISCHARGE, Note, Timex
+from clintime.notes.note import ADMISSION, DISCHARGE, WRITTEN, Note, Timex
 from clintime.time.conventions import Convention
 
 ANCHOR_CLASSES = ("admission", "discharge", "previous", "previous_absolute")
@@ -33,6 +33,14 @@ def neighbours(note: Note, timex: Timex, convention: Convention) -> Neighbours:
 
 def anchor_mention(note: Note, timex: Timex) -> Timex | None:
     return next((other for other in note.timexes if timex.anchor and timex.anchor in (other.id, other.role)), None)
+
+
+def named_anchor(note: Note, anchor: str | None) -> str | None:
+    """One name for each anchor: a section time goes by its role, and a discharge summary is written at discharge."""
+    if anchor == WRITTEN and note.meta.get("kind") == "discharge":
+        return DISCHARGE
+    roles = (timex.role for timex in note.timexes if timex.id == anchor and timex.role in (ADMISSION, DISCHARGE))
+    return next(roles, anchor)
 
 
 def anchor_classes(note: Note, timex: Timex, convention: Convention) -> frozenset[str]:

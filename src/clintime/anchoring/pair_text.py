@@ -1,0 +1,35 @@
+"""What `bert-pair` reads of a pair: two marked windows of the note."""
+
+from clintime.anchoring.choices import SECTION_TIMES
+from clintime.anchoring.token_windows import TokenWindows
+from clintime.notes.note import Note, Timex
+from clintime.params.bert_pair import BertPairParams
+
+Segments = tuple[str, str]
+_FARTHEST = 9
+
+
+class PairText:
+    def __init__(self, note: Note, params: BertPairParams) -> None:
+        self._params, self._tokens = params, TokenWindows(note.text)
+        self._points = [timex for timex in note.timexes if timex.is_point]
+        self._named = {timex.id: timex for timex in note.timexes}
+        self._named |= {timex.role: timex for timex in note.timexes if timex.role in SECTION_TIMES}
+
+    def segments(self, mention_id: str, candidate_name: str) -> Segments:
+        mention, candidate = self._named[mention_id], self._named[candidate_name]
+        # The paper's markers are plain words, not new tokens.
+        first = self._window(mention, self._params.mention_window, "re", "te")
+        second = self._window(candidate, self._params.candidate_window, "es", "et")
+        return first, f"{self._position(mention, candidate)} {second}" if self._params.position_marker else second
+
+    def _window(self, timex: Timex, size: int, opening: str, closing: str) -> str:
+        before, after = self._tokens.before(timex.span, size), self._tokens.after(timex.span, size)
+        return " ".join(f"{before} {opening} {timex.text} {closing} {after}".split())
+
+    def _position(self, mention: Timex, candidate: Timex) -> str:
+        """Such as "absolute above 2": the second date or time before the mention."""
+        kind = candidate.role if candidate.role in SECTION_TIMES else "relative" if candidate.relative else "absolute"
+        low, high = sorted((mention.span, candidate.span))
+        distance = 1 + sum(low < timex.span < high for timex in self._points)
+        return f"{kind.lower()} {'above' if candidate.span < mention.span else 'below'} {min(distance, _FARTHEST)}"

@@ -1,0 +1,68 @@
+"""A pretrained transformer with its tokenizer, from the Hugging Face hub or a folder."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import torch
+from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedModel, PreTrainedTokenizerBase
+from transformers.utils import logging
+
+from clintime.params.training import TransformerParams
+from clintime.problems import InputError
+
+
+@dataclass(frozen=True)
+class Transformer:
+    network: PreTrainedModel
+    tokenizer: PreTrainedTokenizerBase
+
+    @classmethod
+    def pretrained(cls, params: TransformerParams) -> Self:
+        name, revision = params.encoder, params.revision
+        casing: dict[str, Any] = {} if params.lower_case is None else {"do_lower_case": params.lower_case}
+        with _loading(name, f"check the name, the revision ({revision}) and the connection, or name a folder"):
+            config = AutoConfig.from_pretrained(name, revision=revision)
+            config.num_hidden_layers = min(config.num_hidden_layers, params.layers or config.num_hidden_layers)
+            network = AutoModel.from_pretrained(name, revision=revision, config=config, dtype=torch.float32)
+            tokenizer = AutoTokenizer.from_pretrained(name, revision=revision, **casing)
+        network.get_input_embeddings().requires_grad_(not params.freeze_embeddings)
+        return cls(network, tokenizer)
+
+    @classmethod
+    def from_layout(cls, folder: Path) -> Self:
+        """Untrained: the model that owns the encoder stores the weights."""
+        if not folder.is_dir():  # Or the path would be looked up on the hub.
+            raise InputError(folder, "the encoder's folder is missing")
+        with _loading(folder, "is the folder complete?"):
+            network = AutoModel.from_config(AutoConfig.from_pretrained(folder))  # type: ignore[no-untyped-call]
+            return cls(network, AutoTokenizer.from_pretrained(folder))
+
+    def save_layout(self, folder: Path) -> None:
+        self.network.config.save_pretrained(folder)
+        self.tokenizer.save_pretrained(folder)
+
+    @property
+    def width(self) -> int:
+        return int(self.network.config.hidden_size)
+
+    @property
+    def max_length(self) -> int:
+        """Some tokenizers state none, Bio_ClinicalBERT's among them."""
+        return int(min(self.network.config.max_position_embeddings, self.tokenizer.model_max_length))
+
+
+@contextmanager
+def _loading(source: object, advice: str) -> Iterator[None]:
+    # Quiet, or every weight of a dropped layer or pretraining head is listed.
+    verbosity = logging.get_verbosity()
+    logging.set_verbosity(logging.ERROR)
+    try:
+        yield
+    except (OSError, ValueError) as error:
+        cause = str(error).partition("\n")[0]
+        raise InputError(source, f"the encoder cannot be loaded; {advice} ({cause})") from None
+    finally:
+        logging.set_verbosity(verbosity)

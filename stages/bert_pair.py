@@ -1,0 +1,36 @@
+import shutil
+import sys
+from pathlib import Path
+
+from clintime.anchoring.bert_pair import BertPair
+from clintime.anchoring.bert_pair_experiment import evaluate
+from clintime.anchoring.choices import NO_LABELS
+from clintime.anchoring.pairs import read_pairs
+from clintime.formats.metrics import Metrics, write_metrics
+from clintime.formats.records import read_records, write_records
+from clintime.neural.curves import Point, write_curves
+from clintime.notes.note import Note
+from clintime.params.bert_pair import BertPairParams
+
+corpus = sys.argv[1]
+params = BertPairParams.load()
+notes = list(read_records(Path("data/parsed", corpus, "release.jsonl")))
+checkpoints = Path("data/checkpoints", corpus, BertPair.name)
+metrics: Metrics = {}
+curves: dict[str, list[Point]] = {}
+for convention in params.conventions:
+    folder = Path("data/models", corpus, BertPair.name, convention)
+    folder.mkdir(parents=True, exist_ok=True)
+    dataset = read_pairs(Path("data/datasets", corpus, "pairs", convention))
+    predicted: list[Note] = []
+    if dataset["train"]:
+        model = BertPair.fit(notes, dataset["train"], dataset["validation"], params, checkpoints / convention)
+        model.save(folder)
+        curves[convention] = model.curve
+        metrics[convention], predicted = evaluate(BertPair.load(folder, params.device), notes, dataset)
+    else:
+        metrics[convention] = {"missing": NO_LABELS}
+    write_records(Path("data/predictions", corpus, BertPair.name, f"{convention}.jsonl"), predicted)
+write_curves(Path("metrics/plots", corpus, "bert-pair.csv"), curves)
+write_metrics(Path("metrics", corpus, "bert-pair.json"), metrics)
+shutil.rmtree(checkpoints, ignore_errors=True)
