@@ -31,6 +31,8 @@ class Setting:
     """Any date from the anchor up to this one, the end of the stay, is as good as the anchor's."""
     after: bool = False
     """The story moves on from the anchor, so a weekday is not the anchor's own day."""
+    is_today: bool = False
+    """The count only says what the anchor's day is: a progress note's "POD 4"."""
     next_day: bool = False
     """A clock time has crossed midnight since its anchor."""
 
@@ -65,6 +67,8 @@ def offset_of(when: When, params: DatesParams, setting: Setting, anchor: object)
     """How far from its anchor the form lies; None where it names calendar fields instead."""
     if when.names_calendar_fields or when.is_absolute or when.is_vague:
         return None
+    if setting.is_today:
+        return SAME_DAY
     offset = when.offset or SAME_DAY
     # A bare "day 3" that counts from an operation is a postoperative day, and those start at 0.
     if when.ordinal and not (when.cue == "day" and isinstance(anchor, Operation) and anchor.kind != "delivery"):

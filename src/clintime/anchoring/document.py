@@ -8,7 +8,7 @@ from functools import cached_property
 from clintime.anchoring.note_dates import find_note_dates
 from clintime.anchoring.operations import Operation, find_operations
 from clintime.anchoring.tense import Tense, tense_of
-from clintime.expressions.forms import Expression, When
+from clintime.expressions.forms import Expression, Reference, When
 from clintime.notes.layout import Layout, Phase
 from clintime.notes.note import ADMISSION, DISCHARGE, WRITTEN, Span
 from clintime.params.dates import DatesParams
@@ -23,6 +23,7 @@ _SUMMARY = re.compile(
     r"\b(?:(?:discharge|d/c|dc|transfer|death) (?:summary|summ|note|letter|diagnos|date)|hospital course|course in hospital"
     r"|day of discharge|hospital day|post-?op\w* day|pod ?#? ?\d)"
 )
+_TITLED_SUMMARY = re.compile(r"\b(?:(?:discharge|d/c|dc|transfer) (?:summ|diagnos)|hospital course)")
 _ENDS_A_STAY = re.compile(r"\b(?:discharged?|d/c|went home|going home|hospital course)")
 _WAS_ADMITTED = re.compile(r"\bwas admitted\b.{0,6000}?\b(?:(?:was|being) discharged|went home)", re.DOTALL)
 _STORY = re.compile(r"\b(?:was (?:admitted|referred|brought|hospitali[sz]ed|transferred)|presented)\b")
@@ -32,6 +33,7 @@ _MOTHER = re.compile(r"\b(?:post-?partum|postnatal|ppd|lochia)\b")
 _ARRIVAL = re.compile(
     r"\b(?:(?:on|at|upon) (?:arrival|admission|examination|presentation)|in (?:the |our )?(?:ed|er|a&e|emergency)|on exam|ed:|exam:)"
 )
+_HEAD_OF_NOTE = 250
 _BEFORE_THE_COURSE = (Phase.OPENING, Phase.HISTORY)
 
 
@@ -73,7 +75,19 @@ class Document:
         return self.operations[first:last]
 
     def states(self, role: str) -> bool:
-        return role in self.roles or role in self.given
+        return role in self.roles or role in self.given or (role == ADMISSION and self.todays_count is not None)
+
+    @cached_property
+    def todays_count(self) -> int | None:
+        """A progress note's "HD 5" or "DOL 19", which gives the admission that it does not state."""
+        if ADMISSION in self.roles or DISCHARGE in self.roles or not self.states(WRITTEN):
+            return None
+        for index in self.points_between(0, _HEAD_OF_NOTE):
+            when = self.points[index]
+            is_a_count = when.ordinal and when.cue != "day" and when.reference in (Reference.ADMISSION, Reference.BIRTH)
+            if is_a_count and not re.search(r"\b(?:on|since)\s*$", self.layout.words_before(self.span(index)[0])):
+                return index
+        return None
 
     def is_history(self, offset: int) -> bool:
         """Whether the story has not yet reached the hospital here."""
@@ -97,7 +111,9 @@ class Document:
             return True
         folded = self.layout.folded
         tells_a_stay = bool(_SUMMARY.search(folded) and _ENDS_A_STAY.search(folded))
-        return not self.states(WRITTEN) and (tells_a_stay or bool(_WAS_ADMITTED.search(folded) and self.is_story))
+        if self.states(WRITTEN):
+            return bool(_TITLED_SUMMARY.search(folded))
+        return (tells_a_stay or bool(_WAS_ADMITTED.search(folded) and self.is_story))
 
     @cached_property
     def is_story(self) -> bool:

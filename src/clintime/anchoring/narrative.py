@@ -44,8 +44,9 @@ def now(resolution: Resolution, offset: int, minutes_away: int) -> str:
     written, discharged = resolution.moment(WRITTEN), resolution.moment(DISCHARGE)
     if written and discharged and written.point - discharged.point > 7 * DAY and phase is not Phase.COURSE:
         return WRITTEN
-    if not document.is_history(offset):
-        return ADMISSION if minutes_away < -21 * DAY or phase is Phase.EXAMINATION else last_day(document)
+    if not document.is_history(offset) or offset > len(document.layout.text) * 0.6:
+        is_early = offset < len(document.layout.text) / 2
+        return ADMISSION if minutes_away < -21 * DAY or (phase is Phase.EXAMINATION and is_early) else last_day(document)
     # A letter opens in the present, where a titled history is in the admitting doctor's words.
     is_the_present = phase is Phase.OPENING and minutes_away == 0
     sentence = document.layout.folded[slice(*document.layout.sentence(offset))]
@@ -94,10 +95,18 @@ def focus(resolution: Resolution, offset: int, needs_a_day: bool = True, looks_a
     return latest if landmark is None else landmark
 
 
+def is_inner(resolution: Resolution, index: int) -> bool:
+    """Whether it only serves the expression before it, as in "the day after Christmas"."""
+    outer = resolution.choices.get(index - 1)
+    return outer is not None and outer.anchor == index and resolution.document.points[index - 1].reference is Reference.EVENT
+
+
 def _is_an_aside(resolution: Resolution, index: int, offset: int, needs_a_day: bool, looks_ahead: bool) -> bool:
     """Whether the story mentions this date without moving to it."""
     document, layout = resolution.document, resolution.document.layout
     start, when, moment = document.span(index)[0], document.points[index], resolution.moment(index)
+    if is_inner(resolution, index):
+        return True
     if layout.sentence_number(offset) == layout.sentence_number(start):
         return False
     is_fine = moment.has_day if moment else when.names_a_day or when.is_masked or when.clock is not None or bool(when.offset and when.offset.is_clock)

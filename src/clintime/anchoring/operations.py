@@ -12,9 +12,9 @@ _SURGERY = (
     r"(?!anatomy|phlebotomy)[a-z]{2,24}(?:ectomy|ectomies|otomy|ostomy|plasty|pexy|rrhaphy|desis)|cabg|[amt]a?vr|orif|t[hk][ar]|turp|t?evar|ex-?~lap|lap (?:chole|appy)"
     r"|bypass|(?:valve|hip|knee|root|joint|shoulder) replacement|transplant(?:ation|ed)?|resect(?:ion|ed)|repair(?:ed)?|fixation|fusion|amputation|debridement|washout"
     r"|(?:re-?)?explor(?:ation|ed)|(?:re-?)?operat(?:ion|ed)|surgery|whipple|hartmann|nail(?:ing|ed)|clipp(?:ing|ed)|evacuat(?:ion|ed)|excision|ligation|revision"
-    r"|reconstruction|decompression|grafting|graft|flap|takeback|closure|plating|window|laparoscopy|operating (?:room|suite|theat(?:re|er))|theatre|or(?=[\s,.;])"
+    r"|reconstruction|decompression|grafting|graft|flap|takeback|takedown|reclosure|closure|plating|window|laparoscopy|operating (?:room|suite|theat(?:re|er))|theatre|or(?=[\s,.;])"
 )
-_PROCEDURE = r"procedure|ercp|pci|ablation|emboli[sz]ation|coiling|catheteri[sz]ation|stenting|drainage|implant(?:ation|ed)|tips|infus(?:ion|ed)"
+_PROCEDURE = r"procedure|ercp|pci|ablation|emboli[sz]ation|coiling|catheteri[sz]ation|stenting|drainage|implant(?:ation|ed)?|[a-z]+centesis|shunt|pacemaker|insertion|placement|tips|infus(?:ion|ed)"
 _MENTION = compiled(rf"\b(?:(?P<delivery>{_DELIVERY})|(?P<surgery>{_SURGERY})|(?P<procedure>{_PROCEDURE}))\b")
 _HAPPENS = re.compile(
     r"\b(?:underwent|undergo(?:ne|ing)?|performed|done|carried out|taken|took|brought|went|returned|back to|to (?:the )?(?:or|theatre)|had an?|required|proceeded"

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from clintime.anchoring.arithmetic import ImpossibleDateError, Setting, absolute_value, full_year, relative_value
+from clintime.anchoring.arithmetic import ImpossibleDateError, Setting, absolute_value, full_year, offset_of, relative_value
 from clintime.anchoring.document import Anchor, Document, Node
 from clintime.anchoring.operations import Operation
 from clintime.anchoring.tense import Tense
@@ -40,12 +40,14 @@ class Resolution:
         self._moments: dict[Node, Moment] = {}
         self._asked: set[Node] = set()
         self._anchors: set[Node] = set()
+        self._given = dict(document.given)
         self._resolve_absolute_dates()
         self._resolve_yearless_note_dates()
+        self._count_back_to_admission()
 
     def moment(self, node: Anchor | None) -> Moment | None:
         if isinstance(node, str):
-            return self.document.given.get(node) or self.moment(self.document.roles.get(node))
+            return self._given.get(node) or self.moment(self.document.roles.get(node))
         return None if node is None else self._moments.get(node)
 
     def run(self, choose: Chooser) -> "Resolution":
@@ -141,6 +143,11 @@ class Resolution:
         written_out = max((when.year for when in document.points.values() if when.year and when.year >= 100), default=None)
         latest = written_out and written_out + _HISTORY_TO_STAY_YEARS
         return max((full_year(year, latest) for year in stated if year is not None), default=None)
+
+    def _count_back_to_admission(self) -> None:
+        count, written = self.document.todays_count, self.moment(WRITTEN)
+        if count is not None and written and (days := offset_of(self.document.points[count], self.document.params, Setting(), ADMISSION)):
+            self._given.setdefault(ADMISSION, written.shifted(days.times(-1)))
 
     def _resolve_yearless_note_dates(self) -> None:
         """ "Admitted 12/28, discharged 1/3/20": one of the note's dates completes another."""

@@ -6,7 +6,7 @@ from clintime.anchoring.arithmetic import Setting
 from clintime.anchoring.calendar_rules import anchor_for_calendar_fields
 from clintime.anchoring.document import Anchor, Node
 from clintime.anchoring.narrative import REACH, first_day, focus, in_stay, last_day, now
-from clintime.anchoring.operation_rules import birth, counted_from, date_operation
+from clintime.anchoring.operation_rules import birth, counted_from, date_operation, is_todays_count
 from clintime.anchoring.operations import Operation
 from clintime.anchoring.resolution import Choice, Resolution
 from clintime.anchoring.tense import Tense
@@ -14,7 +14,7 @@ from clintime.anchoring.words import content_words, sentence_words
 from clintime.expressions.forms import Reference
 from clintime.expressions.joining import day_beside
 from clintime.notes.layout import Phase
-from clintime.notes.note import ADMISSION, DISCHARGE
+from clintime.notes.note import ADMISSION, DISCHARGE, WRITTEN
 from clintime.time.minutes import DAY, HOUR, NOON
 
 _EVENING, _SMALL_HOURS = 17 * HOUR, 6 * HOUR
@@ -27,6 +27,8 @@ def choose_by_rule(resolution: Resolution, node: Node) -> Choice | None:
         return date_operation(resolution, node)
     if resolution.document.points[node].names_calendar_fields:
         return anchor_for_calendar_fields(resolution, node)
+    if resolution.document.points[node].reference is Reference.OPERATION and is_todays_count(resolution.document, node) and not counted_from(resolution, node):
+        return Choice(WRITTEN, Setting(is_today=True))
     anchor = _for_an_offset(resolution, node)
     return None if anchor is None else Choice(anchor, Setting(next_day=is_past_midnight(resolution, node, anchor)))
 

@@ -61,7 +61,7 @@ class When:
 
     @property
     def is_vague(self) -> bool:
-        """"In the past" has a direction and nothing more."""
+        """ "In the past" has a direction and nothing more."""
         return self.direction is not None and not self.names_calendar_fields
 
     @property

@@ -38,6 +38,7 @@ class Style:
 
     order: DateOrder = "mdy"
     is_british: bool = False
+    has_military_time: bool = False
 
 
 @dataclass(frozen=True, slots=True)

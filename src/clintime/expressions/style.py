@@ -7,6 +7,7 @@ from clintime.expressions.rule import Style
 
 _FULL_DATE = re.compile(r"(?<![\d./-])(\d\d?) ?([/.-]) ?(\d\d?) ?\2 ?(?:\d{4}|\d\d)(?![./-]?\d)")
 _YEARLESS_DATE = re.compile(r"\b(?:on|since|until) (\d\d?)(/)(\d\d?)(?![./]?\d)")
+_MILITARY_TIME = re.compile(r"(?<![\d./-])(?:0\d|(?<=at )1[0-8]|(?<=at )2[1-3])[0-5]\d(?![\d./-]\d|\d)")
 _DAY_THEN_MONTH = re.compile(r"\b\d\d?(?:st|nd|rd|th)? (?:jan|feb|march|apr|june|july|aug|sep|oct|nov|dec)")
 _BRITISH = re.compile(
     r"\b(?:tds|qds|bd|nocte|mane|gp|nhs|a&e|ttos?|theatre|paracetamol|oedema|haem(?=[ao])|paed|anaes|caesarean)|\d/52\b"
@@ -18,9 +19,8 @@ def style_of(folded: str, order: DateOrder | None) -> tuple[Style, bool]:
     is_british = len({word.lstrip("0123456789") for word in _BRITISH.findall(folded)}) >= 2
     is_british = is_british or len(_DAY_THEN_MONTH.findall(folded)) >= 2
     order = order or _stated_order(folded, _FULL_DATE) or _stated_order(folded, _YEARLESS_DATE)
-    if order:
-        return Style(order, is_british or order == "dmy"), True
-    return Style("dmy" if is_british else "mdy", is_british), False
+    settled: DateOrder = order or ("dmy" if is_british else "mdy")
+    return Style(settled, is_british or order == "dmy", bool(_MILITARY_TIME.search(folded))), order is not None
 
 
 def _stated_order(folded: str, pattern: re.Pattern[str]) -> DateOrder | None:

@@ -47,8 +47,8 @@ DOSE = rf"(?:\d|one|two)~(?:{MEASURE}|sachets?|sprays?)\.?(?: (?:p\.?o\.?|by mou
 _FILLER = r"(?:(?:the|this|that|his|her|their|our|its|my|an?) )?(?:(?:current|present|initial|first|second|third|last|index|repeat|original|latest|hospital|planned) )?"
 _NOUNS = {
     Reference.ADMISSION: r"admission|admit|adm|entry|presentation|presenting|arrival|arriving|hospitali[sz]ation|(?:being|s?he was) admitted"
-    r"|(?:s?he|they) (?:came|arrived|presented|reached us)|coming (?:in|to)|visit|stay",
-    Reference.DISCHARGE: r"discharge|d/c|dc|release|departure|(?:s?he|they) (?:left|went home|was discharged)|going home|leaving|death",
+    r"|(?:s?he|they) (?:came|arrived|presented|reached us|got here)|coming (?:in|to)|visit|stay",
+    Reference.DISCHARGE: r"discharge|d/c|dc|release|departure|(?:s?he|they) (?:left|leaves|went home|goes home|was discharged|is discharged)|going home|leaving|death",
     Reference.OPERATION: r"surgery|(?:re-?)?operation|op|procedure|transplant(?:ation)?|delivery|c-section|ca?esarean|bypass|repair|cabg"
     r"|resection|re-?exploration|[a-z]{2,20}(?:ectomy|otomy|ostomy|plasty)",
     Reference.BIRTH: r"birth|life",

@@ -13,7 +13,9 @@ NotePairs = Sequence[tuple[Note, Note]]
 """(predicted, gold)"""
 
 # E3C marks "postoperatively" and gestational ages as time expressions, and i2b2 does not.
-_ONLY_IN_E3C = re.compile(r"\b(?:(?:pre|post|intra|peri)-?operative(?:ly)?\b|\d+ weeks(?=\W*(?:of )?gestation))", re.IGNORECASE)
+_ONLY_IN_E3C = re.compile(
+    r"\b(?:(?:pre|post|intra|peri)-?operative(?:ly)?\b|\d+ weeks(?=\W*(?:of )?gestation))", re.IGNORECASE
+)
 
 
 def paired(predicted: Sequence[Note], gold: Sequence[Note]) -> NotePairs:
@@ -28,6 +30,13 @@ def matched_timexes(predicted: Note, gold: Note) -> Iterator[tuple[Timex | None,
     )
     for index, timex in enumerate(gold.timexes):
         yield predicted.timexes[matches[index]] if index in matches else None, timex
+
+
+def covering_timexes(predicted: Note, gold: Note) -> Iterator[tuple[Timex | None, Timex]]:
+    """The same, but one prediction may serve every gold mention inside it: "3/4 at 2 pm" is labelled both ways."""
+    for found, timex in matched_timexes(predicted, gold):
+        around = (other for other in predicted.timexes if other.span[0] <= timex.span[0] and timex.span[1] <= other.span[1])
+        yield found or next(around, None), timex
 
 
 def in_e3c_conventions(note: Note) -> list[Span]:
@@ -76,7 +85,8 @@ def day_verdict(predicted: Timex | None, gold: Timex) -> str | None:
 def _values(pairs: NotePairs) -> Metrics:
     matched = [pair for predicted, gold in pairs for pair in matched_timexes(predicted, gold)]
     found = [(predicted, gold) for predicted, gold in matched if predicted]
-    days = [verdict for predicted, gold in matched if gold.relative and (verdict := day_verdict(predicted, gold))]
+    covered = [pair for predicted, gold in pairs for pair in covering_timexes(predicted, gold)]
+    days = [verdict for predicted, gold in covered if gold.relative and (verdict := day_verdict(predicted, gold))]
     return {
         "attributes_of_matched": {
             key: share_true(getattr(a, key) == getattr(b, key) for a, b in found) for key in ("type", "value", "mod")

@@ -12,7 +12,8 @@ from clintime.anchoring.operations import Operation
 from clintime.anchoring.resolution import Choice, Resolution
 from clintime.anchoring.rules import choose_by_rule
 from clintime.anchoring.tense import Tense
-from clintime.notes.note import BIRTH, NOTE_DATES
+from clintime.expressions.forms import Reference
+from clintime.notes.note import BIRTH, NOTE_DATES, WRITTEN
 from clintime.time.minutes import NOON
 from clintime.time.moment import Moment
 
@@ -36,14 +37,18 @@ class View:
 
     def moment(self, anchor: Anchor) -> Moment | None:
         own = self.resolution.moment(anchor)
-        return own or (None if self.resolution.mention_of(anchor) in self.resolution.choices else self.draft.moment(anchor))
+        return own or (
+            None if self.resolution.mention_of(anchor) in self.resolution.choices else self.draft.moment(anchor)
+        )
 
 
 def candidates(view: View, node: Node) -> list[Candidate]:
     """The rules' own choice comes first."""
     resolution = view.resolution
     choices = [choose_by_rule(resolution, node), None]
-    choices += (choice for anchor in dict.fromkeys(_anchors(resolution, node)) for choice in _ways(resolution, node, anchor))
+    choices += (
+        choice for anchor in dict.fromkeys(_anchors(resolution, node)) for choice in _ways(resolution, node, anchor)
+    )
     if isinstance(node, Operation):
         choices.append(pinned_by_its_days(resolution, node))
     found: dict[object, Candidate] = {}
@@ -60,9 +65,13 @@ def candidates(view: View, node: Node) -> list[Candidate]:
 def _anchors(resolution: Resolution, node: Node) -> Iterator[Anchor]:
     document = resolution.document
     start, end = document.span(node)
-    yield from (role for role in NOTE_DATES if document.states(role) or role in (first_day(document), last_day(document)))
+    yield from (
+        role for role in NOTE_DATES if document.states(role) or role in (first_day(document), last_day(document))
+    )
     stated = {index: role for role, index in document.roles.items() if role != BIRTH}
-    earlier = [index for index in document.points_between(max(start - REACH, 0), start) if not document.points[index].is_vague]
+    earlier = [
+        index for index in document.points_between(max(start - REACH, 0), start) if not document.points[index].is_vague
+    ]
     calendar = [index for index in earlier[-40:] if document.points[index].month]
     sentence_end = document.layout.sentence(start)[1]
     later = document.points_between(end, sentence_end)[:_LATER]
@@ -83,7 +92,11 @@ def _ways(resolution: Resolution, node: Node, anchor: Anchor) -> Iterator[Choice
         if not isinstance(anchor, Operation):
             yield Choice(anchor, setting_for(resolution, node, anchor))
             yield from (Choice(anchor, Setting(tense)) for tense in (Tense.PAST, Tense.FUTURE))
+        if anchor == WRITTEN and when.weekday is not None:
+            yield Choice(anchor, Setting(Tense.NEUTRAL))
         return
     yield Choice(anchor)
+    if anchor == WRITTEN and (when.ordinal or when.reference is Reference.OPERATION) and not resolution.document.is_summary:
+        yield Choice(anchor, Setting(is_today=True))
     if when.offset is None and when.clock is not None and when.clock < NOON and isinstance(anchor, int):
         yield Choice(anchor, Setting(next_day=True))

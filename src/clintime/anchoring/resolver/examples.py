@@ -1,7 +1,7 @@
 """Turn labelled notes into ranking problems. Any candidate that gives the right date is right."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from clintime.anchoring.arithmetic import offset_of
 from clintime.anchoring.document import Anchor, Document, Node
@@ -47,20 +47,45 @@ def examples_of(gold: Note, params: DatesParams) -> list[Example]:
     return examples
 
 
+def without_discharge_date(gold: Note) -> Note | None:
+    """The note with its stated discharge date blanked, since real notes often lack one and training notes seldom do."""
+    stated = next((timex for timex in gold.timexes if timex.role == DISCHARGE and timex.value and not timex.relative), None)
+    if stated is None or not gold.admitted:
+        return None
+    start, end = stated.span
+    unknown = {DISCHARGE, stated.id}
+    for timex in gold.timexes:
+        if timex.anchor in unknown and timex.offset is not None:
+            unknown.add(timex.id)
+    timexes = (replace(timex, value=None) if timex.id in unknown else timex for timex in gold.timexes if timex is not stated)
+    return replace(gold, text=gold.text[:start] + " " * (end - start) + gold.text[end:], timexes=tuple(timexes), discharged=None)
+
+
 class _Truth:
     def __init__(self, gold: Note, document: Document) -> None:
         self._gold, self._document = gold, document
-        matches = match_spans([found.span for found in document.expressions], [timex.span for timex in gold.timexes], strict=False)
+        matches = match_spans(
+            [found.span for found in document.expressions], [timex.span for timex in gold.timexes], strict=False
+        )
         self._timexes: dict[Node, Timex] = {index: gold.timexes[at] for at, index in matches.items()}
         self._spans = {mention.id: mention.span for mention in (*gold.timexes, *gold.events)}
         self._roles = {timex.id: timex.role for timex in gold.timexes if timex.role}
 
     def gives_the_date(self, node: Node, options: Sequence[Candidate]) -> list[bool] | None:
         """None when the labels have no date for it, or no candidate gives that date."""
-        truth = self._day_of(node) if isinstance(node, Operation) else timex.moment if (timex := self._timexes.get(node)) else None
+        truth = (
+            self._day_of(node)
+            if isinstance(node, Operation)
+            else timex.moment
+            if (timex := self._timexes.get(node))
+            else None
+        )
         if truth is None:
             return None
-        verdicts = [option.moment is not None and option.moment.order(truth) == 0 and option.moment.has_day >= truth.has_day for option in options]
+        verdicts = [
+            option.moment is not None and option.moment.order(truth) == 0 and option.moment.has_day >= truth.has_day
+            for option in options
+        ]
         return verdicts if any(verdicts) else None
 
     def _day_of(self, operation: Operation) -> Moment | None:

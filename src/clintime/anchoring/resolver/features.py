@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from clintime.anchoring.document import Anchor, Document, Node
-from clintime.anchoring.narrative import ARRIVES, LEAVES, REACH, first_day, focus, last_day
+from clintime.anchoring.narrative import ARRIVES, LEAVES, REACH, first_day, focus, is_inner, last_day
 from clintime.anchoring.operation_rules import own_date
 from clintime.anchoring.operations import Operation
 from clintime.anchoring.resolver.candidates import Candidate, View
@@ -34,7 +34,9 @@ _IN_SENTENCE = {
     "present": re.compile(r"\b(?:is|are|has|have|now|remains?|will)\b"),
     "pluperfect": re.compile(r"\bhad (?:been|had|[a-z]+ed)\b"),
     "elsewhere": re.compile(r"\b(?:outside|osh|local|another|gp|pcp|doctor|home|their|there)\b"),
-    "measured": re.compile(r"\b(?:temperature|pressure|pulse|sodium|creatinine|white count|wbc|ha?emoglobin|hgb|exam\w*|labs)\b"),
+    "measured": re.compile(
+        r"\b(?:temperature|pressure|pulse|sodium|creatinine|white count|wbc|ha?emoglobin|hgb|exam\w*|labs)\b"
+    ),
 }
 _LEAD_PATTERNS = {name: re.compile(rf"(?:{pattern})\s*$") for name, pattern in _LEADS.items()}
 
@@ -50,9 +52,16 @@ def describe(view: View, node: Node, options: Sequence[Candidate]) -> list[Featu
             rows.append(row | {"no_anchor": 1.0})
             continue
         row |= _of_the_anchor(view, node, option.choice.anchor) | story.of_the_candidate(option)
-        row |= {f"looks={option.choice.setting.tense.value}": 1.0, "next_day": option.choice.setting.next_day, "shifted": bool(option.choice.shift.number)}
+        row |= {
+            f"looks={option.choice.setting.tense.value}": 1.0,
+            "next_day": option.choice.setting.next_day, "is_today": option.choice.setting.is_today,
+            "shifted": bool(option.choice.shift.number),
+        }
         if option.moment:
-            row |= {"same_day_as_rule": _day(option.moment) == _day(options[0].moment), "votes": votes[_day(option.moment)] / len(options)}
+            row |= {
+                "same_day_as_rule": _day(option.moment) == _day(options[0].moment),
+                "votes": votes[_day(option.moment)] / len(options),
+            }
         rows.append(row | {"rule_has_value": options[0].moment is not None})
     return rows
 
@@ -73,11 +82,17 @@ def _of_the_mention(document: Document, node: Node) -> Features:
         "is_newborn": document.is_newborn,
         "opens_paragraph": layout.paragraph_number(start) != layout.paragraph_number(max(sentence[0] - 1, 0)),
     }
-    features |= {f"sentence_{name}": 1.0 for name, pattern in _IN_SENTENCE.items() if pattern.search(layout.folded, *sentence)}
+    features |= {
+        f"sentence_{name}": 1.0 for name, pattern in _IN_SENTENCE.items() if pattern.search(layout.folded, *sentence)
+    }
     if isinstance(node, Operation):
         return features | {"mention=operation": 1.0} | _of_an_operation(document, node, "own_")
     when, expression = document.points[node], document.expressions[node]
-    features |= {f"lead={name}": 1.0 for name, pattern in _LEAD_PATTERNS.items() if pattern.search(layout.words_before(start)[-12:] if name != "opens" else layout.words_before(start))}
+    features |= {
+        f"lead={name}": 1.0
+        for name, pattern in _LEAD_PATTERNS.items()
+        if pattern.search(layout.words_before(start)[-12:] if name != "opens" else layout.words_before(start))
+    }
     return features | {
         f"rule={expression.rule}": 1.0,
         f"reference={when.reference.value if when.reference else None}": 1.0,
@@ -107,7 +122,11 @@ def _of_an_operation(document: Document, operation: Operation, prefix: str) -> F
 def _of_the_anchor(view: View, node: Node, anchor: Anchor) -> Features:
     document, layout = view.resolution.document, view.resolution.document.layout
     if isinstance(anchor, str):
-        return {f"anchor={anchor}": 1.0, "anchor_first_day": anchor == first_day(document), "anchor_last_day": anchor == last_day(document)}
+        return {
+            f"anchor={anchor}": 1.0,
+            "anchor_first_day": anchor == first_day(document),
+            "anchor_last_day": anchor == last_day(document),
+        }
     start, place = document.span(node)[0], document.span(anchor)[0]
     first, last = sorted((start, place))
     words = sentence_words(layout, place)
@@ -121,18 +140,25 @@ def _of_the_anchor(view: View, node: Node, anchor: Anchor) -> Features:
         f"anchor_phase={document.phase(anchor).value}": 1.0,
         "anchor_in_history": document.is_history(place),
         "arrives_between": bool(ARRIVES.search(layout.folded, first, last)),
-        "shared_words": len(words & sentence_words(layout, start)) if layout.sentence(start) != layout.sentence(place) else float("nan"),
+        "shared_words": len(words & sentence_words(layout, start))
+        if layout.sentence(start) != layout.sentence(place)
+        else float("nan"),
     }
     if isinstance(node, int):
         following = document.points[node].cue + " " + layout.words_after(document.span(node)[1])[:30]
-        features["cue_words"] = len(words & content_words(document.points[node].cue)) if place < layout.sentence(start)[0] else float("nan")
-        features["following_words"] = len(words & content_words(following)) if place < layout.sentence(start)[0] else float("nan")
+        features["cue_words"] = (
+            len(words & content_words(document.points[node].cue)) if place < layout.sentence(start)[0] else float("nan")
+        )
+        features["following_words"] = (
+            len(words & content_words(following)) if place < layout.sentence(start)[0] else float("nan")
+        )
         features["beside"] = day_beside(document.expressions, node, layout.folded) == anchor
     if isinstance(anchor, Operation):
         return features | {"anchor=operation": 1.0} | _of_an_operation(document, anchor, "operation_")
     when = document.points[anchor]
     return features | {
         "anchor=date": 1.0,
+            "anchor_inner": is_inner(view.resolution, anchor),
         f"anchor_reference={when.reference.value if when.reference else None}": 1.0,
         f"anchor_mod={document.expressions[anchor].reading.mod}": 1.0,
         f"anchor_tense={document.tense(anchor).value}": 1.0,
@@ -154,7 +180,11 @@ class _Story:
         self._told = focus(resolution, start)
         before = document.points_between(max(start - REACH, 0), start)[-12:]
         after = document.points_between(end, end + REACH)[:12]
-        counted = [index for index in before if document.points[index].reference is Reference.OPERATION and index in resolution.choices]
+        counted = [
+            index
+            for index in before
+            if document.points[index].reference is Reference.OPERATION and index in resolution.choices
+        ]
         counted_from = resolution.choices[counted[-1]].anchor if counted else None
         fixed = [index for index in after if _stands_alone(document, index) and view.moment(index)]
         operations = [found for found in document.operations_between(end, end + REACH)[:6] if found.happens]
@@ -163,14 +193,20 @@ class _Story:
             "admission": view.moment(ADMISSION) or view.moment(first_day(document)),
             "discharge": view.moment(DISCHARGE) or view.moment(last_day(document)),
             "told": view.moment(self._told),
-            "previous": next((moment for index in reversed(before) if (moment := view.moment(index)) and moment.has_day), None),
+            "previous": next(
+                (moment for index in reversed(before) if (moment := view.moment(index)) and moment.has_day), None
+            ),
             "next_fixed": view.moment(fixed[0]) if fixed else None,
             "next_operation": view.moment(operations[0]) if operations else None,
         }
         self._mention: Features = {
-            "dates_left_in_paragraph": sum(document.layout.paragraph_number(document.span(index)[0]) == document.layout.paragraph_number(start) for index in after),
+            "dates_left_in_paragraph": sum(
+                document.layout.paragraph_number(document.span(index)[0]) == document.layout.paragraph_number(start)
+                for index in after
+            ),
             "dates_to_next_fixed": after.index(fixed[0]) if fixed else float("nan"),
-            "sentences_to_course": document.layout.sentence_number(document.course_start) - document.layout.sentence_number(start),
+            "sentences_to_course": document.layout.sentence_number(document.course_start)
+            - document.layout.sentence_number(start),
         }
         arrival = ARRIVES.search(document.layout.folded, end, end + REACH // 4)
         if arrival:
@@ -184,10 +220,17 @@ class _Story:
 
     def of_the_candidate(self, option: Candidate) -> Features:
         moment, anchor = option.moment, option.anchor_moment
-        features: Features = {"is_told": option.choice is not None and option.choice.anchor == self._told, "has_value": moment is not None}
+        features: Features = {
+            "is_told": option.choice is not None and option.choice.anchor == self._told,
+            "has_value": moment is not None,
+        }
         if anchor:
             features["anchor_precision"] = anchor.precision
-            features |= {f"anchor_after_{name}": _days(anchor, mark) for name in ("admission", "discharge", "told") if (mark := self._marks[name])}
+            features |= {
+                f"anchor_after_{name}": _days(anchor, mark)
+                for name in ("admission", "discharge", "told")
+                if (mark := self._marks[name])
+            }
             if self._counted_from:
                 features["anchor_after_last_count"] = _days(anchor, self._counted_from)
         if moment and anchor:
@@ -202,7 +245,11 @@ class _Story:
 def _stands_alone(document: Document, index: int) -> bool:
     """Whether its date owes nothing to the expressions before it."""
     when = document.points[index]
-    return when.day is not None or when.holiday is not None or when.reference in (Reference.ADMISSION, Reference.DISCHARGE, Reference.BIRTH)
+    return (
+        when.day is not None
+        or when.holiday is not None
+        or when.reference in (Reference.ADMISSION, Reference.DISCHARGE, Reference.BIRTH)
+    )
 
 
 def _days(moment: Moment, since: Moment) -> float:

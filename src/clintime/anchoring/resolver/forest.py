@@ -49,7 +49,9 @@ class Forest:
 
         roots = np.array([add(tree["tree_structure"]) for tree in trees], np.int32)
         table = np.array(nodes)
-        return cls(names, roots, table[:, 0].astype(np.int32), table[:, 1], table[:, 2:4].astype(np.int32), table[:, 4], depth)
+        return cls(
+            names, roots, table[:, 0].astype(np.int32), table[:, 1], table[:, 2:4].astype(np.int32), table[:, 4], depth
+        )
 
     @cached_property
     def columns(self) -> dict[str, int]:

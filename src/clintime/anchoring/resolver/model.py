@@ -42,8 +42,14 @@ class Resolver:
 
     def resolve(self, document: Document) -> tuple[Resolution, Doubts]:
         resolution, chains = self.rank(document)
-        confidence = {node: round(1 / (1 + math.exp(-self.slope * log_odds(chain) - self.intercept)), 3) for node, chain in chains.items() if isinstance(node, int)}
-        withheld = frozenset(index for index, sure in confidence.items() if sure < self.min_confidence and resolution.moment(index))
+        confidence = {
+            node: round(1 / (1 + math.exp(-self.slope * log_odds(chain) - self.intercept)), 3)
+            for node, chain in chains.items()
+            if isinstance(node, int)
+        }
+        withheld = frozenset(
+            index for index, sure in confidence.items() if sure < self.min_confidence and resolution.moment(index)
+        )
         return resolution, Doubts(confidence, withheld)
 
     def rank(self, document: Document) -> tuple[Resolution, dict[Node, float]]:
@@ -68,7 +74,12 @@ class Resolver:
 
     def save(self, folder: Path) -> None:
         settings = {"slope": self.slope, "intercept": self.intercept, "min_confidence": self.min_confidence}
-        save_model(folder, self.name, settings | {"depth": self.forest.depth, "features": self.forest.names}, self.forest.to_arrays())
+        save_model(
+            folder,
+            self.name,
+            settings | {"depth": self.forest.depth, "features": self.forest.names},
+            self.forest.to_arrays(),
+        )
 
     @classmethod
     def load(cls, folder: Path) -> Self:

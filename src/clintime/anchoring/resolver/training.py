@@ -44,7 +44,9 @@ def fit_forest(examples: Sequence[Example], params: ResolverParams) -> Forest:
     def objective(scores: Floats, _: lightgbm.Dataset) -> tuple[Floats, Floats]:
         weights = np.exp(scores - np.repeat(np.maximum.reduceat(scores, starts), sizes)) + 1e-30
         chances = normalised(weights)
-        gradient = chances - normalised(weights * right) + params.anchor_weight * (chances - normalised(weights * labelled))
+        gradient = (
+            chances - normalised(weights * right) + params.anchor_weight * (chances - normalised(weights * labelled))
+        )
         return gradient, (1 + params.anchor_weight) * chances * (1 - chances) + 1e-6
 
     settings = {
@@ -81,4 +83,6 @@ def calibrated(resolver: Resolver, notes: Sequence[Note], dates: DatesParams) ->
     if min(is_right.count(True), is_right.count(False)) < _FEWEST_TO_CALIBRATE:
         return resolver
     scaling = LogisticRegression().fit(odds, is_right)
-    return replace(resolver, slope=round(float(scaling.coef_[0, 0]), 6), intercept=round(float(scaling.intercept_[0]), 6))
+    return replace(
+        resolver, slope=round(float(scaling.coef_[0, 0]), 6), intercept=round(float(scaling.intercept_[0]), 6)
+    )

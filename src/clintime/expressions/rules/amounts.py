@@ -152,19 +152,19 @@ def prior_to_admission(hit: Hit) -> Reading | None:
 @rules.add(
     "seen [six weeks postoperatively]",
     AMOUNT,
-    after=r"(?P<own>(?P<side>post|pre)~-?~(?P<cue>op(?:erative(?:ly)?)?|partum|natal(?:ly)?|discharge))",
+    after=r"(?P<own>(?P<side>post|pre)~-?~(?P<cue>op(?:erative(?:ly)?)?|partum|natal(?:ly)?|discharge)|pp)",
 )
 def postoperatively(hit: Hit) -> Reading | None:
     reference = Reference.DISCHARGE if hit["cue"] == "discharge" else Reference.OPERATION
-    cue = "delivery" if hit["cue"].startswith(("partum", "natal")) else ""
-    return _offset(hit, reference, 1 if hit["side"] == "post" else -1, cue)
+    cue = "" if hit["cue"].startswith(("op", "dis")) else "delivery"
+    return _offset(hit, reference, -1 if hit["side"] == "pre" else 1, cue)
 
 
 @rules.add(
     "and [two days after that]",
     AMOUNT,
     after=r"(?P<own>(?P<side>later|afterwards?|thereafter|earlier|previously|beforehand|prior(?! to)|(?:after|before|prior to) (?:that|this)(?: date| time)?"
-    r"(?! (?:admission|hosp|operation|surgery|visit|present))|(?:after|before|on)(?=~(?:[,.;)¶\d]|$|w/|was|showed|s?he\b))))",
+    r"(?! (?:admission|hosp|operation|surgery|visit|present))|(?:after|before|on)(?=~(?:[,.;)¶\d]|$|w/|was|showed))))",
 )
 def later_or_earlier(hit: Hit) -> Reading | None:
     return _offset(hit, Reference.THEN, -1 if hit["side"].startswith(("earl", "pr", "bef")) else 1)
@@ -193,9 +193,18 @@ def from_now(hit: Hit) -> Reading | None:
     )
 
 
-@rules.add("F/u plastics, ortho [2 wks].", AMOUNT, before=r"(?:clinic|f/u|follow-?~up|opd|opa|review|scan|pcp|ortho|cards|appt|visit|check)(?: [a-z]+)?", after=r"[.,;)¶]|$|with|w/|for")
+@rules.add(
+    "F/u plastics, ortho [2 wks].",
+    AMOUNT,
+    before=r"(?:clinic|f/u|follow-?~up|opd|opa|review|scan|pcp|ortho|cards|appt|visit|check)(?: [a-z]+)?",
+    after=r"[.,;)¶]|$|with|w/|for",
+)
 def clipped_follow_up(hit: Hit) -> Reading | None:
-    return None if hit.follows("for|x|every|after|at|of|lasted") else _offset(hit, Reference.NOW, 1, "in", else_length=True)
+    return (
+        None
+        if hit.follows("for|x|every|after|at|of|lasted")
+        else _offset(hit, Reference.NOW, 1, "in", else_length=True)
+    )
 
 
 def _stretch(words: str) -> int:
@@ -216,7 +225,9 @@ def duration(hit: Hit) -> Reading | None:
 def stretch_of_one_unit(hit: Hit) -> Reading:
     unit = hit["unit"] or hit["plural"]
     is_vague = unit.endswith("s")
-    return Reading(one_unit(unit).times(3 if is_vague else 1), "APPROX" if is_vague else "NA", stretch=_stretch(hit.text))
+    return Reading(
+        one_unit(unit).times(3 if is_vague else 1), "APPROX" if is_vague else "NA", stretch=_stretch(hit.text)
+    )
 
 
 @rules.add("coughing for [weeks]", r"(?:hours|days|weeks|months|years|decades)")

@@ -12,9 +12,14 @@ rules = Rules()
 _ABOUT = rf"(?P<about>{ABOUT}~)?"
 _HOUR = rf"(?<!\d[.:/])(?P<hour>\d\d?|{WORD})"
 _HALF_OF_DAY = r"(?P<half>[ap]\.~m\.?|[ap]m(?![a-z])|in the (?:morning|afternoon|evening)|at night|noon|midnight)"
+_HOUR_WORD = "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
 _AT = r"at|@|by|until|till|from|since|after|before|between|time~:?"
 _AFTER_A_DAY = rf"(?:\d[/.-]\d{{1,4}}|-\d\d|{MONTH}(?: \d{{4}})?|{WEEKDAY}|{SHORT_WEEKDAY}|today|yesterday|(?:pod|hd|dol)~#?~\d+)~,?"
 _BEFORE_A_DAY = r"(?:on|that|this|last|the (?:next|same|following)|next|yesterday|today|tonight)"
+_A_QUANTITY = (
+    r"was|is|of|to|[<>=+-]|ebl|qbl|uop|output|out|in|net|bw|wt|dose|plts?|platelets|ast|alt|cpk|trop|[a-z]*bnp|ldl|tg|glucose|d-dimer"
+    r"|[a-z]+(?:in|ine|ol|ide|an|am|ate|one|ra)"
+)
 _ON_THE_BODY = r"position|location|radius|axis|(?:in|of|on) the (?:left|right|breast|anus|cervix)|,?~\d+~cm"
 
 
@@ -58,7 +63,7 @@ def twenty_four_hour_clock(hit: Hit) -> Reading | None:
 
 @rules.add(
     "given at [0600]",
-    rf"{_ABOUT}(?<!\d[.,:/])(?P<hour>[01]\d|2[0-4])(?P<dot>\.)?(?P<minute>[0-5]\d)(?![.,/]?\d)(?P<unit>~(?:hours|hrs?|h)(?![a-z]))?",
+    rf"{_ABOUT}(?<!\d[.,:/])(?P<hour>[01]\d|2[0-4]|\d(?=\.))(?P<dot>\.)?(?P<minute>[0-5]\d)(?![.,/]?\d)(?P<unit>~(?:hours|hrs?|h)(?![a-z]))?",
 )
 def military_clock(hit: Hit) -> Reading | None:
     digits = hit["hour"] + hit["minute"]
@@ -66,6 +71,8 @@ def military_clock(hit: Hit) -> Reading | None:
         r"(?:peak(?:ed|ing)?|stable|elevated|high|low|rose|fell|increased|decreased|weigh(?:ed|t|ing)|level|count|ferritin|bnp|ck|ldh|lipase|wbc"
         r"|hcg|anc|troponin|drained|totall?ed|measured|reached)(?: (?:at|from|by))?|#|no\.?|ext\.?|room|mrn:?|\d-"
     )
+    if len(digits) == 3 and not hit.style.is_british:
+        return None
     if is_a_level or hit.precedes(rf"{MEASURE}|/[a-z\d]|-\d{{4}}-"):
         return None
     is_a_year = digits[:2] in ("19", "20") and not hit["unit"]
@@ -73,7 +80,8 @@ def military_clock(hit: Hit) -> Reading | None:
         hit["unit"]
         or hit.follows(rf"at|@|time~:?|{_AFTER_A_DAY}")
         or (not hit["dot"] and digits[0] == "0")
-        or (not hit["dot"] and not is_a_year and hit.follows(f"{BREAK}|triaged?") and hit.precedes("[a-z]{3,}"))
+        or (not hit["dot"] and not is_a_year and hit.follows(rf"[{BREAK}\n]|triaged?|arrival") and hit.precedes("[a-z]{3,}|:"))
+        or (hit.style.has_military_time and not hit["dot"] and not is_a_year and int(hit["minute"]) % 5 == 0 and not hit.follows(_A_QUANTITY))
         or (not is_a_year and hit.precedes(_BEFORE_A_DAY) and not hit.follows("was|of|to|is"))
         or (
             not is_a_year

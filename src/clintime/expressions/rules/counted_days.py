@@ -14,7 +14,7 @@ _POSTOPERATIVE_DAY = rf"(?:{_POST}~(?:days?|date)|p\.?o\.?d\.?|ppd)"
 _HOSPITAL_DAY = r"(?:(?:hospital|hosp\.?|inpatient|admission) days?|ho?d)"
 _DAY_OF_LIFE = r"(?:days?(?:-| )of(?:-| )life|dol|life day)"
 _WHICH_OPERATION = rf"(?:\(?(?:from|after|following|s/p|of|for) (?P<cue>{OTHER_EVENT}))?"
-_NOT_A_COUNT = rf"(?!l [a-z]|day)(?:{MEASURE}|{UNIT}|times|x~[/a])(?!/[acpo]\b)"
+_NOT_A_COUNT = rf"(?!l [a-z]|day)(?:{MEASURE}|{UNIT}|times|x~[/a])(?!/)"
 _NTH = rf"(?:(?:the|his|her|their|its) )?(?P<number>{ORDINAL})"
 
 
@@ -68,7 +68,7 @@ def day_of_life(hit: Hit) -> When | None:
 
 
 _NTH_DAY = rf"{_NTH} (?P<part>days?|night|morning|evening)"
-_OF_WHAT = rf"(?:(?P<own>{_POST}|of life|of age)|(?P<link>of|after|following|post|from|since|in)(?:-| )(?P<cue>{OTHER_EVENT}))?"
+_OF_WHAT = rf"(?:(?P<own>{_POST}|of life|of age)|(?P<link>of|after|following|post|s/p|from|since|in)(?:-| )(?P<cue>{OTHER_EVENT}))?"
 
 
 def _day_of_something(hit: Hit) -> Reading | None:

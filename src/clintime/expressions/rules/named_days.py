@@ -1,16 +1,19 @@
 """Days named by their place in the story: "yesterday", "the next morning", "the day of discharge"."""
 
 from clintime.expressions.forms import Reading, Reference, When
+from clintime.expressions.holidays import HOLIDAY
 from clintime.expressions.numbers import ORDINAL
-from clintime.expressions.rule import Hit, Rules
+from clintime.expressions.rule import Hit, Rules, compiled
 from clintime.expressions.vocabulary import (
     AFTER,
     BEFORE,
     DAY_OR_PART,
     DOSE,
+    MONTH,
     OTHER_EVENT,
     PART_OF_DAY,
     REFERENCE,
+    WEEKDAY,
     one_unit,
     part_mod,
     reference_of,
@@ -40,7 +43,7 @@ def today(hit: Hit) -> Reading:
     return _days(Reference.NOW, -1 if word[0] == "y" else 1 if "m" in word else 0, word)
 
 
-@rules.add("fell [last night]", rf"{_EARLIER_OR_LATER}(?P<which>this|last) (?P<part>{PART_OF_DAY}|eve|nite)")
+@rules.add("fell [last night]", rf"{_EARLIER_OR_LATER}(?P<which>this|last) (?P<part>{PART_OF_DAY}|eve|nite|lunchtime)")
 def this_morning(hit: Hit) -> Reading | None:
     return None if hit.follows("the|his|her") else _days(Reference.NOW, -(hit["which"] == "last"), hit["part"])
 
@@ -54,7 +57,12 @@ def this_time(hit: Hit) -> Reading | None:
     return None if hit.follows("deferred at") else _days(Reference.NOW, 0)
 
 
-@rules.add("smoked in [the past]", r"the (?:distant |remote )?(?P<side>past|future)", before="in", after=r"(?!few|several|couple|\d|medical|history)")
+@rules.add(
+    "smoked in [the past]",
+    r"the (?:distant |remote )?(?P<side>past|future)",
+    before="in",
+    after=r"(?!few|several|couple|\d|medical|history)",
+)
 def past_or_future(hit: Hit) -> When:
     return When(reference=Reference.NOW, direction=-1 if hit["side"] == "past" else 1)
 
@@ -89,14 +97,14 @@ def that_day(hit: Hit) -> Reading | None:
 
 @rules.add(
     "a film at [that time]",
-    r"(?:that|which) (?:time|point|stage|visit)|the time(?! (?:of|being|s?he|they|the|it|we)\b)",
+    r"(?:that|which|th(?:e|at) same) (?:time|point|stage|visit)|the time(?! (?:of|being|s?he|they|the|it|we)\b)",
     before="at|since|from|until|by|around|after|before|to|during",
 )
 def that_time(hit: Hit) -> Reading:
     return _days(Reference.THEN, 0)
 
 
-@rules.add("by [then] he was febrile", "then", before="by|until|till|before")
+@rules.add("by [then] he was febrile", "then", before="by|until|till|before|was|done|drawn|taken")
 def then(hit: Hit) -> Reading:
     return _days(Reference.THEN, 0)
 
@@ -126,13 +134,25 @@ def next_day(hit: Hit) -> Reading | None:
     rf"(?:the )?(?P<part>{DAY_OR_PART}|time|date|eve) of (?P<cue>{REFERENCE}|transfer|xfer|(?:the |his |her |that )?(?:injury|accident|fall|diagnosis|transfer))",
 )
 def day_of(hit: Hit) -> Reading | None:
-    is_a_label = (hit["part"] in ("time", "date") and (not hit.follows("at|by|on|to|until|from|since|around") or hit.precedes(":"))) or hit.follows(
-        rf"{ORDINAL}|\d"
-    )
+    is_a_label = (
+        hit["part"] in ("time", "date")
+        and (not hit.follows("at|by|on|to|until|from|since|around") or (hit["part"] == "date" and hit.precedes(":")))
+    ) or hit.follows(rf"{ORDINAL}|\d")
     if is_a_label or hit["cue"].endswith("life"):
         return None
     is_eve = hit["part"] == "eve"
     return _days(reference_of(hit["cue"]), -is_eve, hit["part"], hit["cue"])
+
+
+@rules.add("stable on [the night of the tap]", rf"the (?P<part>{DAY_OR_PART}) of (?P<cue>(?:(?:the|his|her|that) )?[a-z]{{3,30}})")
+def day_of_an_event(hit: Hit) -> Reading | None:
+    is_a_date = hit.precedes(r"\d|day|hospital day|post[a-z-]* day") or compiled(rf"{MONTH}|{WEEKDAY}|{HOLIDAY}|post|hosp|day|life|week|month|{ORDINAL}").search(hit["cue"])
+    return None if is_a_date else _days(Reference.EVENT, 0, hit["part"], hit["cue"])
+
+
+@rules.add("Lasix on [DOA]", "doa|dod|admit(?:-| )day", after=r"(?![\s:]*\d)")
+def abbreviated_day(hit: Hit) -> Reading | None:
+    return _days(Reference.DISCHARGE if hit.text == "dod" else Reference.ADMISSION, 0) if hit.follows("on") or "day" in hit.text else None
 
 
 @rules.add("on [the day she left]", rf"the (?P<part>{DAY_OR_PART}|time) (?:that )?(?=s?he |they )(?P<cue>{REFERENCE})")
@@ -144,7 +164,7 @@ _SIDE = rf"(?:the )?(?P<part>{DAY_OR_PART}|week|wk|month|year) (?P<side>{BEFORE}
 
 
 def _one_step(hit: Hit, reference: Reference) -> Reading | None:
-    if not hit.text.startswith("the") and hit.follows(r"a|per|each|every|one|\d+~-?|/|q\.?"):
+    if not hit.text.startswith("the") and hit.follows(rf"a|per|each|every|one|\d+~-?|/|q\.?|this|that|last|next|same|yesterday|yest|tomorrow|following|{WEEKDAY}"):
         return None
     steps = -1 if hit["side"].startswith(("b", "pr", "pta")) else 1
     unit = one_unit(hit["part"] if hit["part"] in ("week", "wk", "month", "year") else "day")

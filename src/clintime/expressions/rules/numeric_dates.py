@@ -14,7 +14,7 @@ _ALONE = r"(?<!\d[./,:])"
 _ENDS = r"(?![./,]?\d)"
 TRIPLE = rf"{_ALONE}(?P<a>\d\d?)~(?P<sep>[/.-])~(?P<b>\d\d?)~(?P=sep)~(?P<year>\d{{4}}|\d\d)(?![./]?\d)"
 PAIR = rf"{_ALONE}(?P<a>\d\d?)~/~(?P<b>\d\d?)(?!~/~\d|\.?\d)"
-_DATE_CUE = rf"on|since|from|until|till|thru|through|dated?|as of|starting|(?:{WEEKDAY}|{SHORT_WEEKDAY})~,?|(?:morning|evening|night|afternoon|week) of"
+_DATE_CUE = rf"on|since|from|until|till|thru|through|dated?|last dose|as of|starting|(?:{WEEKDAY}|{SHORT_WEEKDAY})~,?|(?:morning|evening|night|afternoon|week) of"
 _LABEL = (
     rf"(?:dated?|admission|admit(?:ted)?|adm|discharged?|disch|released|d/c|dc|do[abds]|birth|service)[\s:.{BREAK}]*"
 )
