@@ -15,13 +15,25 @@ run:
   timelines:
     sample: data/raw/sample/timelines
   timeline_models: [constant, nearest-date]
+  anchoring: [sample]
+  svm: [sample]
   dates: [sample]
+  cross_validate: []
   tagger: [sample]
   report: [sample]
 
 dates:
   first_hospital_day: 1
   first_day_of_life: 1
+
+resolver:
+  corpora: [sample]
+  trees: 300
+  depth: 5
+  learning_rate: 0.05
+  anchor_weight: 0.3
+  min_confidence: 0.5
+  seed: 0
 
 tagger:
   epochs: 10

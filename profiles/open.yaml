@@ -10,5 +10,10 @@ run:
   labels:
     sample: data/raw/sample/timelines
     timeline-annotations: data/raw/timeline-annotations/data/tsv
+  svm: [sample, mtsamples]
   dates: [sample, mtsamples, e3c]
+  cross_validate: [mtsamples]
   report: [sample, timeline-annotations, mtsamples, e3c, t2s2]
+
+resolver:
+  corpora: [sample, mtsamples]

@@ -11,6 +11,11 @@ run:
     timeline-annotations: data/raw/timeline-annotations/data/tsv
   timelines:
     i2b2: data/raw/timeline-annotations/data/tsv
+  anchoring: [i2b2]
+  svm: [i2b2]
   dates: [i2b2]
   tagger: [i2b2]
   report: [i2b2, timeline-annotations]
+
+resolver:
+  corpora: [i2b2]

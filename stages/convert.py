@@ -4,7 +4,7 @@ from pathlib import Path
 from clintime.corpora.i2b2 import listed_development
 from clintime.corpora.splits import SPLITS, of_split
 from clintime.corpora.timeline_labels import read_timeline_labels, timeline_notes
-from clintime.formats.metrics import write_metrics
+from clintime.formats.metrics import Metrics, write_metrics
 from clintime.formats.records import read_records, write_records
 from clintime.problems import Repairs
 from clintime.time.conventions import CONVENTIONS
@@ -13,7 +13,7 @@ corpus, folder = sys.argv[1:]
 parsed = Path("data/parsed", corpus)
 release = list(read_records(parsed / "release.jsonl"))
 labels = read_timeline_labels(Path(folder), Repairs())
-metrics = {}
+metrics: Metrics = {}
 for convention in CONVENTIONS:
     repairs = Repairs()
     notes = timeline_notes(release, labels, convention, listed_development(parsed), repairs)

@@ -3,6 +3,7 @@ from pathlib import Path
 from clintime.formats.files import read_json, write_text
 from clintime.formats.metrics import write_metrics
 from clintime.params.run import RunParams
+from clintime.scoring.anchoring_report import anchoring_report
 from clintime.scoring.paper_report import paper_report
 from clintime.scoring.summary import summary
 
@@ -10,3 +11,4 @@ run = RunParams.load()
 collected = {corpus: read_json(Path("data/reports", f"{corpus}.json")) for corpus in run.report}
 write_metrics(Path("metrics/summary.json"), summary(collected))
 write_text(Path("metrics/paper.md"), paper_report(collected, run.profile))
+write_text(Path("metrics/anchoring.md"), anchoring_report(collected))

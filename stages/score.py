@@ -4,7 +4,7 @@ from pathlib import Path
 from clintime.corpora.splits import of_split
 from clintime.formats.metrics import Metrics, write_metrics
 from clintime.formats.records import read_records
-from clintime.scoring.mentions import paired
+from clintime.scoring.matching import paired
 from clintime.scoring.timelines import score_timelines
 from clintime.time.conventions import CONVENTIONS
 

@@ -13,6 +13,7 @@ WORKSPACE = Path("workspaces/open")
 MODELS = {
     "constant": ("constant@sample", "sample/constant/standard", ["sample"]),
     "nearest-date": ("nearest-date@sample", "sample/nearest-date/standard", ["sample"]),
+    "resolver": ("resolver", "resolver", ["sample", "mtsamples"]),
     "tagger": ("tagger@sample", "sample/tagger", ["sample"]),
 }
 

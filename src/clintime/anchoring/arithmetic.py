@@ -147,7 +147,11 @@ def _cost(moment: Moment, anchor: Moment, when: When, setting: Setting) -> float
     )
     early, late = _COSTS[setting.tense]
     is_only_a_weekday = when.month is None and when.day is None and when.holiday is None
-    if is_only_a_weekday and moment.order(anchor) == 0 and (setting.after or (setting.tense is not Tense.NEUTRAL and not setting.until)):
+    if (
+        is_only_a_weekday
+        and moment.order(anchor) == 0
+        and (setting.after or (setting.tense is not Tense.NEUTRAL and not setting.until))
+    ):
         # Nobody calls today "Tuesday".
         return 8.0 * DAY
     # Among days of the stay, the story reaches the first one first.

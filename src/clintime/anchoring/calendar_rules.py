@@ -19,11 +19,17 @@ def anchor_for_calendar_fields(resolution: Resolution, index: int) -> Choice:
     when, start = document.points[index], document.span(index)[0]
     anchor: Anchor | None = range_end(resolution, index)
     if anchor is None and when.reference is Reference.NOW:
-        anchor = now(resolution, start, (when.direction or -1) * 30 * DAY if when.month else (when.direction or -1) * DAY)
+        anchor = now(
+            resolution, start, (when.direction or -1) * 30 * DAY if when.month else (when.direction or -1) * DAY
+        )
     elif anchor is None and when.reference is Reference.THEN:
         anchor = focus(resolution, start, needs_a_day=when.month is None)
     elif anchor is None:
-        anchor = _for_a_missing_year(resolution, index) if when.month or when.holiday else _for_a_missing_month(resolution, index)
+        anchor = (
+            _for_a_missing_year(resolution, index)
+            if when.month or when.holiday
+            else _for_a_missing_month(resolution, index)
+        )
     return Choice(anchor, setting_for(resolution, index, anchor))
 
 
@@ -54,7 +60,11 @@ def range_end(resolution: Resolution, index: int) -> int | None:
     when, following = document.points[index], document.points.get(index + 1)
     if not following or not following.month or not (when.month or when.day) or (when.month and not following.year):
         return None
-    return index + 1 if _CONNECTOR.fullmatch(document.layout.folded, document.span(index)[1], document.span(index + 1)[0]) else None
+    return (
+        index + 1
+        if _CONNECTOR.fullmatch(document.layout.folded, document.span(index)[1], document.span(index + 1)[0])
+        else None
+    )
 
 
 def _for_a_missing_year(resolution: Resolution, index: int) -> Anchor:
@@ -71,7 +81,11 @@ def _for_a_missing_year(resolution: Resolution, index: int) -> Anchor:
     moment = resolution.moment(previous)
     if not moment or stay.point - moment.point < _LONG_AGO or document.points[previous].offset:
         return role
-    following = (resolution.moment(other) for other in document.points_between(start + 1, start + REACH // 4) if document.points[other].year)
+    following = (
+        resolution.moment(other)
+        for other in document.points_between(start + 1, start + REACH // 4)
+        if document.points[other].year
+    )
     later = next(following, None)
     is_between_old_dates = later is not None and moment.order(later) <= 0 and stay.point - later.point > _LONG_AGO // 2
     is_in_its_sentence = layout.sentence(start) == layout.sentence(document.span(previous)[0])
@@ -85,4 +99,8 @@ def _for_a_missing_month(resolution: Resolution, index: int) -> Anchor:
     if document.tense(index) is Tense.FUTURE or not (document.is_summary or document.is_story):
         return last_day(document)
     told = focus(resolution, start)
-    return first_day(document) if document.points[index].weekday is not None and in_stay(resolution, told) is False else told
+    return (
+        first_day(document)
+        if document.points[index].weekday is not None and in_stay(resolution, told) is False
+        else told
+    )

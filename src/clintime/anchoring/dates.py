@@ -1,5 +1,6 @@
 """`clintime dates` for one note: find, anchor and resolve its time expressions."""
 
+from collections.abc import Iterable
 from typing import Protocol
 
 from clintime.anchoring.describing import Doubts, described
@@ -25,7 +26,15 @@ class Rules:
         return Resolution(document).run(choose_by_rule), Doubts()
 
 
-def find_dates(note: Note, params: DatesParams, order: DateOrder | None = None, anchorer: Anchorer | None = None) -> Note:
+def find_dates(
+    note: Note, params: DatesParams, order: DateOrder | None = None, anchorer: Anchorer | None = None
+) -> Note:
     """Only the note's text and its three dates are read; those dates override the text's."""
     note, document = read_document(note, params, order)
     return described(note, *(anchorer or Rules()).resolve(document))
+
+
+def predict_all(gold: Iterable[Note], params: DatesParams, anchorer: Anchorer) -> list[Note]:
+    """Resolve each distinct note from its raw text alone."""
+    texts = {note.id: note.text for note in gold}
+    return [find_dates(Note(name, text), params, None, anchorer) for name, text in texts.items()]

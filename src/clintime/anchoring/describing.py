@@ -26,17 +26,30 @@ def described(note: Note, resolution: Resolution, doubts: Doubts) -> Note:
     document = resolution.document
     used = _anchoring_operations(resolution)
     # A date that the user overrode is no longer that mention's.
-    roles = {index: role for role, index in document.roles.items() if role in NOTE_DATES and _same_day(resolution, role, index)}
+    roles = {
+        index: role
+        for role, index in document.roles.items()
+        if role in NOTE_DATES and _same_day(resolution, role, index)
+    }
     ids: dict[Anchor, str] = {role: role for role in NOTE_DATES}
     ids |= {index: roles.get(index, f"T{index}") for index in range(len(document.expressions))}
     ids |= {operation: f"E{number}" for number, operation in enumerate(used)}
     timexes = tuple(_timex(resolution, index, ids, doubts) for index in range(len(document.expressions)))
     days = {role: moment.day.value for role in NOTE_DATES if (moment := resolution.moment(role)) and moment.has_day}
     days = {role: day for role, day in days.items() if resolution.mention_of(role) not in doubts.withheld}
-    dated = Note(note.id, note.text, admitted=days.get(ADMISSION), discharged=days.get(DISCHARGE), written=days.get(WRITTEN), timexes=timexes)
+    dated = Note(
+        note.id,
+        note.text,
+        admitted=days.get(ADMISSION),
+        discharged=days.get(DISCHARGE),
+        written=days.get(WRITTEN),
+        timexes=timexes,
+    )
     dated = dated.with_origin()
     events = tuple(_event(resolution, operation, ids, dated) for operation in used)
-    return replace(dated, events=events, warnings=(*note.warnings, *_warnings(resolution, dated, doubts)), meta=note.meta)
+    return replace(
+        dated, events=events, warnings=(*note.warnings, *_warnings(resolution, dated, doubts)), meta=note.meta
+    )
 
 
 def _same_day(resolution: Resolution, role: str, index: int) -> bool:
@@ -96,7 +109,9 @@ def _event(resolution: Resolution, operation: Operation, ids: Mapping[Anchor, st
     text = note.text[slice(*operation.span)]
     kind = "OCCURRENCE" if text.lower() in ("born", "birth") else "TREATMENT"
     start = moment.bounded().shifted(-note.zero) if moment and note.origin else None
-    return Event(ids[operation], operation.span, text, kind, "POS", "FACTUAL", choice and ids[choice.anchor], start)
+    return Event(
+        ids[operation], operation.span, text, kind, "POS", "FACTUAL", ids[choice.anchor] if choice else None, start
+    )
 
 
 def _warnings(resolution: Resolution, note: Note, doubts: Doubts) -> Iterator[str]:
@@ -112,10 +127,17 @@ def _warnings(resolution: Resolution, note: Note, doubts: Doubts) -> Iterator[st
             yield f"{timex.id} {timex.text!r} counts from the admission, since the note names no operation"
     if unknown:
         is_dated = resolution.moment(first_day(document)) or resolution.moment(last_day(document))
-        cause = "masked, or nothing with a date to count from" if is_dated else "the note has no date (see --admitted, --discharged, --written)"
+        cause = (
+            "masked, or nothing with a date to count from"
+            if is_dated
+            else "the note has no date (see --admitted, --discharged, --written)"
+        )
         yield f"{', '.join(unknown)} cannot be known: {cause}"
     if doubts.withheld:
-        yield f"{', '.join(f'T{index}' for index in sorted(doubts.withheld))} left empty: the anchor is too uncertain (see --min-confidence)"
+        yield (
+            f"{', '.join(f'T{index}' for index in sorted(doubts.withheld))} left empty: the anchor is too "
+            "uncertain (see --min-confidence)"
+        )
     admitted, discharged = Moment.parse(note.admitted), Moment.parse(note.discharged)
     if admitted and discharged and discharged.order(admitted) < 0:
         yield f"the discharge ({note.discharged}) lies before the admission ({note.admitted})"

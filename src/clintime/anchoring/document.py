@@ -20,25 +20,32 @@ Anchor = Node | str
 """A node, or ADMISSION, DISCHARGE or WRITTEN."""
 
 _SUMMARY = re.compile(
-    r"\b(?:(?:discharge|d/c|dc|transfer|death) (?:summary|summ|note|letter|diagnos|date)|hospital course|course in hospital"
+    r"\b(?:(?:discharge|d/c|dc|transfer|death) (?:summary|summ|note|letter|diagnos|date)|hospital course"
+    r"|course in hospital"
     r"|day of discharge|hospital day|post-?op\w* day|pod ?#? ?\d)"
 )
 _TITLED_SUMMARY = re.compile(r"\b(?:(?:discharge|d/c|dc|transfer) (?:summ|diagnos)|hospital course)")
 _ENDS_A_STAY = re.compile(r"\b(?:discharged?|d/c|went home|going home|hospital course)")
 _WAS_ADMITTED = re.compile(r"\bwas admitted\b.{0,6000}?\b(?:(?:was|being) discharged|went home)", re.DOTALL)
 _STORY = re.compile(r"\b(?:was (?:admitted|referred|brought|hospitali[sz]ed|transferred)|presented)\b")
-_ONE_VISIT = re.compile(r"\b(?:today|yesterday|tomorrow|presents|comes in|is (?:here|seen)|chief complaint|(?:plan|assessment|impression) ?:)")
+_ONE_VISIT = re.compile(
+    r"\b(?:today|yesterday|tomorrow|presents|comes in|is (?:here|seen)|chief complaint"
+    r"|(?:plan|assessment|impression) ?:)"
+)
 _NEWBORN = re.compile(r"\b(?:apgars?|nicu|neonat|newborn|birth ?weight|dol\b|days? of life)")
 _MOTHER = re.compile(r"\b(?:post-?partum|postnatal|ppd|lochia)\b")
 _ARRIVAL = re.compile(
-    r"\b(?:(?:on|at|upon) (?:arrival|admission|examination|presentation)|in (?:the |our )?(?:ed|er|a&e|emergency)|on exam|ed:|exam:)"
+    r"\b(?:(?:on|at|upon) (?:arrival|admission|examination|presentation)|in (?:the |our )?(?:ed|er|a&e|emergency)"
+    r"|on exam|ed:|exam:)"
 )
 _HEAD_OF_NOTE = 250
 _BEFORE_THE_COURSE = (Phase.OPENING, Phase.HISTORY)
 
 
 class Document:
-    def __init__(self, layout: Layout, expressions: Sequence[Expression], given: Mapping[str, Moment], params: DatesParams) -> None:
+    def __init__(
+        self, layout: Layout, expressions: Sequence[Expression], given: Mapping[str, Moment], params: DatesParams
+    ) -> None:
         self.layout = layout
         self.expressions = expressions
         self.given = given
@@ -59,7 +66,9 @@ class Document:
     def tense(self, index: int) -> Tense:
         if index not in self._tenses:
             tense = tense_of(self.layout, self.span(index))
-            is_told_past = self.is_summary and self.is_history(self.span(index)[0]) and self.phase(index) is not Phase.OPENING
+            is_told_past = (
+                self.is_summary and self.is_history(self.span(index)[0]) and self.phase(index) is not Phase.OPENING
+            )
             self._tenses[index] = Tense.PAST if is_told_past or self.phase(index) is Phase.BACKGROUND else tense
         return self._tenses[index]
 
@@ -113,13 +122,15 @@ class Document:
         tells_a_stay = bool(_SUMMARY.search(folded) and _ENDS_A_STAY.search(folded))
         if self.states(WRITTEN):
             return bool(_TITLED_SUMMARY.search(folded))
-        return (tells_a_stay or bool(_WAS_ADMITTED.search(folded) and self.is_story))
+        return tells_a_stay or bool(_WAS_ADMITTED.search(folded) and self.is_story)
 
     @cached_property
     def is_story(self) -> bool:
         """Whether it is told in the past from a first presentation, as case reports are."""
         folded = self.layout.folded
-        return not self.states(WRITTEN) and (self.states(ADMISSION) or bool(_STORY.search(folded) and not _ONE_VISIT.search(folded)))
+        return not self.states(WRITTEN) and (
+            self.states(ADMISSION) or bool(_STORY.search(folded) and not _ONE_VISIT.search(folded))
+        )
 
     @cached_property
     def is_newborn(self) -> bool:

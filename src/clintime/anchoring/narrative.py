@@ -11,11 +11,15 @@ from clintime.notes.note import ADMISSION, BIRTH, DISCHARGE, WRITTEN
 from clintime.time.minutes import DAY
 
 ARRIVES = re.compile(
-    r"(?<!prior to )(?<!before )\b(?:admitted|(?:on|at|upon|after|following) (?:admission|arrival|presentation)|presented|presents"
+    r"(?<!prior to )(?<!before )\b(?:admitted|(?:on|at|upon|after|following) (?:admission|arrival|presentation)"
+    r"|presented|presents"
     r"|arrived|brought (?:in|to|her|him)|came (?:in|to)|reached|in (?:the |our )?(?:ed|er|a&e|emergency))\b"
     r"(?![^.]{0,30}\b(?:outside|another|local|county|community|osh|referring)\b)"
 )
-LEAVES = re.compile(r"\b(?:(?:is|was|being) discharged|(?:at|on|by|upon) (?:discharge|d/c)|went home|discharged (?:home|to)|leaving|going (?:out|home))\b")
+LEAVES = re.compile(
+    r"\b(?:(?:is|was|being) discharged|(?:at|on|by|upon) (?:discharge|d/c)|went home|discharged (?:home|to)|leaving"
+    r"|going (?:out|home))\b"
+)
 REACH = 4000
 """How far back, in characters, a story is followed."""
 _LOOK_BACK = 12
@@ -46,7 +50,9 @@ def now(resolution: Resolution, offset: int, minutes_away: int) -> str:
         return WRITTEN
     if not document.is_history(offset) or offset > len(document.layout.text) * 0.6:
         is_early = offset < len(document.layout.text) / 2
-        return ADMISSION if minutes_away < -21 * DAY or (phase is Phase.EXAMINATION and is_early) else last_day(document)
+        return (
+            ADMISSION if minutes_away < -21 * DAY or (phase is Phase.EXAMINATION and is_early) else last_day(document)
+        )
     # A letter opens in the present, where a titled history is in the admitting doctor's words.
     is_the_present = phase is Phase.OPENING and minutes_away == 0
     sentence = document.layout.folded[slice(*document.layout.sentence(offset))]
@@ -68,12 +74,15 @@ def earlier_dates(resolution: Resolution, offset: int) -> list[int]:
     asides = {
         index
         for role, index in document.roles.items()
-        if role == BIRTH or (role != ADMISSION and document.phase(index) is Phase.OPENING and document.span(index)[0] < _HEADER_LENGTH)
+        if role == BIRTH
+        or (role != ADMISSION and document.phase(index) is Phase.OPENING and document.span(index)[0] < _HEADER_LENGTH)
     }
     return [
         index
         for index in reversed(document.points_between(max(offset - REACH, 0), offset)[-_LOOK_BACK:])
-        if index not in asides and not document.points[index].is_vague and (document.points[index].is_absolute or index in resolution.choices)
+        if index not in asides
+        and not document.points[index].is_vague
+        and (document.points[index].is_absolute or index in resolution.choices)
     ]
 
 
@@ -98,7 +107,11 @@ def focus(resolution: Resolution, offset: int, needs_a_day: bool = True, looks_a
 def is_inner(resolution: Resolution, index: int) -> bool:
     """Whether it only serves the expression before it, as in "the day after Christmas"."""
     outer = resolution.choices.get(index - 1)
-    return outer is not None and outer.anchor == index and resolution.document.points[index - 1].reference is Reference.EVENT
+    return (
+        outer is not None
+        and outer.anchor == index
+        and resolution.document.points[index - 1].reference is Reference.EVENT
+    )
 
 
 def _is_an_aside(resolution: Resolution, index: int, offset: int, needs_a_day: bool, looks_ahead: bool) -> bool:
@@ -109,20 +122,36 @@ def _is_an_aside(resolution: Resolution, index: int, offset: int, needs_a_day: b
         return True
     if layout.sentence_number(offset) == layout.sentence_number(start):
         return False
-    is_fine = moment.has_day if moment else when.names_a_day or when.is_masked or when.clock is not None or bool(when.offset and when.offset.is_clock)
+    is_fine = (
+        moment.has_day
+        if moment
+        else when.names_a_day or when.is_masked or when.clock is not None or bool(when.offset and when.offset.is_clock)
+    )
     if not is_fine and needs_a_day:
         return True
     if in_stay(resolution, index) is False and not document.is_history(offset) and not looks_ahead:
         # The stay is being told, so this was a look back or a plan; but a sentence later it may go on.
-        return document.is_history(start) or layout.sentence_number(offset) - layout.sentence_number(start) > 1 or document.tense(index) is Tense.FUTURE
+        return (
+            document.is_history(start)
+            or layout.sentence_number(offset) - layout.sentence_number(start) > 1
+            or document.tense(index) is Tense.FUTURE
+        )
     return when.reference is Reference.NOW and bool(when.offset and when.offset.number > 0) and not looks_ahead
 
 
 def _last_landmark(resolution: Resolution, start: int, end: int) -> Anchor | None:
     document = resolution.document
     folded = document.layout.folded
-    marks: list[tuple[int, Anchor]] = [(found.start(), first_day(document)) for found in ARRIVES.finditer(folded, start, end)]
+    marks: list[tuple[int, Anchor]] = [
+        (found.start(), first_day(document)) for found in ARRIVES.finditer(folded, start, end)
+    ]
     if document.is_summary and not document.is_history(end):
-        marks += [(found.start(), DISCHARGE) for found in LEAVES.finditer(folded, start, document.layout.sentence(end)[0])]
-    marks += [(found.span[0], found) for found in document.operations_between(start, end) if found.happens and found in resolution.choices]
+        marks += [
+            (found.start(), DISCHARGE) for found in LEAVES.finditer(folded, start, document.layout.sentence(end)[0])
+        ]
+    marks += [
+        (found.span[0], found)
+        for found in document.operations_between(start, end)
+        if found.happens and found in resolution.choices
+    ]
     return max(marks, key=lambda mark: mark[0])[1] if marks else None

@@ -14,32 +14,43 @@ _GAP = rf"(?:[\s:.,=|{BREAK}\[*-]|\(s\)|/~time|and time|&~time|is|was|of|on){{0,
 _FIELD = r"(?:(?<=[^a-z\s])|(?<=[^a-z]\s)|(?<=\n)|^)"
 """Only a field's start makes a label of an everyday word."""
 _LABELS = {
-    ADMISSION: r"date (?:of )?(?:admission|admit(?:ted)?|arrival|entry|in)|(?:admission|admit|adm|arrival|registration|entry)\.?(?: date| dt)?"
-    rf"|admitted|arrived|entered|doa|{_FIELD}in|admitted (?:from|to)[a-z\s]{{0,30}}(?=:)|dates of service|hospitali[sz]ed(?: from)?"
+    ADMISSION: r"date (?:of )?(?:admission|admit(?:ted)?|arrival|entry|in)"
+    r"|(?:admission|admit|adm|arrival|registration|entry)\.?(?: date| dt)?"
+    rf"|admitted|arrived|entered|doa|{_FIELD}in|admitted (?:from|to)[a-z\s]{{0,30}}(?=:)|dates of service"
+    r"|hospitali[sz]ed(?: from)?"
     r"|(?:dates? of )?(?:stay|hospitali[sz]ation)(?: dates| period)?|admitted from",
-    DISCHARGE: r"date (?:of )?(?:discharged?|death|release|transfer|out)|(?:discharge|disch?|d/c|dc|release|transfer(?=\sdate))\.?(?: date| dt)?"
+    DISCHARGE: r"date (?:of )?(?:discharged?|death|release|transfer|out)|"
+    r"(?:discharge|disch?|d/c|dc|release|transfer(?=\sdate))\.?(?: date| dt)?"
     rf"|discharged|released|dod|expired|died|{_FIELD}(?:out|left|home|transferred)",
-    WRITTEN: r"date (?:of )?(?:service|visit|exam(?:ination)?|consult(?:ation)?|note|evaluation|dictation|dictated|seen|letter|report|clinic|attendance)"
-    r"|(?:service|visit|clinic|note|exam|encounter|report|consult|today'?s) date|dos|dictated|written|signed|clinic held|seen(?=~:)"
+    WRITTEN: r"date (?:of )?(?:service|visit|exam(?:ination)?|consult(?:ation)?|note|evaluation|dictation|dictated"
+    r"|seen|letter|report|clinic|attendance)"
+    r"|(?:service|visit|clinic|note|exam|encounter|report|consult|today'?s) date|dos|dictated|written|signed"
+    r"|clinic held|seen(?=~:)"
     rf"|{_FIELD}date|note|pn",
     BIRTH: r"d\.?o\.?b\.?|date of birth|birth~date|born(?=~:)",
 }
 _VERBS = {
-    ADMISSION: r"(?P<plain>admitted(?! (?:to (?:[a-z]+ing|an episode)|that|rather|freely))|accepted|committed|hospitali[sz]ed"
+    ADMISSION: r"(?P<plain>admitted(?! (?:to (?:[a-z]+ing|an episode)|that|rather|freely))|accepted|committed"
+    r"|hospitali[sz]ed"
     r"|(?:transferred|flown|brought|referred) (?:to (?:us|our|this)|here)|came (?:under|into) our|joined us|adm(?:it)?)"
     r"|came (?:in|to us)|presented|arrived|attended|entered",
-    DISCHARGE: r"(?P<plain>(?<!not\s)discharged|date of discharge|(?:went|sent|allowed|returned|going|goes|go) home|released"
+    DISCHARGE: r"(?P<plain>(?<!not\s)discharged|date of discharge|(?:went|sent|allowed|returned|going|goes|go) home"
+    r"|released"
     r"|(?:left|leaves|leaving) (?:the |our )?(?:hospital|ward|unit|us|care|against)|going out"
     r"|transferred (?:back )?to (?:an? |the )?(?:[a-z]+ ){0,3}(?:rehab[a-z]*|nursing|hospice|facility))"
     rf"|expired|died|pronounced|dictated|(?<={BREAK})home",
 }
 _ANOTHER_STAY = re.compile(
-    r"\b(?:previous(?:ly)?|prior(?! to)|last(?! (?:night|week))|earlier|recent(?:ly)?|originally|first|outside|another|other|local|county"
-    r"|community|referring(?! unit:)|osh|elsewhere|had been|father|mother|husband|wife|brother|sister|if|until|will|planned|likely)\b"
+    r"\b(?:previous(?:ly)?|prior(?! to)|last(?! (?:night|week))|earlier|recent(?:ly)?|originally|first|outside"
+    r"|another|other|local|county"
+    r"|community|referring(?! unit:)|osh|elsewhere|had been|father|mother|husband|wife|brother|sister|if|until|will"
+    r"|planned|likely)\b"
 )
 _ATTACHED = re.compile(r"(?:\b(?:on|home|from|of|is|her|him)|^|,)\s*$")
 _RANGE = compiled(r"~(?:-+>?|to|through|thru|until)~")
-_IS_A_SUMMARY = re.compile(r"\b(?:discharge|d/c|dc|release|transfer) (?:summ|note|letter|diagnos)|\b(?:hospital course|summary)")
+_IS_A_SUMMARY = re.compile(
+    r"\b(?:discharge|d/c|dc|release|transfer) (?:summ|note|letter|diagnos)|\b(?:hospital course|summary)"
+)
 _IS_A_VISIT = re.compile(r"\b(?:clinic|outpatient|office visit|follow-?up visit)")
 _HEAD_OF_NOTE = 250
 _PROSE_REACH = 90
@@ -55,7 +66,9 @@ class _Finder:
         self._layout = layout
         self._spans = [expression.span for expression in expressions]
         self._days: dict[int, When] = {
-            index: when for index, found in enumerate(expressions) if (when := found.when) and (when.names_a_day or when.is_masked)
+            index: when
+            for index, found in enumerate(expressions)
+            if (when := found.when) and (when.names_a_day or when.is_masked)
         }
         self._roles: dict[str, int] = {}
 
@@ -73,7 +86,11 @@ class _Finder:
                 self._take(role, (told[-1] for told in sorted(self._told(role), reverse=True)))
                 self._end_of_range()
         if DISCHARGE not in roles:
-            today = (index for index in self._free() if self._days[index].day and self._follows(index, r"today~(?:[,(]|is|,? which is)"))
+            today = (
+                index
+                for index in self._free()
+                if self._days[index].day and self._follows(index, r"today~(?:[,(]|is|,? which is)")
+            )
             self._take(DISCHARGE if ADMISSION in roles and "discharg" in folded else WRITTEN, today)
         return roles
 
@@ -101,7 +118,9 @@ class _Finder:
         return is_a_field and not _ANOTHER_STAY.search(lead[-24:])
 
     def _is_a_range(self, first: int) -> bool:
-        return first + 1 in self._days and bool(_RANGE.fullmatch(self._layout.folded, self._spans[first][1], self._spans[first + 1][0]))
+        return first + 1 in self._days and bool(
+            _RANGE.fullmatch(self._layout.folded, self._spans[first][1], self._spans[first + 1][0])
+        )
 
     def _end_of_range(self) -> None:
         first = self._roles.get(ADMISSION)
@@ -114,15 +133,23 @@ class _Finder:
         dates = [
             index
             for index in self._free()
-            if self._days[index].day and self._spans[index][0] < _HEAD_OF_NOTE and self._phase(index) is Phase.OPENING
+            if self._days[index].day
+            and self._spans[index][0] < _HEAD_OF_NOTE
+            and self._phase(index) is Phase.OPENING
             and not self._follows(index, r"(?:born|lmp|edd|edc|injury|surgery|operation|procedure|since)~:?")
         ]
         for index in dates:
-            if self._is_a_range(index) and self._days[index + 1].year is not None and not self._roles.keys() & {ADMISSION, DISCHARGE}:
+            if (
+                self._is_a_range(index)
+                and self._days[index + 1].year is not None
+                and not self._roles.keys() & {ADMISSION, DISCHARGE}
+            ):
                 self._roles |= {ADMISSION: index, DISCHARGE: index + 1}
         for index in dates:
             end = self._spans[index][1]
-            ends_its_field = re.match(rf" *(?:[\n{BREAK}|(,/-]|  |$)", folded[end : end + 40]) and not self._follows(index, "on")
+            ends_its_field = re.match(rf" *(?:[\n{BREAK}|(,/-]|  |$)", folded[end : end + 40]) and not self._follows(
+                index, "on"
+            )
             if ends_its_field and self._days[index].year is not None and index not in self._roles.values():
                 follows_admission = self._roles.get(ADMISSION) == index - 1 and _IS_A_SUMMARY.search(folded)
                 if follows_admission or DISCHARGE not in self._roles:
@@ -139,13 +166,22 @@ class _Finder:
                 is_attached = start < verb.start() or _ATTACHED.search(between) or when.reference is Reference.THEN
                 if is_attached and not _ANOTHER_STAY.search(f"{lead} {between}") and self._can_state(index, role):
                     calendar = (when.year or 0, when.month or 0, when.day or 0) if when.year else ()
-                    yield bool(verb["plain"]) + 2 * (when.day is not None), calendar, start if role == DISCHARGE else -start, index
+                    yield (
+                        bool(verb["plain"]) + 2 * (when.day is not None),
+                        calendar,
+                        start if role == DISCHARGE else -start,
+                        index,
+                    )
                     break
 
     def _beside(self, verb: re.Match[str]) -> list[int]:
         """The next date in the verb's sentence, then the one before it."""
         start, end = self._layout.sentence(verb.start())
-        near = [index for index in range(bisect_left(self._spans, (start,)), bisect_left(self._spans, (end,))) if index in self._days and index not in self._roles.values()]
+        near = [
+            index
+            for index in range(bisect_left(self._spans, (start,)), bisect_left(self._spans, (end,)))
+            if index in self._days and index not in self._roles.values()
+        ]
         # In "discharged today, May 28" the date says more than the word.
         near = [index for index in near if self._days[index].reference is not Reference.NOW]
         following = [index for index in near if 0 <= self._spans[index][0] - verb.end() < _PROSE_REACH]
@@ -160,7 +196,11 @@ class _Finder:
             return True
         # A stay ends beside its admission or late in the story; in between, the history tells of other stays.
         start = self._spans[index][0]
-        if admission is not None and self._layout.sentence_number(start) - self._layout.sentence_number(self._spans[admission][0]) in (0, 1):
+        if admission is not None and self._layout.sentence_number(start) - self._layout.sentence_number(
+            self._spans[admission][0]
+        ) in (0, 1):
             return index > admission
         is_late = start > len(self._layout.text) * 0.45 and self._phase(index) is not Phase.HISTORY
-        return is_late or (when.day is not None and self._layout.paragraph_number(start) <= 1 and self._phase(index) is Phase.OPENING)
+        return is_late or (
+            when.day is not None and self._layout.paragraph_number(start) <= 1 and self._phase(index) is Phase.OPENING
+        )

@@ -15,7 +15,17 @@ from clintime.time.minutes import DAY
 
 OPERATION_REACH = 12_000
 _MOST_OPERATIONS = 12
-_ORDINALS = {"first": 0, "index": 0, "initial": 0, "original": 0, "second": 1, "third": 2, "last": -1, "repeat": -1, "re": -1}
+_ORDINALS = {
+    "first": 0,
+    "index": 0,
+    "initial": 0,
+    "original": 0,
+    "second": 1,
+    "third": 2,
+    "last": -1,
+    "repeat": -1,
+    "re": -1,
+}
 _NEWBORN_AGE = 120 * DAY
 _NEW_CLAUSE = re.compile(r";|\band\b|\bthen\b|\bbut\b")
 _GOES_HOME = re.compile(r"\b(?:discharged|home|for discharge)\b")
@@ -33,7 +43,11 @@ def own_date(document: Document, operation: Operation) -> int | None:
         first, last = document.span(index)
         gap = document.layout.folded[min(last, end) : max(first, start)]
         # "Admitted on 3/4 and had surgery on 3/6": a conjunction or semicolon starts another clause.
-        return len(gap) + 60 * len(_NEW_CLAUSE.findall(gap)) + 40 * (document.points[index].clock is not None and not document.points[index].names_a_day)
+        return (
+            len(gap)
+            + 60 * len(_NEW_CLAUSE.findall(gap))
+            + 40 * (document.points[index].clock is not None and not document.points[index].names_a_day)
+        )
 
     dates = [index for index in document.points_in_sentence(start) if not _counts_from(document, index, operation)]
     return min(dates, key=distance, default=None)
@@ -43,7 +57,11 @@ def _counts_from(document: Document, index: int, operation: Operation) -> bool:
     when, (start, end) = document.points[index], document.span(index)
     if when.reference is Reference.BIRTH:
         return operation.kind == "delivery"
-    if when.reference in (Reference.OPERATION, Reference.EVENT) and start <= operation.span[0] < end + 30 and not operation.happens:
+    if (
+        when.reference in (Reference.OPERATION, Reference.EVENT)
+        and start <= operation.span[0] < end + 30
+        and not operation.happens
+    ):
         return True
     if when.reference is not Reference.OPERATION:
         return False
@@ -74,7 +92,10 @@ def dated_elsewhere(resolution: Resolution, operation: Operation) -> Operation |
     earlier = [
         other
         for other in operations_before(document, operation.span[0])
-        if other in resolution.choices and not other.is_history and in_stay(resolution, other) is not False and own_date(document, other) is not None
+        if other in resolution.choices
+        and not other.is_history
+        and in_stay(resolution, other) is not False
+        and own_date(document, other) is not None
     ]
     words = sentence_words(document.layout, operation.span[0])
     shared = {other: len(words & sentence_words(document.layout, other.span[0])) for other in earlier}
@@ -91,8 +112,14 @@ def pinned_by_its_days(resolution: Resolution, operation: Operation) -> Choice |
     """ "Discharged on POD 4" and "POD 2 (3/5/19)" give the day of an operation that has no date."""
     document, layout = resolution.document, resolution.document.layout
     start = operation.span[0]
-    later = [other for other in document.operations_between(start + 1, start + OPERATION_REACH) if other.happens and other.is_repeat]
-    for index in document.points_between(max(layout.sentence(start)[0], start - 60), later[0].span[0] if later else start + OPERATION_REACH):
+    later = [
+        other
+        for other in document.operations_between(start + 1, start + OPERATION_REACH)
+        if other.happens and other.is_repeat
+    ]
+    for index in document.points_between(
+        max(layout.sentence(start)[0], start - 60), later[0].span[0] if later else start + OPERATION_REACH
+    ):
         when, span = document.points[index], document.span(index)
         if when.reference is not Reference.OPERATION or not when.offset or when.offset.unit is not Unit.DAY:
             continue
@@ -112,7 +139,9 @@ def pinned_by_its_days(resolution: Resolution, operation: Operation) -> Choice |
 
 def is_todays_count(document: Document, index: int) -> bool:
     """A progress note's bare "POD 4" says what today is."""
-    is_a_day_told = re.search(r"\b(?:on|since|until|by|through)\s*$", document.layout.words_before(document.span(index)[0]))
+    is_a_day_told = re.search(
+        r"\b(?:on|since|until|by|through)\s*$", document.layout.words_before(document.span(index)[0])
+    )
     return not document.is_summary and document.states(WRITTEN) and not is_a_day_told
 
 
@@ -123,7 +152,12 @@ def birth(resolution: Resolution, offset: int, other_than: Operation | None = No
     if born and (not admitted or admitted.point - born.point < _NEWBORN_AGE):
         return document.roles[BIRTH]
     for found in document.operations_between(0, min(offset, OPERATION_REACH))[:_MOST_OPERATIONS]:
-        if found.kind == "delivery" and found != other_than and found in resolution.choices and own_date(document, found) is not None:
+        if (
+            found.kind == "delivery"
+            and found != other_than
+            and found in resolution.choices
+            and own_date(document, found) is not None
+        ):
             return found
     return ADMISSION
 
@@ -133,7 +167,11 @@ def counted_from(resolution: Resolution, index: int) -> Operation | None:
     document = resolution.document
     when, (start, end) = document.points[index], document.span(index)
     told = _told(resolution, index)
-    ahead = [found for found in document.operations_between(start, end + OPERATION_REACH)[:_MOST_OPERATIONS] if not found.is_history]
+    ahead = [
+        found
+        for found in document.operations_between(start, end + OPERATION_REACH)[:_MOST_OPERATIONS]
+        if not found.is_history
+    ]
     if not told or (when.offset and when.offset.number < 0 and not resolution.moment(told[-1])):
         return next((found for found in ahead if found.happens), ahead[0] if ahead else None)
     if named := _named(document, told, when.cue):
@@ -146,7 +184,11 @@ def counted_from(resolution: Resolution, index: int) -> Operation | None:
 def _told(resolution: Resolution, index: int) -> list[Operation]:
     """The operations before the mention, from the likeliest group that has any."""
     document = resolution.document
-    settled = [found for found in operations_before(document, document.span(index)[0]) if found in resolution.choices and not resolution.depends_on(found, index)]
+    settled = [
+        found
+        for found in operations_before(document, document.span(index)[0])
+        if found in resolution.choices and not resolution.depends_on(found, index)
+    ]
     if document.is_history(document.span(index)[0]) and document.phase(index) is not Phase.OPENING:
         current = settled
     else:
@@ -162,12 +204,20 @@ def _told(resolution: Resolution, index: int) -> list[Operation]:
 def _named(document: Document, operations: list[Operation], cue: str) -> Operation | None:
     for word in re.findall(r"[a-z]+", re.sub(r"\bre-?(?=op|ex|do)", "re ", cue))[:3]:
         if word in _ORDINALS:
-            dated = [found for found in operations if own_date(document, found) is not None or found.is_repeat] or operations
-            return operations[0] if word != "second" and not _ORDINALS[word] else dated[min(_ORDINALS[word], len(dated) - 1)]
+            dated = [
+                found for found in operations if own_date(document, found) is not None or found.is_repeat
+            ] or operations
+            return (
+                operations[0]
+                if word != "second" and not _ORDINALS[word]
+                else dated[min(_ORDINALS[word], len(dated) - 1)]
+            )
     if cue == "delivery":
         return next((found for found in operations if found.kind == "delivery"), None)
     words = content_words(cue)
-    return next((found for found in reversed(operations) if words & sentence_words(document.layout, found.span[0])), None)
+    return next(
+        (found for found in reversed(operations) if words & sentence_words(document.layout, found.span[0])), None
+    )
 
 
 def _ends_after_discharge(resolution: Resolution, operation: Operation, offset: Amount) -> bool:

@@ -7,25 +7,39 @@ from clintime.expressions.rule import compiled
 from clintime.notes.layout import Layout, Phase
 from clintime.notes.note import Span
 
-_DELIVERY = r"ca?esare?an(?: section| delivery)?|c-?~section|lscs|(?:vaginal|forceps|vacuum|ventouse) (?:delivery|birth)|n?svd|delivered|delivery|born|birth"
-_SURGERY = (
-    r"(?!anatomy|phlebotomy)[a-z]{2,24}(?:ectomy|ectomies|otomy|ostomy|plasty|pexy|rrhaphy|desis)|cabg|[amt]a?vr|orif|t[hk][ar]|turp|t?evar|ex-?~lap|lap (?:chole|appy)"
-    r"|bypass|(?:valve|hip|knee|root|joint|shoulder) replacement|transplant(?:ation|ed)?|resect(?:ion|ed)|repair(?:ed)?|fixation|fusion|amputation|debridement|washout"
-    r"|(?:re-?)?explor(?:ation|ed)|(?:re-?)?operat(?:ion|ed)|surgery|whipple|hartmann|nail(?:ing|ed)|clipp(?:ing|ed)|evacuat(?:ion|ed)|excision|ligation|revision"
-    r"|reconstruction|decompression|grafting|graft|flap|takeback|takedown|reclosure|closure|plating|window|laparoscopy|operating (?:room|suite|theat(?:re|er))|theatre|or(?=[\s,.;])"
+_DELIVERY = (
+    r"ca?esare?an(?: section| delivery)?|c-?~section|lscs|(?:vaginal|forceps|vacuum|ventouse) (?:delivery|birth)"
+    r"|n?svd|delivered|delivery|born|birth"
 )
-_PROCEDURE = r"procedure|ercp|pci|ablation|emboli[sz]ation|coiling|catheteri[sz]ation|stenting|drainage|implant(?:ation|ed)?|[a-z]+centesis|shunt|pacemaker|insertion|placement|tips|infus(?:ion|ed)"
+_SURGERY = (
+    r"(?!anatomy|phlebotomy)[a-z]{2,24}(?:ectomy|ectomies|otomy|ostomy|plasty|pexy|rrhaphy|desis)|cabg|[amt]a?vr"
+    r"|orif|t[hk][ar]|turp|t?evar|ex-?~lap|lap (?:chole|appy)"
+    r"|bypass|(?:valve|hip|knee|root|joint|shoulder) replacement|transplant(?:ation|ed)?|resect(?:ion|ed)"
+    r"|repair(?:ed)?|fixation|fusion|amputation|debridement|washout"
+    r"|(?:re-?)?explor(?:ation|ed)|(?:re-?)?operat(?:ion|ed)|surgery|whipple|hartmann|nail(?:ing|ed)|clipp(?:ing|ed)"
+    r"|evacuat(?:ion|ed)|excision|ligation|revision"
+    r"|reconstruction|decompression|grafting|graft|flap|takeback|takedown|reclosure|closure|plating|window"
+    r"|laparoscopy|operating (?:room|suite|theat(?:re|er))|theatre|or(?=[\s,.;])"
+)
+_PROCEDURE = (
+    r"procedure|ercp|pci|ablation|emboli[sz]ation|coiling|catheteri[sz]ation|stenting|drainage"
+    r"|implant(?:ation|ed)?|[a-z]+centesis|shunt|pacemaker|insertion|placement|tips|infus(?:ion|ed)"
+)
 _MENTION = compiled(rf"\b(?:(?P<delivery>{_DELIVERY})|(?P<surgery>{_SURGERY})|(?P<procedure>{_PROCEDURE}))\b")
 _HAPPENS = re.compile(
-    r"\b(?:underwent|undergo(?:ne|ing)?|performed|done|carried out|taken|took|brought|went|returned|back to|to (?:the )?(?:or|theatre)|had an?|required|proceeded"
-    r"|received|delivered|born|(?:re-?)?(?:operated|explored)|repaired|resected|transplanted|nailed|clipped|evacuated|s/p|created|placed|inserted|revised)\b"
+    r"\b(?:underwent|undergo(?:ne|ing)?|performed|done|carried out|taken|took|brought|went|returned|back to"
+    r"|to (?:the )?(?:or|theatre)|had an?|required|proceeded"
+    r"|received|delivered|born|(?:re-?)?(?:operated|explored)|repaired|resected|transplanted|nailed|clipped"
+    r"|evacuated|s/p|created|placed|inserted|revised)\b"
 )
 _DOES_NOT = re.compile(
-    r"\b(?:no|not|declined?|refused|without|history of|h/o|hx|prior(?! to)|previous(?:ly)?|remote|will|planned|plans?|scheduled|consider(?:ed|ing)?|candidate"
+    r"\b(?:no|not|declined?|refused|without|history of|h/o|hx|prior(?! to)|previous(?:ly)?|remote|will|planned"
+    r"|plans?|scheduled|consider(?:ed|ing)?|candidate"
     r"|awaiting|recommended|after|before|following|since|of the|from|tolerated)\b(?:\W+[\w-]+){0,3}\W*$"
 )
 _IS_A_NAME = re.compile(
-    r"\s*(?:service|team|clinic|unit|ward|consult\w*|was consulted|date|room|site|scar|bag|tube|care|output|teaching|nurse|weight|note|summary|saw|follow|list)\b"
+    r"\s*(?:service|team|clinic|unit|ward|consult\w*|was consulted|date|room|site|scar|bag|tube|care|output|teaching"
+    r"|nurse|weight|note|summary|saw|follow|list)\b"
 )
 _AGAIN = re.compile(
     r"\b(?:re-?(?:operat|explor|do)|returned|back to|again|second|third|repeat|revision|take-?back|further)"

@@ -17,7 +17,7 @@ _NEAR_BEFORE, _NEAR_AFTER = 21 * DAY, 60 * DAY
 
 
 def read_document(note: Note, params: DatesParams, order: DateOrder | None = None) -> tuple[Note, Document]:
-    """Only the note's text and its three dates are read. The note comes back with a warning if the order was guessed."""
+    """Only the note's text and its three dates are read. A guessed date order adds a warning to the note."""
     layout = Layout(note.text)
     style, is_certain = style_of(layout.folded, order)
     given = {role: moment for role in NOTE_DATES if (moment := note.date_of(role))}
@@ -44,7 +44,7 @@ def _doubted(document: Document) -> set[int]:
 
     def is_near(index: int) -> bool:
         choice = choose_by_rule(resolution, index) if known else None
-        moment = choice and resolution.trial(index, choice, resolution.moment(choice.anchor))
+        moment = resolution.trial(index, choice, resolution.moment(choice.anchor)) if choice else None
         return moment is not None and min(known) - _NEAR_BEFORE <= moment.point <= max(known) + _NEAR_AFTER
 
     return {index for index in doubtful if not is_near(index)}

@@ -3,7 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from clintime.anchoring.arithmetic import ImpossibleDateError, Setting, absolute_value, full_year, offset_of, relative_value
+from clintime.anchoring.arithmetic import (
+    ImpossibleDateError,
+    Setting,
+    absolute_value,
+    full_year,
+    offset_of,
+    relative_value,
+)
 from clintime.anchoring.document import Anchor, Document, Node
 from clintime.anchoring.operations import Operation
 from clintime.anchoring.tense import Tense
@@ -65,7 +72,11 @@ class Resolution:
         return self
 
     def _ask(self, node: Node, choose: Chooser, depth: int) -> None:
-        if node in self._asked or node in self.choices or (isinstance(node, int) and self.document.points[node].is_absolute):
+        if (
+            node in self._asked
+            or node in self.choices
+            or (isinstance(node, int) and self.document.points[node].is_absolute)
+        ):
             return
         self._asked.add(node)
         choice = choose(self, node)
@@ -140,13 +151,19 @@ class Resolution:
         stated = [document.points[document.roles[role]].year for role in NOTE_DATES if role in document.roles]
         if any(year and year >= 100 for year in stated):
             return max(year for year in stated if year)
-        written_out = max((when.year for when in document.points.values() if when.year and when.year >= 100), default=None)
+        written_out = max(
+            (when.year for when in document.points.values() if when.year and when.year >= 100), default=None
+        )
         latest = written_out and written_out + _HISTORY_TO_STAY_YEARS
         return max((full_year(year, latest) for year in stated if year is not None), default=None)
 
     def _count_back_to_admission(self) -> None:
         count, written = self.document.todays_count, self.moment(WRITTEN)
-        if count is not None and written and (days := offset_of(self.document.points[count], self.document.params, Setting(), ADMISSION)):
+        if (
+            count is not None
+            and written
+            and (days := offset_of(self.document.points[count], self.document.params, Setting(), ADMISSION))
+        ):
             self._given.setdefault(ADMISSION, written.shifted(days.times(-1)))
 
     def _resolve_yearless_note_dates(self) -> None:

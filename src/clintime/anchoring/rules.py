@@ -27,7 +27,11 @@ def choose_by_rule(resolution: Resolution, node: Node) -> Choice | None:
         return date_operation(resolution, node)
     if resolution.document.points[node].names_calendar_fields:
         return anchor_for_calendar_fields(resolution, node)
-    if resolution.document.points[node].reference is Reference.OPERATION and is_todays_count(resolution.document, node) and not counted_from(resolution, node):
+    if (
+        resolution.document.points[node].reference is Reference.OPERATION
+        and is_todays_count(resolution.document, node)
+        and not counted_from(resolution, node)
+    ):
         return Choice(WRITTEN, Setting(is_today=True))
     anchor = _for_an_offset(resolution, node)
     return None if anchor is None else Choice(anchor, Setting(next_day=is_past_midnight(resolution, node, anchor)))
@@ -73,7 +77,9 @@ def _is_a_plan(resolution: Resolution, index: int) -> bool:
     document = resolution.document
     offset, tense = document.points[index].offset, document.tense(index)
     is_at_the_end = document.span(index)[0] > len(document.layout.text) * 0.7
-    return bool(offset and offset.minutes >= DAY) and (tense is Tense.FUTURE or (tense is Tense.NEUTRAL and is_at_the_end))
+    return bool(offset and offset.minutes >= DAY) and (
+        tense is Tense.FUTURE or (tense is Tense.NEUTRAL and is_at_the_end)
+    )
 
 
 def _for_the_day_being_told(resolution: Resolution, index: int) -> Anchor:
@@ -84,7 +90,12 @@ def _for_the_day_being_told(resolution: Resolution, index: int) -> Anchor:
     told = focus(resolution, start, not is_coarse and not is_loose, document.tense(index) is Tense.FUTURE)
     if not isinstance(told, int) or told in document.points_in_sentence(start):
         return told
-    if when.offset is None and not document.is_summary and document.points[told].clock is None and document.is_story is False:
+    if (
+        when.offset is None
+        and not document.is_summary
+        and document.points[told].clock is None
+        and document.is_story is False
+    ):
         return last_day(document)
     is_an_aside = in_stay(resolution, told) is not True
     if when.offset and when.offset.number < 0 and is_an_aside:
@@ -103,7 +114,9 @@ def _ends_the_history(resolution: Resolution, index: int, told: int) -> bool:
     if moment and admitted and admitted.point - moment.day.point == DAY and clock >= NOON:
         return False
     later = document.points_between(start + 1, min(document.course_start, start + REACH))
-    return document.is_history(start) and not any(document.points[other].names_a_day and document.points[other].reference is Reference.THEN for other in later)
+    return document.is_history(start) and not any(
+        document.points[other].names_a_day and document.points[other].reference is Reference.THEN for other in later
+    )
 
 
 def _for_a_bare_day(resolution: Resolution, index: int) -> Anchor | None:
@@ -118,7 +131,12 @@ def _for_a_bare_day(resolution: Resolution, index: int) -> Anchor | None:
         when, choice = document.points[other], resolution.choices.get(other)
         if when.reference is Reference.ADMISSION and when.ordinal and when.cue != "day":
             break
-        if choice and (when.reference is Reference.OPERATION or when.cue == "day") and when.offset and when.offset.number > 0:
+        if (
+            choice
+            and (when.reference is Reference.OPERATION or when.cue == "day")
+            and when.offset
+            and when.offset.number > 0
+        ):
             return choice.anchor
     return ADMISSION
 

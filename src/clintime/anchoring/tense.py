@@ -13,11 +13,15 @@ class Tense(Enum):
     FUTURE = "future"
 
 
-_SURELY_AHEAD = r"will|shall|should|please|pls|kindly|f/u|rtc|tomorrow|tmrw|(?:is|are|has|needs?) to|would (?:like|you)|could (?:you|your)|can be|grateful"
+_SURELY_AHEAD = (
+    r"will|shall|should|please|pls|kindly|f/u|rtc|tomorrow|tmrw|(?:is|are|has|needs?) to|would (?:like|you)"
+    r"|could (?:you|your)|can be|grateful"
+)
 _AHEAD = (
     r"follow[- ]?up|return|scheduled|booked|arranged|appointments?|appt|due|plan(?:s|ned)?|anticipated?|expected|likely"
     r"|(?:was|advised|asked|instructed|told) to|to (?:be|see|have|complete|finish|continue|start|come|follow|call)"
-    r"|re-?check|reassess|obtain|repeat|resume|continue|stop|remove|see|review|may|can|needs?|last dose|ends?|begins|starts|runs?|thru|mtg|clinic|eot|expected"
+    r"|re-?check|reassess|obtain|repeat|resume|continue|stop|remove|see|review|may|can|needs?|last dose|ends?|begins"
+    r"|starts|runs?|thru|mtg|clinic|eot|expected"
 )
 _BEHIND = r"was|were|had|did|began|came|went|fell|took|left|underwent|since|ago|s/p|h/o|prior|last(?! dose)|[a-z]{3,}ed"
 _CUE = re.compile(rf"\b(?:(?P<sure>{_SURELY_AHEAD})|(?P<ahead>{_AHEAD})|(?P<behind>{_BEHIND}))\b")

@@ -9,9 +9,12 @@ _WORD = re.compile(r"[a-z]{3,}")
 _STEM = 6
 _COMMON = frozenset(
     word[:_STEM]
-    for word in """the his her their this that and she was were with for had has from after before then when which there they into
-    patient underwent performed surgery operation operating room procedure day days week weeks postoperative post left right taken
-    starting stopping onset first last hospital without under been not but who where later morning night done""".split()
+    for word in (
+        "the his her their this that and she was were with for had has from after before then when which there they "
+        "into patient underwent performed surgery operation operating room procedure day days week weeks postoperative "
+        "post left right taken starting stopping onset first last hospital without under been not but who where later "
+        "morning night done"
+    ).split()
 )
 
 

@@ -30,7 +30,8 @@ _XML = re.compile(r"\s*<(?:\?xml|ClinicalNarrativeTemporalAnnotation)")
 
 def input_files(paths: Iterable[Path], output: Path | None = None) -> tuple[list[Path], list[Path]]:
     """The files to read, in order, and those in folders that were passed over as not being notes."""
-    files, skipped = [], []
+    files: list[Path] = []
+    skipped: list[Path] = []
     for path in paths:
         if not path.is_dir():
             files.append(path)

@@ -8,7 +8,8 @@ from clintime.weights import SHIPPED
 
 TIMELINE_MODELS = ("nearest-date", "constant")
 """The first is the default."""
-_PARTS = {"tagger": "tagger"} | dict.fromkeys(TIMELINE_MODELS, "timeline")
+RULES = "rules"
+_PARTS = {"resolver": "resolver", "tagger": "tagger"} | dict.fromkeys(TIMELINE_MODELS, "timeline")
 
 
 def find_models(model: str | Path | None) -> dict[str, Path]:
@@ -16,11 +17,15 @@ def find_models(model: str | Path | None) -> dict[str, Path]:
     shipped = {part: SHIPPED / name for name, part in reversed(_PARTS.items())}
     if model is None:
         return shipped
+    if model == RULES:
+        return {part: folder for part, folder in shipped.items() if part != "resolver"}
     if model in _PARTS:
         return shipped | {_PARTS[str(model)]: SHIPPED / model}
     root = Path(model)
     # One model, one trained under both conventions, or all of a corpus's as in data/models/<corpus>.
     places = [root, root / "standard", *(root / name / below for name in _PARTS for below in ("", "standard"))]
+    # The pipeline keeps one resolver for all corpora, beside their folders.
+    places += [root.parent / "resolver"] if (root / "tagger").is_dir() else []
     found: dict[str, Path] = {}
     for folder in places:
         if (folder / DESCRIPTION).is_file():
@@ -29,5 +34,7 @@ def find_models(model: str | Path | None) -> dict[str, Path]:
                 raise InputError(folder, f"holds a {name!r} model, which cannot be applied to notes")
             found.setdefault(_PARTS[name], folder)
     if not found:
-        raise InputError(model, f"neither a shipped model ({', '.join(_PARTS)}) nor a folder with a {DESCRIPTION}")
+        raise InputError(
+            model, f"neither a shipped model ({', '.join([RULES, *_PARTS])}) nor a folder with a {DESCRIPTION}"
+        )
     return shipped | found

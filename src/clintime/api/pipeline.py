@@ -7,7 +7,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
-from clintime.anchoring.dates import find_dates
+from clintime.anchoring.dates import Anchorer, Rules, find_dates
+from clintime.anchoring.resolver.model import Resolver
 from clintime.api.models import find_models
 from clintime.api.requests import Request, failed, from_row, id_of
 from clintime.api.result import Result
@@ -28,20 +29,31 @@ _TIMELINE_MODELS: dict[str, type[TimelineModel]] = {Constant.name: Constant, Nea
 
 
 def load(
-    model: str | Path | None = None, *, first_hospital_day: Literal[0, 1] = 1, first_day_of_life: Literal[0, 1] = 1
+    model: str | Path | None = None,
+    *,
+    min_confidence: float | None = None,
+    first_hospital_day: Literal[0, 1] = 1,
+    first_day_of_life: Literal[0, 1] = 1,
 ) -> "Pipeline":
     """`model` is a shipped model's name, or a folder that the pipeline wrote."""
-    return Pipeline(
-        find_models(model), DatesParams(first_hospital_day=first_hospital_day, first_day_of_life=first_day_of_life)
-    )
+    if min_confidence is not None and not 0 <= min_confidence <= 1:
+        raise ValueError(f"min_confidence lies between 0 and 1, not at {min_confidence}")
+    params = DatesParams(first_hospital_day=first_hospital_day, first_day_of_life=first_day_of_life)
+    return Pipeline(find_models(model), params, min_confidence)
 
 
 class Pipeline:
     """Made by `load`."""
 
-    def __init__(self, folders: Mapping[str, Path], params: DatesParams) -> None:
+    def __init__(self, folders: Mapping[str, Path], params: DatesParams, min_confidence: float | None) -> None:
         self._folders = folders
         self._params = params
+        self._anchorer: Anchorer = Rules()
+        self._dates_name = Rules.name
+        if folder := folders.get("resolver"):
+            resolver = Resolver.load(folder)
+            self._anchorer = resolver if min_confidence is None else replace(resolver, min_confidence=min_confidence)
+            self._dates_name = f"{resolver.name} {fingerprint(folder)}"
 
     def dates(
         self,
@@ -80,6 +92,7 @@ class Pipeline:
         return self.run(_requests(notes, date_order), task, date_order)
 
     def run(self, requests: Iterable[Request], task: Task, order: DateOrder | None) -> Iterator[Result]:
+        """What the commands use. Not part of the public surface."""
         if task == "timeline":
             _ = self._placer, self._tagger  # A broken model stops the run, where a broken note does not.
         for request in requests:
@@ -100,7 +113,7 @@ class Pipeline:
         return Result.of(self._process(request, task, order))
 
     def _process(self, request: Request, task: Task, order: DateOrder | None) -> Note:
-        dated = replace(find_dates(request.note, self._params, order), model="rules")
+        dated = replace(find_dates(request.note, self._params, order, self._anchorer), model=self._dates_name)
         if task == "dates":
             return dated
         events = request.note.events if request.brings_events else self._tagger.predict(dated).events

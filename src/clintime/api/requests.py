@@ -92,7 +92,8 @@ def _events(entries: Any, text: str) -> tuple[Event, ...]:
             raise ValueError(f"events[{number}] needs a `span` of two whole numbers")
         if not 0 <= span[0] < span[1] <= len(text):
             raise ValueError(
-                f"events[{number}] has the span {list(span)}, which is empty or outside the text's {len(text)} characters"
+                f"events[{number}] has the span {list(span)}, which is empty or outside the text's {len(text)} "
+                "characters"
             )
         name = id_of(entry, f"E{number}") if isinstance(entry, Mapping) else f"E{number}"
         events.append(Event(name, (span[0], span[1]), text[span[0] : span[1]]))

@@ -24,7 +24,9 @@ _SETTINGS = {
     ".gitignore": "__pycache__/\n/.venv/\n/dvc_plots/\n\n"
     "# `dvc exp run` commits untracked files that are not ignored, so all data is ignored by default.\n"
     "/data/*\n!/data/sample/\n",
-    ".gitattributes": "# DVC hashes bytes, and a CRLF checkout would re-run every stage.\n* text=auto eol=lf\n*.npz binary\n",
+    ".gitattributes": (
+        "# DVC hashes bytes, and a CRLF checkout would re-run every stage.\n* text=auto eol=lf\n*.npz binary\n"
+    ),
     ".dvcignore": "__pycache__\n.partial-*\n/.venv\n",
 }
 

@@ -18,6 +18,7 @@ def notes_command(task: Literal["dates", "timeline"], summary: str) -> Callable[
         model: options.Model = None,
         output_format: options.OutputFormat = None,
         output: options.Output = None,
+        min_confidence: options.MinConfidence = None,
         first_hospital_day: options.FirstHospitalDay = 1,
         first_day_of_life: options.FirstDayOfLife = 1,
     ) -> None:
@@ -25,7 +26,10 @@ def notes_command(task: Literal["dates", "timeline"], summary: str) -> Callable[
         from clintime.cli.batch import run_batch
 
         pipeline = load(
-            model, first_hospital_day=1 if first_hospital_day else 0, first_day_of_life=1 if first_day_of_life else 0
+            model,
+            min_confidence=min_confidence,
+            first_hospital_day=1 if first_hospital_day else 0,
+            first_day_of_life=1 if first_day_of_life else 0,
         )
         dates = {"admitted": admitted, "discharged": discharged, "written": written}
         order: Literal["mdy", "dmy"] | None = (

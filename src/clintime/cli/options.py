@@ -36,3 +36,6 @@ OutputFormat = Annotated[
 Output = Annotated[Path | None, typer.Option("-o", "--output", help="Write here: .jsonl, or .txt for the table.")]
 FirstHospitalDay = Annotated[int, typer.Option(min=0, max=1, help="The number that the day of admission has.")]
 FirstDayOfLife = Annotated[int, typer.Option(min=0, max=1, help="The number that the day of birth has.")]
+MinConfidence = Annotated[
+    float | None, typer.Option(min=0, max=1, help="Leave less certain dates empty. The shipped resolver uses 0.5.")
+]

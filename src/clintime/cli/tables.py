@@ -30,7 +30,7 @@ def print_note(note: Note, task: str, stream: IO[str]) -> None:
             (_plain(note.id), "bold"), f"  {known or ('' if note.origin else 'undated: times count from admission')}"
         )
     )
-    names = {mention.id: mention.text for mention in (*note.timexes, *note.events)}
+    names = {mention.id: mention.text for mention in note.mentions}
     if task == "dates":
         table = _table(
             ("id", "text", "type", "value", "counted from"), [_date_row(timex, names) for timex in note.timexes]

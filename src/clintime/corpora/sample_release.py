@@ -98,7 +98,7 @@ def _as_mention(note: Note, timex: Timex) -> str | None:
     best = min(
         same_day, key=lambda other: (other.role not in SECTION_IDS, bool(other.relative), other.span), default=None
     )
-    return best and (best.role if best.role in SECTION_IDS else best.id)
+    return None if best is None else best.role if best.role in SECTION_IDS else best.id
 
 
 def _is_day_of(timex: Timex, event: Event, note: Note) -> bool:

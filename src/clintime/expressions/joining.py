@@ -32,7 +32,7 @@ def day_beside(expressions: Sequence[Expression], index: int, folded: str) -> in
         if (
             when
             and _takes_a_clock(when)
-            and _gap_is(*(expressions[at] for at in sorted((index, other))), folded, pattern)
+            and _gap_is(expressions[min(index, other)], expressions[max(index, other)], folded, pattern)
         ):
             return other
     return None

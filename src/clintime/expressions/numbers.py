@@ -2,9 +2,15 @@
 
 import re
 
-_ONES = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
+_ONES = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+    "seventeen eighteen nineteen"
+)
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_FIRSTS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
+_FIRSTS = (
+    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth "
+    "fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
+)
 _VALUES = (
     {word: value for value, word in enumerate(_ONES.split())}
     | {word: 10 * value for value, word in enumerate(_TENS.split(), 2)}
@@ -26,7 +32,10 @@ ORDINAL_SUFFIX = "(?:st|nd|rd|th)"
 ORDINAL = rf"(?:\d{{1,3}}~{ORDINAL_SUFFIX}|(?:(?:twenty|thirty)(?:~-~| ))?{one_of(_FIRSTS)}|thirtieth|fortieth)"
 _NUMBER = rf"(?:\d{{1,2}}(?:-| )1/2|1/2|\d{{1,3}}(?:\.\d\d?)?(?!\d)|{WORD}(?![a-z]))(?: and (?:a|one)(?:-| )half)?"
 RANGE_WORD = r"(?:~-? (?:to|or) |~-~|-to-)"
-QUANTITY = rf"(?:{_NUMBER}(?:{RANGE_WORD}{_NUMBER})?|(?:a )?(?:few|couple(?: of)?)|several|many|(?:a )?half(?: an?)?|(?:a )?quarter of an?)"
+QUANTITY = (
+    rf"(?:{_NUMBER}(?:{RANGE_WORD}{_NUMBER})?|(?:a )?(?:few|couple(?: of)?)|several|many|(?:a )?half(?: an?)?"
+    r"|(?:a )?quarter of an?)"
+)
 """Anything that `read_quantity` reads."""
 
 _HALF = re.compile(r"(?<=\d)[-\s]+1/2|\s+and\s+(?:a|one)[-\s]+half")

@@ -39,17 +39,25 @@ _PARTS = {
 
 ABOUT = rf"(?:about|approximately|approx\.?|around|roughly|some|{TILDE})"
 MEASURE = (
-    r"(?:%|percent|mg|mcg|ug|gm?|grams?|kg|lbs?|pounds?|oz|ml|cc|l|liters?|litres?|meq|mmol|mmhg|mm|cm|units?|iu|u|ng|pg"
-    r"|k?cal(?:ories)?|cgy|gy|tabs?|tablets?|caps?(?:ules?)?|puffs?|drops?|pills?|cells|copies|feet|ft|steps|patients|bpm|fr|french)"
+    r"(?:%|percent|mg|mcg|ug|gm?|grams?|kg|lbs?|pounds?|oz|ml|cc|l|liters?|litres?|meq|mmol|mmhg|mm|cm|units?|iu|u"
+    r"|ng|pg"
+    r"|k?cal(?:ories)?|cgy|gy|tabs?|tablets?|caps?(?:ules?)?|puffs?|drops?|pills?|cells|copies|feet|ft|steps"
+    r"|patients|bpm|fr|french)"
 )
 DOSE = rf"(?:\d|one|two)~(?:{MEASURE}|sachets?|sprays?)\.?(?: (?:p\.?o\.?|by mouth|orally|iv|sc|subq))?"
 
-_FILLER = r"(?:(?:the|this|that|his|her|their|our|its|my|an?) )?(?:(?:current|present|initial|first|second|third|last|index|repeat|original|latest|hospital|planned) )?"
+_FILLER = (
+    r"(?:(?:the|this|that|his|her|their|our|its|my|an?) )?(?:(?:current|present|initial|first|second|third|last"
+    r"|index|repeat|original|latest|hospital|planned) )?"
+)
 _NOUNS = {
-    Reference.ADMISSION: r"admission|admit|adm|entry|presentation|presenting|arrival|arriving|hospitali[sz]ation|(?:being|s?he was) admitted"
+    Reference.ADMISSION: r"admission|admit|adm|entry|presentation|presenting|arrival|arriving|hospitali[sz]ation"
+    r"|(?:being|s?he was) admitted"
     r"|(?:s?he|they) (?:came|arrived|presented|reached us|got here)|coming (?:in|to)|visit|stay",
-    Reference.DISCHARGE: r"discharge|d/c|dc|release|departure|(?:s?he|they) (?:left|leaves|went home|goes home|was discharged|is discharged)|going home|leaving|death",
-    Reference.OPERATION: r"surgery|(?:re-?)?operation|op|procedure|transplant(?:ation)?|delivery|c-section|ca?esarean|bypass|repair|cabg"
+    Reference.DISCHARGE: r"discharge|d/c|dc|release|departure|(?:s?he|they) (?:left|leaves|went home|goes home"
+    r"|was discharged|is discharged)|going home|leaving|death",
+    Reference.OPERATION: r"surgery|(?:re-?)?operation|op|procedure|transplant(?:ation)?|delivery|c-section"
+    r"|ca?esarean|bypass|repair|cabg"
     r"|resection|re-?exploration|[a-z]{2,20}(?:ectomy|otomy|ostomy|plasty)",
     Reference.BIRTH: r"birth|life",
     Reference.NOW: r"now|today|dictation|writing",

@@ -2,6 +2,7 @@
 
 import re
 import string
+from itertools import pairwise
 
 BREAK = "¶"
 """Stands for a line end that is more than a hard wrap, so that `\\s` never crosses one."""
@@ -22,7 +23,7 @@ _WRAPPED_LINE = 45
 def fold(text: str) -> str:
     lines = re.sub(r"\r(?!\n)", "\n", text).translate(_PLAIN).split("\n")
     pieces, position = [lines[0]], len(lines[0]) + 1
-    for previous, line in zip(lines, lines[1:], strict=False):
+    for previous, line in pairwise(lines):
         opening = line.lstrip()
         capital = bool(opening) and text[position + len(line) - len(opening)].isupper()
         after_short_line = len(previous.strip()) < _WRAPPED_LINE and capital and not _MONTH.match(opening)

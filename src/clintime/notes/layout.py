@@ -26,22 +26,27 @@ class Phase(Enum):
 _TITLES = {
     Phase.PLAN: r"follow[- ]?up|f/u|\bplans?\b|instructions|recommend|appointments?|to[- ]?do|actions?\b|advice"
     r"|pending|for (?:the )?(?:gp|pcp)|arrangements|aftercare|next steps",
-    Phase.COURSE: r"course|summary of (?:hosp|stay|care|treat)|progress|management|\bstay\b|by (?:problem|system)|in hospital",
+    Phase.COURSE: r"course|summary of (?:hosp|stay|care|treat)|progress|management|\bstay\b|by (?:problem|system)"
+    r"|in hospital",
     Phase.BACKGROUND: r"\bpast\b|\bp[ms]hx?\b|social|family|allerg|background|home med|medications? (?:on|prior|before)"
     r"|(?:surgical|medical|psychiatric) history|habits|immuni[sz]ations",
-    Phase.DISCHARGE: r"(?:discharge|d/c|dc) (?:med|cond|exam|lab|status|disp|day|vital|weight)|(?:on|at|upon) (?:discharge|d/c)"
+    Phase.DISCHARGE: r"(?:discharge|d/c|dc) (?:med|cond|exam|lab|status|disp|day|vital|weight)"
+    r"|(?:on|at|upon) (?:discharge|d/c)"
     r"|\bdispo|^condition|\bttos?\b|going home",
     Phase.PROCEDURES: r"procedures?\b|operations?\b|surgeries",
-    Phase.HISTORY: r"history|\bhpi\b|\bhpc\b|\bhx\b|present(?:ing|ation)|complaint|^cc\b|reason for|subjective|review of systems",
+    Phase.HISTORY: r"history|\bhpi\b|\bhpc\b|\bhx\b|present(?:ing|ation)|complaint|^cc\b|reason for|subjective"
+    r"|review of systems",
     Phase.EXAMINATION: r"\bexam|laborator|\blabs\b|vital|objective|investigations|studies|imaging",
 }
 _PHASES = {phase: re.compile(pattern) for phase, pattern in _TITLES.items()}
 _TITLE = re.compile(
-    rf"(?:^|(?<=[{BREAK}\n])|(?<=\. ))[ #*]{{0,8}}(?P<title>[a-z][a-z /&'-]{{1,48}}?) {{0,3}}(?::|(?P<alone>(?=[{BREAK}\n])))"
+    rf"(?:^|(?<=[{BREAK}\n])|(?<=\. ))[ #*]{{0,8}}(?P<title>[a-z][a-z /&'-]{{1,48}}?) {{0,3}}"
+    rf"(?::|(?P<alone>(?=[{BREAK}\n])))"
 )
 _SENTENCE_END = re.compile(rf"[.!?](?=[\s{BREAK}])|{BREAK}")
 _ABBREVIATION = re.compile(
-    r"(?:\b(?:dr|mrs?|ms|st|vs|no|approx|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|e\.g|i\.e|q|p\.o|i\.v)|^\s*\d{1,2} ?)$"
+    r"(?:\b(?:dr|mrs?|ms|st|vs|no|approx|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|e\.g|i\.e|q|p\.o|i\.v)"
+    r"|^\s*\d{1,2} ?)$"
 )
 _DOTTED = re.compile(r"\b[a-z]\.[a-z]$|(?<![^\s])[a-z]$")
 _PARAGRAPH = re.compile(rf"{BREAK} *{BREAK}")

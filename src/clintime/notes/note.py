@@ -131,6 +131,10 @@ class Note:
     """Facts about the note that no model reads, such as its split."""
 
     @property
+    def mentions(self) -> tuple[Timex | Event, ...]:
+        return (*self.timexes, *self.events)
+
+    @property
     def zero(self) -> int:
         """The origin in epoch minutes.
 

@@ -21,7 +21,10 @@ class RunParams(Section):
     labels: dict[str, str]
     timelines: dict[Release, str]
     timeline_models: list[Literal["constant", "nearest-date"]]
+    anchoring: list[Release]
+    svm: list[Corpus]
     dates: list[Corpus]
+    cross_validate: list[Literal["mtsamples"]]
     tagger: list[Release]
     report: list[str]
 
@@ -33,7 +36,10 @@ class RunParams(Section):
             (["filter"], corpus in self.filter),
             (["labels", "agreement"], corpus in self.labels),
             (["convert", *self.timeline_models], corpus in self.timelines),
-            (["dates"], corpus in self.dates),
+            (["anchors", "pairs", "bert-pair", "anchoring"], corpus in self.anchoring),
+            (["svm"], corpus in self.svm),
+            (["rules", "resolver"], corpus in self.dates),
+            (["resolver-cv"], corpus in self.cross_validate),
             (["tagger"], corpus in self.tagger),
         ]
         return [name for names, runs in stages if runs for name in names]

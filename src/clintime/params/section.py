@@ -34,8 +34,8 @@ class Section(BaseModel):
     def load(cls, path: Path = PARAMS_FILE) -> Self:
         params = read_yaml(path)
         if params.get("version") != PARAMS_VERSION:
-            raise ParamsError(
-                f"{path}: version: this release reads version {PARAMS_VERSION}, not {params.get('version')!r}"
+            raise InputError(
+                path, f"version: this release reads version {PARAMS_VERSION}, not {params.get('version')!r}"
             )
         try:
             return cls.model_validate(params.get(cls.key) or {})

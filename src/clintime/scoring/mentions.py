@@ -2,41 +2,20 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from statistics import fmean
 
 from clintime.formats.metrics import Metrics
-from clintime.notes.note import TIMEX_TYPES, Event, Note, Span, Timex
+from clintime.notes.note import TIMEX_TYPES, Event, Note, Span
+from clintime.scoring.agreed_anchors import score_agreed_anchors
+from clintime.scoring.matching import NotePairs, covering_timexes, day_verdict, matched_timexes, paired
 from clintime.scoring.shares import share, share_true
 from clintime.scoring.spans import match_spans, score_spans
-
-NotePairs = Sequence[tuple[Note, Note]]
-"""(predicted, gold)"""
 
 # E3C marks "postoperatively" and gestational ages as time expressions, and i2b2 does not.
 _ONLY_IN_E3C = re.compile(
     r"\b(?:(?:pre|post|intra|peri)-?operative(?:ly)?\b|\d+ weeks(?=\W*(?:of )?gestation))", re.IGNORECASE
 )
-
-
-def paired(predicted: Sequence[Note], gold: Sequence[Note]) -> NotePairs:
-    by_id = {note.id: note for note in predicted}
-    return [(by_id[note.id], note) for note in gold]
-
-
-def matched_timexes(predicted: Note, gold: Note) -> Iterator[tuple[Timex | None, Timex]]:
-    """Each gold mention with the prediction that overlaps it most, one to one."""
-    matches = match_spans(
-        [timex.span for timex in predicted.timexes], [timex.span for timex in gold.timexes], strict=False
-    )
-    for index, timex in enumerate(gold.timexes):
-        yield predicted.timexes[matches[index]] if index in matches else None, timex
-
-
-def covering_timexes(predicted: Note, gold: Note) -> Iterator[tuple[Timex | None, Timex]]:
-    """The same, but one prediction may serve every gold mention inside it: "3/4 at 2 pm" is labelled both ways."""
-    for found, timex in matched_timexes(predicted, gold):
-        around = (other for other in predicted.timexes if other.span[0] <= timex.span[0] and timex.span[1] <= other.span[1])
-        yield found or next(around, None), timex
+_CONFIDENCE_BANDS = ((0, 50), (50, 70), (70, 90), (90, 101))
 
 
 def in_e3c_conventions(note: Note) -> list[Span]:
@@ -48,21 +27,25 @@ def in_e3c_conventions(note: Note) -> list[Span]:
 
 def score_timexes(pairs: NotePairs, corpus: str) -> Metrics:
     if corpus == "e3c":
-        gold = [[timex.span for timex in note.timexes] for _, note in pairs]
-        own = score_spans(zip(([timex.span for timex in note.timexes] for note, _ in pairs), gold, strict=True))
         return {
-            "spans": score_spans(zip((in_e3c_conventions(note) for note, _ in pairs), gold, strict=True)),
-            "spans_in_i2b2_conventions": own,
+            "spans": score_spans((in_e3c_conventions(predicted), _all_spans(gold)) for predicted, gold in pairs),
+            "spans_as_printed": score_spans((_all_spans(predicted), _all_spans(gold)) for predicted, gold in pairs),
         }
     if corpus == "mtsamples":
         by_annotator = defaultdict(list)
         for pair in pairs:
             by_annotator[f"annotator{pair[1].meta['annotator']}"].append(pair)
         first, second = ([gold for _, gold in found] for found in by_annotator.values())
-        return {name: {"spans": _spans(found)} for name, found in by_annotator.items()} | {
-            "between_annotators": {"spans": _spans(paired(first, second))}
+        scores = {name: {"spans": _spans(found)} for name, found in by_annotator.items()}
+        return scores | {
+            "between_annotators": {"spans": _spans(paired(first, second))},
+            "agreed_anchors": score_agreed_anchors(pairs),
         }
     return {"spans": _spans(pairs)} | _values(pairs)
+
+
+def _all_spans(note: Note) -> list[Span]:
+    return [timex.span for timex in note.timexes]
 
 
 def _spans(pairs: NotePairs) -> Metrics:
@@ -72,27 +55,25 @@ def _spans(pairs: NotePairs) -> Metrics:
     return score_spans((of(predicted), of(gold)) for predicted, gold in pairs)
 
 
-def day_verdict(predicted: Timex | None, gold: Timex) -> str | None:
-    """`right`, `wrong` or `empty` for a gold mention that has a day; None for any other."""
-    truth, guess = gold.moment, predicted.moment if predicted else None
-    if not truth or not truth.has_day:
-        return None
-    if not guess:
-        return "empty"
-    return "wrong" if guess.order(truth) else "right" if guess.has_day else "empty"
-
-
 def _values(pairs: NotePairs) -> Metrics:
-    matched = [pair for predicted, gold in pairs for pair in matched_timexes(predicted, gold)]
-    found = [(predicted, gold) for predicted, gold in matched if predicted]
-    covered = [pair for predicted, gold in pairs for pair in covering_timexes(predicted, gold)]
-    days = [verdict for predicted, gold in covered if gold.relative and (verdict := day_verdict(predicted, gold))]
+    found = [(guess, truth) for pair in pairs for guess, truth in matched_timexes(*pair) if guess]
+    # Without RI-timex labels, nobody has said which of i2b2's dates are relative; then all of them count.
+    days = [
+        (verdict, guess.confidence if guess else None)
+        for pair in pairs
+        for guess, truth in covering_timexes(*pair)
+        if truth.relative is not False and (verdict := day_verdict(guess, truth))
+    ]
+    verdicts = [verdict for verdict, _ in days]
     return {
         "attributes_of_matched": {
             key: share_true(getattr(a, key) == getattr(b, key) for a, b in found) for key in ("type", "value", "mod")
         },
         "relative_days": {"mentions": len(days)}
-        | {verdict: share(days.count(verdict), len(days)) for verdict in ("right", "wrong", "empty")},
+        | {name: share(verdicts.count(name), len(days)) for name in ("right", "wrong", "empty")},
+        "by_confidence": _by_confidence(
+            [(verdict, sure) for verdict, sure in days if sure is not None and verdict != "empty"], len(days)
+        ),
         "note_dates": {
             key: share_true(
                 getattr(predicted, key) == getattr(gold, key) for predicted, gold in pairs if getattr(gold, key)
@@ -100,6 +81,21 @@ def _values(pairs: NotePairs) -> Metrics:
             for key in ("admitted", "discharged", "written")
         },
     }
+
+
+def _by_confidence(answers: list[tuple[str, float]], total: int) -> Metrics:
+    """Calibration within each band, and the shares of all mentions if nothing below the band were answered."""
+    bands = {}
+    for least, limit in _CONFIDENCE_BANDS:
+        if inside := [(verdict, sure) for verdict, sure in answers if least <= 100 * sure < limit]:
+            kept = [verdict for verdict, sure in answers if 100 * sure >= least]
+            bands[f"from_{least}"] = {
+                "mentions": len(inside),
+                "mean_confidence": fmean(sure for _, sure in inside),
+                "accuracy": share_true(verdict == "right" for verdict, _ in inside),
+                "as_threshold": {name: share(kept.count(name), total) for name in ("right", "wrong")},
+            }
+    return bands
 
 
 def score_events(pairs: NotePairs) -> Metrics:

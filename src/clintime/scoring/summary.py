@@ -10,14 +10,16 @@ _TIMELINE = {
 }
 _HEADLINES = {
     "agreement": {"start_overlap": "standard.coarse.overlap.start"},
-    "dates": {
+    "resolver": {
         "strict_f1": "test.spans.strict.f1",
         "overlap_f1": "test.spans.overlap.f1",
         "overlap_f1_annotator1": "test.annotator1.spans.overlap.f1",
         "overlap_f1_annotator2": "test.annotator2.spans.overlap.f1",
+        "agreed_anchors": "test.agreed_anchors.all.right",
         "right_day": "test.relative_days.right",
         "wrong_day": "test.relative_days.wrong",
     },
+    "anchoring": {f"{name}_anchor": f"standard.{name}.anchor.value" for name in ("svm", "bert-pair", "resolver")},
     "tagger": {"overlap_f1": "test.spans.overlap.f1"},
     "constant": _TIMELINE,
     "nearest-date": _TIMELINE,

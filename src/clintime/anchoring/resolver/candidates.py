@@ -96,7 +96,11 @@ def _ways(resolution: Resolution, node: Node, anchor: Anchor) -> Iterator[Choice
             yield Choice(anchor, Setting(Tense.NEUTRAL))
         return
     yield Choice(anchor)
-    if anchor == WRITTEN and (when.ordinal or when.reference is Reference.OPERATION) and not resolution.document.is_summary:
+    if (
+        anchor == WRITTEN
+        and (when.ordinal or when.reference is Reference.OPERATION)
+        and not resolution.document.is_summary
+    ):
         yield Choice(anchor, Setting(is_today=True))
     if when.offset is None and when.clock is not None and when.clock < NOON and isinstance(anchor, int):
         yield Choice(anchor, Setting(next_day=True))

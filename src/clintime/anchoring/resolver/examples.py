@@ -49,7 +49,9 @@ def examples_of(gold: Note, params: DatesParams) -> list[Example]:
 
 def without_discharge_date(gold: Note) -> Note | None:
     """The note with its stated discharge date blanked, since real notes often lack one and training notes seldom do."""
-    stated = next((timex for timex in gold.timexes if timex.role == DISCHARGE and timex.value and not timex.relative), None)
+    stated = next(
+        (timex for timex in gold.timexes if timex.role == DISCHARGE and timex.value and not timex.relative), None
+    )
     if stated is None or not gold.admitted:
         return None
     start, end = stated.span
@@ -57,8 +59,12 @@ def without_discharge_date(gold: Note) -> Note | None:
     for timex in gold.timexes:
         if timex.anchor in unknown and timex.offset is not None:
             unknown.add(timex.id)
-    timexes = (replace(timex, value=None) if timex.id in unknown else timex for timex in gold.timexes if timex is not stated)
-    return replace(gold, text=gold.text[:start] + " " * (end - start) + gold.text[end:], timexes=tuple(timexes), discharged=None)
+    timexes = (
+        replace(timex, value=None) if timex.id in unknown else timex for timex in gold.timexes if timex is not stated
+    )
+    return replace(
+        gold, text=gold.text[:start] + " " * (end - start) + gold.text[end:], timexes=tuple(timexes), discharged=None
+    )
 
 
 class _Truth:
@@ -68,7 +74,7 @@ class _Truth:
             [found.span for found in document.expressions], [timex.span for timex in gold.timexes], strict=False
         )
         self._timexes: dict[Node, Timex] = {index: gold.timexes[at] for at, index in matches.items()}
-        self._spans = {mention.id: mention.span for mention in (*gold.timexes, *gold.events)}
+        self._spans = {mention.id: mention.span for mention in gold.mentions}
         self._roles = {timex.id: timex.role for timex in gold.timexes if timex.role}
 
     def gives_the_date(self, node: Node, options: Sequence[Candidate]) -> list[bool] | None:

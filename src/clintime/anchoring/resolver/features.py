@@ -54,7 +54,8 @@ def describe(view: View, node: Node, options: Sequence[Candidate]) -> list[Featu
         row |= _of_the_anchor(view, node, option.choice.anchor) | story.of_the_candidate(option)
         row |= {
             f"looks={option.choice.setting.tense.value}": 1.0,
-            "next_day": option.choice.setting.next_day, "is_today": option.choice.setting.is_today,
+            "next_day": option.choice.setting.next_day,
+            "is_today": option.choice.setting.is_today,
             "shifted": bool(option.choice.shift.number),
         }
         if option.moment:
@@ -158,7 +159,7 @@ def _of_the_anchor(view: View, node: Node, anchor: Anchor) -> Features:
     when = document.points[anchor]
     return features | {
         "anchor=date": 1.0,
-            "anchor_inner": is_inner(view.resolution, anchor),
+        "anchor_inner": is_inner(view.resolution, anchor),
         f"anchor_reference={when.reference.value if when.reference else None}": 1.0,
         f"anchor_mod={document.expressions[anchor].reading.mod}": 1.0,
         f"anchor_tense={document.tense(anchor).value}": 1.0,

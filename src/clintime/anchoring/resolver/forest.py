@@ -20,7 +20,8 @@ def matrix(rows: Sequence[Mapping[str, float]], columns: Mapping[str, int]) -> F
     values = np.full((len(rows), len(columns) + 1), MISSING)
     for number, row in enumerate(rows):
         values[number, [columns.get(name, -1) for name in row]] = list(row.values())
-    return np.nan_to_num(values[:, :-1], nan=MISSING)
+    values[np.isnan(values)] = MISSING
+    return values[:, :-1]
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,12 @@ import lightgbm
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
+from clintime.anchoring.dates import predict_all
 from clintime.anchoring.reading import read_document
-from clintime.anchoring.resolver.examples import Example, examples_of
+from clintime.anchoring.resolver.examples import Example, examples_of, without_discharge_date
 from clintime.anchoring.resolver.forest import Floats, Forest, matrix
 from clintime.anchoring.resolver.model import Resolver, log_odds
+from clintime.corpora.splits import name_hash
 from clintime.notes.note import Note
 from clintime.params.dates import DatesParams
 from clintime.params.resolver import ResolverParams
@@ -18,12 +20,32 @@ from clintime.problems import InputError
 from clintime.scoring.spans import match_spans
 
 _FEWEST_TO_CALIBRATE = 5
+_FOLDS = 5
 
 
 def fit(training: Sequence[Note], development: Sequence[Note], params: ResolverParams, dates: DatesParams) -> Resolver:
-    examples = [example for note in training for example in examples_of(note, dates)]
-    resolver = Resolver(fit_forest(examples, params), min_confidence=params.min_confidence)
+    resolver = Resolver(fit_forest(training_examples(training, dates), params), min_confidence=params.min_confidence)
     return calibrated(resolver, development, dates)
+
+
+def training_examples(notes: Sequence[Note], dates: DatesParams) -> list[Example]:
+    blanked = filter(None, map(without_discharge_date, notes[::2]))
+    return [example for note in (*notes, *blanked) for example in examples_of(note, dates)]
+
+
+def cross_validated(
+    always: Sequence[Note], rotated: Sequence[Note], params: ResolverParams, dates: DatesParams
+) -> list[Note]:
+    """Each rotated note, resolved by a ranker that was trained without it."""
+    base = training_examples(always, dates)
+    folds = [[note for note in rotated if name_hash(f"fold {note.id}") % _FOLDS == fold] for fold in range(_FOLDS)]
+    examples = [training_examples(fold, dates) for fold in folds]
+    predicted = []
+    for held, fold in enumerate(folds):
+        others = [example for at, found in enumerate(examples) if at != held for example in found]
+        resolver = Resolver(fit_forest([*base, *others], params))
+        predicted += predict_all(fold, dates, resolver)
+    return predicted
 
 
 def fit_forest(examples: Sequence[Example], params: ResolverParams) -> Forest:

@@ -10,16 +10,24 @@ rules = Rules()
 
 _MORE = r"at least|more than|greater than|longer than|>"
 _LESS = r"less than|no more than|up to|almost|nearly|<"
-_STRETCH = r"(?:the )?(?:past|last|next|first|previous|preceding|prior|following|ensuing|subsequent|initial|final|remaining|coming)"
+_STRETCH = (
+    r"(?:the )?(?:past|last|next|first|previous|preceding|prior|following|ensuing|subsequent|initial|final"
+    r"|remaining|coming)"
+)
 AMOUNT = (
-    rf"(?:(?P<about>{ABOUT})~|(?P<more>{_MORE})~|(?P<less>{_LESS})~)?(?:(?P<stretch>{_STRETCH}) |(?:another|an additional|a further) )?"
-    rf"(?:(?<!\d[.,/:])(?P<quantity>{QUANTITY})(?:~\+| plus)?(?:~-~|~)(?:(?:more|additional|further|full|consecutive|completed|or more) )?(?P<unit>{UNIT})"
+    rf"(?:(?P<about>{ABOUT})~|(?P<more>{_MORE})~|(?P<less>{_LESS})~)?"
+    rf"(?:(?P<stretch>{_STRETCH}) |(?:another|an additional|a further) )?"
+    rf"(?:(?<!\d[.,/:])(?P<quantity>{QUANTITY})(?:~\+| plus)?(?:~-~|~)"
+    rf"(?:(?:more|additional|further|full|consecutive|completed|or more) )?(?P<unit>{UNIT})"
     r"|an? (?:(?:full|further|extra) )?(?P<single>minute|hour|day|week|wk|fortnight|month|year|yr|decade)"
     r"|(?<![\d/.])(?P<count>\d\d?(?:-\d\d?)?)/(?P<parts>7|12|52)(?![\d/]))"
     r"(?![a-z])(?P<half> and a half)?(?P<loose> or (?:so|two))?"
 )
 _SHORTHAND_UNITS = {"7": Unit.DAY, "52": Unit.WEEK, "12": Unit.MONTH}
-_PREGNANCY = r"gestation(?:al)?|pregnan(?:t|cy)|e?ga|pma|cga|iup|amenorrh?o?ea|g\d|gravida|primi[a-z]+|born|delivered|preterm|premature|corrected|ex"
+_PREGNANCY = (
+    r"gestation(?:al)?|pregnan(?:t|cy)|e?ga|pma|cga|iup|amenorrh?o?ea|g\d|gravida|primi[a-z]+|born|delivered"
+    r"|preterm|premature|corrected|ex"
+)
 
 
 def _amount(hit: Hit) -> tuple[Amount, str] | None:
@@ -39,7 +47,7 @@ def _amount(hit: Hit) -> tuple[Amount, str] | None:
         number, vague = read_quantity(hit["quantity"])
         unit = hit["unit"] or hit["single"]
         if len(unit) == 1 and (
-            not hit["quantity"][-1].isdigit() or hit.precedes(r"/[a-z]\b|\.o|-?echo|\d(?!d\b)") and unit != "w"
+            not hit["quantity"][-1].isdigit() or (hit.precedes(r"/[a-z]\b|\.o|-?echo|\d(?!d\b)") and unit != "w")
         ):
             return None
         if (
@@ -103,7 +111,8 @@ def gestational_age(hit: Hit) -> NotATime | None:
         return None
     amount = found[0]
     if hit.precedes(
-        r"'?~(?:of )?(?:gestation(?:al)?|pregnan(?:t|cy)|e?ga|pma|cga|iup|amenorrh?o?ea|corrected|by (?:dates|lmp|ultrasound))"
+        r"'?~(?:of )?(?:gestation(?:al)?|pregnan(?:t|cy)|e?ga|pma|cga|iup|amenorrh?o?ea|corrected"
+        r"|by (?:dates|lmp|ultrasound))"
     ):
         return NotATime()
     if amount.unit is Unit.DAY:
@@ -119,7 +128,9 @@ def gestational_age(hit: Hit) -> NotATime | None:
         r"(?:and|,|\+)?~\d~(?:days?|d)|infant|twins?|(?:fe)?male|scan|boy|girl"
     )
     return (
-        NotATime() if amount.number > 6 and (is_pregnancy or 22 <= amount.number <= 43 and hit.follows("at")) else None
+        NotATime()
+        if amount.number > 6 and (is_pregnancy or (22 <= amount.number <= 43 and hit.follows("at")))
+        else None
     )
 
 
@@ -163,7 +174,8 @@ def postoperatively(hit: Hit) -> Reading | None:
 @rules.add(
     "and [two days after that]",
     AMOUNT,
-    after=r"(?P<own>(?P<side>later|afterwards?|thereafter|earlier|previously|beforehand|prior(?! to)|(?:after|before|prior to) (?:that|this)(?: date| time)?"
+    after=r"(?P<own>(?P<side>later|afterwards?|thereafter|earlier|previously|beforehand|prior(?! to)"
+    r"|(?:after|before|prior to) (?:that|this)(?: date| time)?"
     r"(?! (?:admission|hosp|operation|surgery|visit|present))|(?:after|before|on)(?=~(?:[,.;)¶\d]|$|w/|was|showed))))",
 )
 def later_or_earlier(hit: Hit) -> Reading | None:

@@ -14,10 +14,14 @@ _HOUR = rf"(?<!\d[.:/])(?P<hour>\d\d?|{WORD})"
 _HALF_OF_DAY = r"(?P<half>[ap]\.~m\.?|[ap]m(?![a-z])|in the (?:morning|afternoon|evening)|at night|noon|midnight)"
 _HOUR_WORD = "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
 _AT = r"at|@|by|until|till|from|since|after|before|between|time~:?"
-_AFTER_A_DAY = rf"(?:\d[/.-]\d{{1,4}}|-\d\d|{MONTH}(?: \d{{4}})?|{WEEKDAY}|{SHORT_WEEKDAY}|today|yesterday|(?:pod|hd|dol)~#?~\d+)~,?"
+_AFTER_A_DAY = (
+    rf"(?:\d[/.-]\d{{1,4}}|-\d\d|{MONTH}(?: \d{{4}})?|{WEEKDAY}|{SHORT_WEEKDAY}|today|yesterday"
+    r"|(?:pod|hd|dol)~#?~\d+)~,?"
+)
 _BEFORE_A_DAY = r"(?:on|that|this|last|the (?:next|same|following)|next|yesterday|today|tonight)"
 _A_QUANTITY = (
-    r"was|is|of|to|[<>=+-]|ebl|qbl|uop|output|out|in|net|bw|wt|dose|plts?|platelets|ast|alt|cpk|trop|[a-z]*bnp|ldl|tg|glucose|d-dimer"
+    r"was|is|of|to|[<>=+-]|ebl|qbl|uop|output|out|in|net|bw|wt|dose|plts?|platelets|ast|alt|cpk|trop|[a-z]*bnp|ldl"
+    r"|tg|glucose|d-dimer"
     r"|[a-z]+(?:in|ine|ol|ide|an|am|ate|one|ra)"
 )
 _ON_THE_BODY = r"position|location|radius|axis|(?:in|of|on) the (?:left|right|breast|anus|cervix)|,?~\d+~cm"
@@ -52,7 +56,8 @@ def twelve_hour_clock(hit: Hit) -> Reading | None:
 
 @rules.add(
     "extubated [14:30]",
-    rf"{_ABOUT}(?<!\d[.:/])(?P<hour>\d\d?)(?::| : )(?P<minute>[0-5]\d)(?::\d\d)?(?![\d:]\d|\d)(?:~(?:hours|hrs?|h)(?![a-z]))?",
+    rf"{_ABOUT}(?<!\d[.:/])(?P<hour>\d\d?)(?::| : )(?P<minute>[0-5]\d)(?::\d\d)?(?![\d:]\d|\d)"
+    r"(?:~(?:hours|hrs?|h)(?![a-z]))?",
 )
 def twenty_four_hour_clock(hit: Hit) -> Reading | None:
     is_a_ratio = hit.follows(
@@ -63,12 +68,14 @@ def twenty_four_hour_clock(hit: Hit) -> Reading | None:
 
 @rules.add(
     "given at [0600]",
-    rf"{_ABOUT}(?<!\d[.,:/])(?P<hour>[01]\d|2[0-4]|\d(?=\.))(?P<dot>\.)?(?P<minute>[0-5]\d)(?![.,/]?\d)(?P<unit>~(?:hours|hrs?|h)(?![a-z]))?",
+    rf"{_ABOUT}(?<!\d[.,:/])(?P<hour>[01]\d|2[0-4]|\d(?=\.))(?P<dot>\.)?(?P<minute>[0-5]\d)(?![.,/]?\d)"
+    r"(?P<unit>~(?:hours|hrs?|h)(?![a-z]))?",
 )
 def military_clock(hit: Hit) -> Reading | None:
     digits = hit["hour"] + hit["minute"]
     is_a_level = hit.follows(
-        r"(?:peak(?:ed|ing)?|stable|elevated|high|low|rose|fell|increased|decreased|weigh(?:ed|t|ing)|level|count|ferritin|bnp|ck|ldh|lipase|wbc"
+        r"(?:peak(?:ed|ing)?|stable|elevated|high|low|rose|fell|increased|decreased|weigh(?:ed|t|ing)|level|count"
+        r"|ferritin|bnp|ck|ldh|lipase|wbc"
         r"|hcg|anc|troponin|drained|totall?ed|measured|reached)(?: (?:at|from|by))?|#|no\.?|ext\.?|room|mrn:?|\d-"
     )
     if len(digits) == 3 and not hit.style.is_british:
@@ -80,8 +87,19 @@ def military_clock(hit: Hit) -> Reading | None:
         hit["unit"]
         or hit.follows(rf"at|@|time~:?|{_AFTER_A_DAY}")
         or (not hit["dot"] and digits[0] == "0")
-        or (not hit["dot"] and not is_a_year and hit.follows(rf"[{BREAK}\n]|triaged?|arrival") and hit.precedes("[a-z]{3,}|:"))
-        or (hit.style.has_military_time and not hit["dot"] and not is_a_year and int(hit["minute"]) % 5 == 0 and not hit.follows(_A_QUANTITY))
+        or (
+            not hit["dot"]
+            and not is_a_year
+            and hit.follows(rf"[{BREAK}\n]|triaged?|arrival")
+            and hit.precedes("[a-z]{3,}|:")
+        )
+        or (
+            hit.style.has_military_time
+            and not hit["dot"]
+            and not is_a_year
+            and int(hit["minute"]) % 5 == 0
+            and not hit.follows(_A_QUANTITY)
+        )
         or (not is_a_year and hit.precedes(_BEFORE_A_DAY) and not hit.follows("was|of|to|is"))
         or (
             not is_a_year
@@ -103,6 +121,19 @@ def on_the_hour(hit: Hit) -> Reading | None:
 
 
 @rules.add(
+    "checked in at [five forty-five]",
+    rf"{_ABOUT}(?P<hour>{_HOUR_WORD}) (?P<spoken>fifteen|twenty|thirty|forty(?:-| )five|forty|fifty)"
+    rf"(?:~{_HALF_OF_DAY})?",
+    before="at|by|until",
+)
+def spoken_clock(hit: Hit) -> Reading | None:
+    is_a_measure = hit["hour"] in ("one", "two") and not hit["half"]
+    return (
+        None if is_a_measure or hit.precedes(f"{MEASURE}|over|milligrams") else _clock(hit, read_whole(hit["spoken"]))
+    )
+
+
+@rules.add(
     "at [half past two]", rf"{_ABOUT}(?:a )?(?P<share>half past|quarter past|quarter to) {_HOUR}(?:~{_HALF_OF_DAY})?"
 )
 def past_the_hour(hit: Hit) -> Reading | None:
@@ -112,7 +143,7 @@ def past_the_hour(hit: Hit) -> Reading | None:
 @rules.add(
     "from [2] to 4 p.m.",
     rf"{_ABOUT}{_HOUR}(?::(?P<minute>[0-5]\d))?",
-    after=rf"(?:-|to|and|or)~(?P<last>\d\d?)(?::\d\d)?~(?P<half>[ap]\.m\.?|[ap]m)",
+    after=r"(?:-|to|and|or)~(?P<last>\d\d?)(?::\d\d)?~(?P<half>[ap]\.m\.?|[ap]m)",
 )
 def clock_range_start(hit: Hit) -> Reading | None:
     return _clock(hit) if read_whole(hit["hour"]) % 12 < int(hit["last"]) % 12 and hit.follows(_AT) else None

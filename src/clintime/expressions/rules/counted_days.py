@@ -9,7 +9,10 @@ from clintime.time.amount import Amount, Unit
 rules = Rules()
 
 _NUMBERED = rf"~(?:#|no\.?|number|-|\+)?~(?P<number>{WHOLE})(?![.:]\d)"
-_POST = r"(?:post~-?~(?:op(?:erative(?:ly)?)?\.?|surgical|surgery|procedur(?:e|al)|partum|natal|transplant|cath|delivery|debridement|[a-z]{2,16}(?:tomy|plasty))|p\.o\.)"
+_POST = (
+    r"(?:post~-?~(?:op(?:erative(?:ly)?)?\.?|surgical|surgery|procedur(?:e|al)|partum|natal|transplant|cath"
+    r"|delivery|debridement|[a-z]{2,16}(?:tomy|plasty))|p\.o\.)"
+)
 _POSTOPERATIVE_DAY = rf"(?:{_POST}~(?:days?|date)|p\.?o\.?d\.?|ppd)"
 _HOSPITAL_DAY = r"(?:(?:hospital|hosp\.?|inpatient|admission) days?|ho?d)"
 _DAY_OF_LIFE = r"(?:days?(?:-| )of(?:-| )life|dol|life day)"
@@ -46,7 +49,7 @@ def nth_postoperative_day(hit: Hit) -> Reading | None:
     if when and hit["part"] == "night" and when.offset:
         # The first night is that of the operation itself.
         when = When(reference=when.reference, offset=Amount(when.offset.number - 1, Unit.DAY), cue=when.cue)
-    return when and Reading(when, part_mod(hit["part"]))
+    return Reading(when, part_mod(hit["part"])) if when else None
 
 
 @rules.add("on [hospital day three]", _HOSPITAL_DAY + _NUMBERED)
@@ -59,7 +62,7 @@ def hospital_day(hit: Hit) -> When | None:
 )
 def nth_hospital_day(hit: Hit) -> Reading | None:
     when = _counted(hit, Reference.ADMISSION)
-    return when and Reading(when, part_mod(hit["part"]))
+    return Reading(when, part_mod(hit["part"])) if when else None
 
 
 @rules.add("on [day of life 5]", _DAY_OF_LIFE + _NUMBERED)
@@ -68,7 +71,10 @@ def day_of_life(hit: Hit) -> When | None:
 
 
 _NTH_DAY = rf"{_NTH} (?P<part>days?|night|morning|evening)"
-_OF_WHAT = rf"(?:(?P<own>{_POST}|of life|of age)|(?P<link>of|after|following|post|s/p|from|since|in)(?:-| )(?P<cue>{OTHER_EVENT}))?"
+_OF_WHAT = (
+    rf"(?:(?P<own>{_POST}|of life|of age)|(?P<link>of|after|following|post|s/p|from|since|in)(?:-| )"
+    rf"(?P<cue>{OTHER_EVENT}))?"
+)
 
 
 def _day_of_something(hit: Hit) -> Reading | None:
@@ -84,7 +90,7 @@ def _day_of_something(hit: Hit) -> Reading | None:
         when = _counted(hit, Reference.EVENT if reference is Reference.THEN else reference, cue)
     else:
         when = When(reference=reference_of(cue), offset=Amount(read_whole(hit["number"]), Unit.DAY), cue=cue)
-    return when and Reading(when, part_mod(hit["part"]))
+    return Reading(when, part_mod(hit["part"])) if when else None
 
 
 @rules.add("intubated on [day 4] of admission", rf"days?{_NUMBERED}(?:/\d\d?(?![\d/]))?", after=_OF_WHAT)
@@ -112,7 +118,10 @@ def first_of_two_days(hit: Hit) -> When | None:
 @rules.add(
     "febrile on POD 2 and [3]",
     rf"(?P<number>{WHOLE})(?![.:/]\d)",
-    before=rf"(?:(?P<post>{_POSTOPERATIVE_DAY})|(?P<life>{_DAY_OF_LIFE})|{_HOSPITAL_DAY}|days)~#?~(?P<first>{WHOLE})~(?:,~\d\d?~,?~)?(?:-|to|through|and|or|&)~#?",
+    before=(
+        rf"(?:(?P<post>{_POSTOPERATIVE_DAY})|(?P<life>{_DAY_OF_LIFE})|{_HOSPITAL_DAY}|days)~#?~"
+        rf"(?P<first>{WHOLE})~(?:,~\d\d?~,?~)?(?:-|to|through|and|or|&)~#?"
+    ),
 )
 def second_of_two_days(hit: Hit) -> When | None:
     if not 0 < read_whole(hit["number"]) - read_whole(hit["first"]) <= 14:

@@ -82,7 +82,8 @@ def times_per_unit(hit: Hit) -> Reading | None:
 
 @rules.add(
     "morphine [q4-6h]",
-    rf"(?:once )?(?:q\.?~|every |each )(?:(?P<other>other|alternate|{ORDINAL}) |(?P<quantity>{QUANTITY})(?:~-~|~))?(?P<unit>hourly|{UNIT})(?![a-z])(?:(?<=\dh)\.|(?<=\sh)\.)?",
+    rf"(?:once )?(?:q\.?~|every |each )(?:(?P<other>other|alternate|{ORDINAL}) |(?P<quantity>{QUANTITY})(?:~-~|~))?"
+    rf"(?P<unit>hourly|{UNIT})(?![a-z])(?:(?<=\dh)\.|(?<=\sh)\.)?",
 )
 def every_so_often(hit: Hit) -> Reading:
     number, vague = (
@@ -109,7 +110,8 @@ def adverb(hit: Hit) -> Reading | None:
 
 @rules.add(
     "trazodone [at bedtime]",
-    rf"(?:every|each|q\.?)~(?:{PART_OF_DAY}|noon|bedtime)|everyday|(?:at |before )?bed~time|at night|nocte|mane|most (?:nights|days|mornings)",
+    rf"(?:every|each|q\.?)~(?:{PART_OF_DAY}|noon|bedtime)|everyday|(?:at |before )?bed~time|at night|nocte|mane"
+    r"|most (?:nights|days|mornings)",
 )
 def once_a_day(hit: Hit) -> Reading:
     return _every(_DAY)
@@ -136,7 +138,8 @@ def alternate_days(hit: Hit) -> Reading:
 
 @rules.add(
     "dialysis [every Tuesday, Thursday and Saturday]",
-    rf"(?:every |each )?{_DAYS_OF_WEEK}(?:(?:~[,/-]~(?:and )?| and ){_DAYS_OF_WEEK}(?![a-z])){{0,6}}|m/?w/?f|t/?th?/?sa?",
+    rf"(?:every |each )?{_DAYS_OF_WEEK}(?:(?:~[,/-]~(?:and )?| and ){_DAYS_OF_WEEK}(?![a-z])){{0,6}}|m/?w/?f"
+    r"|t/?th?/?sa?",
 )
 def days_of_the_week(hit: Hit) -> Reading | None:
     days = len(re.findall(_DAYS_OF_WEEK, hit.text))
@@ -165,6 +168,7 @@ def as_needed(hit: Hit) -> Frequency:
 @rules.add("vomited [x3]", rf"(?:x~|times )(?P<count>{WHOLE})(?![./]\d)|(?P<times>{WHOLE}) times")
 def repeats(hit: Hit) -> Frequency | None:
     is_no_repeat = hit.follows(
-        r"oriented|orientated|a~[&/]?~a?ox?|aao|ao|\d(?:~[cm]m)?|cabg|graft(?:ing|s)?|bypass|orientation was|correct|extremities|signals|pulses"
+        r"oriented|orientated|a~[&/]?~a?ox?|aao|ao|\d(?:~[cm]m)?|cabg|graft(?:ing|s)?|bypass|orientation was|correct"
+        r"|extremities|signals|pulses"
     ) or hit.precedes(rf"(?:(?:-|to)~\d+~)?-?(?:{UNIT}|{MEASURE}|x|more|normal|the|as|upper|/|\^)")
     return None if is_no_repeat else Frequency(count=read_whole(hit["count"] or hit["times"]))

@@ -23,9 +23,15 @@ rules = Rules()
 _DAY = rf"(?P<day>{ORDINAL}|\d\d?)(?![a-z\d])"
 _NO_QUANTITY = rf"(?!~(?:{MEASURE}|hours|hrs)\b(?! [a-z]+ly))"
 _YEAR = rf"(?:(?:~,~| of | )(?P<year>{FULL_YEAR}|'\d\d){_NO_QUANTITY})?"
-_WHICH = r"(?:(?P<which>(?:this|the) (?:past|coming|last)|(?:the )?(?:next|following|previous|preceding|prior)|last|this|that) )?"
+_WHICH = (
+    r"(?:(?P<which>(?:this|the) (?:past|coming|last)|(?:the )?(?:next|following|previous|preceding|prior)|last"
+    r"|this|that) )?"
+)
 _PART = r"(?:(?P<part>early|mid|late|(?:the )?(?:beginning|start|middle|end) of)(?:~-~| in | ))?"
-_OF_YEAR = rf"(?:(?:~,~| of | |-)(?:(?P<year>{FULL_YEAR}|'\d\d){_NO_QUANTITY}|(?P<named_year>this|last|next|that|the same|the following|the previous) year))?"
+_OF_YEAR = (
+    rf"(?:(?:~,~| of | |-)(?:(?P<year>{FULL_YEAR}|'\d\d){_NO_QUANTITY}"
+    r"|(?P<named_year>this|last|next|that|the same|the following|the previous) year))?"
+)
 _THROUGH = r"(?:-|to|through|thru|until|and|or|&)"
 _PREPOSITION = r"in|since|from|until|till|through|during|by|of|for|to|around|before|after|on|and|or|due|between"
 _SEASONS = {"spring": 4, "summer": 7, "autumn": 10, "fall": 10, "winter": 1}
@@ -83,7 +89,8 @@ def month_then_day(hit: Hit) -> When | None:
 
 @rules.add(
     "on [the 4th of March 2001]",
-    rf"(?<!\d[./:])(?:the )?{_DAY}(?: of |-| )(?P<month>{MONTH})(?:\.(?= \d{{4}}))?{_YEAR}(?: (?P<short>\d\d)(?=~[.,;)¶](?!\d)))?",
+    rf"(?<!\d[./:])(?:the )?{_DAY}(?: of |-| )(?P<month>{MONTH})(?:\.(?= \d{{4}}))?{_YEAR}"
+    r"(?: (?P<short>\d\d)(?=~[.,;)¶](?!\d)))?",
 )
 def day_then_month(hit: Hit) -> When | None:
     day = read_whole(hit["day"])

@@ -23,7 +23,10 @@ from clintime.time.amount import Amount, Unit
 rules = Rules()
 
 _EARLIER_OR_LATER = r"(?:(?:later|earlier|early|late) (?:on |in )?)?"
-_NEW_CLAUSE = r"[,.;:)¶]|$|s?he (?!came|left|arrived|went|presented|was (?:admitted|discharged))|and|but|with|when|at|in|on|for|by"
+_NEW_CLAUSE = (
+    r"[,.;:)¶]|$|s?he (?!came|left|arrived|went|presented|was (?:admitted|discharged))|and|but|with|when|at|in"
+    r"|on|for|by"
+)
 
 
 def _days(reference: Reference, days: int, part: str = "", cue: str = "") -> Reading:
@@ -86,7 +89,8 @@ def weekend(hit: Hit) -> Reading:
 
 @rules.add(
     "febrile [that evening]",
-    rf"{_EARLIER_OR_LATER}(?:that (?:same |very )?|(?:the |this )?same )(?P<part>{DAY_OR_PART}|date)|(?:later|earlier) (?:in|on) the (?P<own_part>{DAY_OR_PART})",
+    rf"{_EARLIER_OR_LATER}(?:that (?:same |very )?|(?:the |this )?same )(?P<part>{DAY_OR_PART}|date)"
+    rf"|(?:later|earlier) (?:in|on) the (?P<own_part>{DAY_OR_PART})",
 )
 def that_day(hit: Hit) -> Reading | None:
     is_a_conjunction = hit.precedes(
@@ -116,8 +120,10 @@ def overnight(hit: Hit) -> Reading:
 
 @rules.add(
     "better [the next morning]",
-    rf"(?:(?:early|late) )?(?:(?:the )?(?P<which>next|following|previous|preceding|prior|subsequent) (?P<part>{DAY_OR_PART})"
-    r"|the (?P<step>next|following|previous|preceding|prior|same) (?P<unit>week|month|year)|(?:later |earlier )?that (?:same )?(?P<same>week|month|year))",
+    r"(?:(?:early|late) )?(?:(?:the )?(?P<which>next|following|previous|preceding|prior|subsequent) "
+    rf"(?P<part>{DAY_OR_PART})"
+    r"|the (?P<step>next|following|previous|preceding|prior|same) (?P<unit>week|month|year)"
+    r"|(?:later |earlier )?that (?:same )?(?P<same>week|month|year))",
 )
 def next_day(hit: Hit) -> Reading | None:
     if hit.precedes("or two|or so") or (hit["unit"] and hit.follows("over|for|during|within|throughout")):
@@ -131,7 +137,8 @@ def next_day(hit: Hit) -> Reading | None:
 
 @rules.add(
     "on [the day of discharge]",
-    rf"(?:the )?(?P<part>{DAY_OR_PART}|time|date|eve) of (?P<cue>{REFERENCE}|transfer|xfer|(?:the |his |her |that )?(?:injury|accident|fall|diagnosis|transfer))",
+    rf"(?:the )?(?P<part>{DAY_OR_PART}|time|date|eve) of (?P<cue>{REFERENCE}|transfer|xfer"
+    r"|(?:the |his |her |that )?(?:injury|accident|fall|diagnosis|transfer))",
 )
 def day_of(hit: Hit) -> Reading | None:
     is_a_label = (
@@ -144,15 +151,24 @@ def day_of(hit: Hit) -> Reading | None:
     return _days(reference_of(hit["cue"]), -is_eve, hit["part"], hit["cue"])
 
 
-@rules.add("stable on [the night of the tap]", rf"the (?P<part>{DAY_OR_PART}) of (?P<cue>(?:(?:the|his|her|that) )?[a-z]{{3,30}})")
+@rules.add(
+    "stable on [the night of the tap]",
+    rf"the (?P<part>{DAY_OR_PART}) of (?P<cue>(?:(?:the|his|her|that) )?[a-z]{{3,30}})",
+)
 def day_of_an_event(hit: Hit) -> Reading | None:
-    is_a_date = hit.precedes(r"\d|day|hospital day|post[a-z-]* day") or compiled(rf"{MONTH}|{WEEKDAY}|{HOLIDAY}|post|hosp|day|life|week|month|{ORDINAL}").search(hit["cue"])
+    is_a_date = hit.precedes(r"\d|day|hospital day|post[a-z-]* day") or compiled(
+        rf"{MONTH}|{WEEKDAY}|{HOLIDAY}|post|hosp|day|life|week|month|{ORDINAL}"
+    ).search(hit["cue"])
     return None if is_a_date else _days(Reference.EVENT, 0, hit["part"], hit["cue"])
 
 
 @rules.add("Lasix on [DOA]", "doa|dod|admit(?:-| )day", after=r"(?![\s:]*\d)")
 def abbreviated_day(hit: Hit) -> Reading | None:
-    return _days(Reference.DISCHARGE if hit.text == "dod" else Reference.ADMISSION, 0) if hit.follows("on") or "day" in hit.text else None
+    return (
+        _days(Reference.DISCHARGE if hit.text == "dod" else Reference.ADMISSION, 0)
+        if hit.follows("on") or "day" in hit.text
+        else None
+    )
 
 
 @rules.add("on [the day she left]", rf"the (?P<part>{DAY_OR_PART}|time) (?:that )?(?=s?he |they )(?P<cue>{REFERENCE})")
@@ -164,7 +180,9 @@ _SIDE = rf"(?:the )?(?P<part>{DAY_OR_PART}|week|wk|month|year) (?P<side>{BEFORE}
 
 
 def _one_step(hit: Hit, reference: Reference) -> Reading | None:
-    if not hit.text.startswith("the") and hit.follows(rf"a|per|each|every|one|\d+~-?|/|q\.?|this|that|last|next|same|yesterday|yest|tomorrow|following|{WEEKDAY}"):
+    if not hit.text.startswith("the") and hit.follows(
+        rf"a|per|each|every|one|\d+~-?|/|q\.?|this|that|last|next|same|yesterday|yest|tomorrow|following|{WEEKDAY}"
+    ):
         return None
     steps = -1 if hit["side"].startswith(("b", "pr", "pta")) else 1
     unit = one_unit(hit["part"] if hit["part"] in ("week", "wk", "month", "year") else "day")

@@ -14,21 +14,32 @@ _ALONE = r"(?<!\d[./,:])"
 _ENDS = r"(?![./,]?\d)"
 TRIPLE = rf"{_ALONE}(?P<a>\d\d?)~(?P<sep>[/.-])~(?P<b>\d\d?)~(?P=sep)~(?P<year>\d{{4}}|\d\d)(?![./]?\d)"
 PAIR = rf"{_ALONE}(?P<a>\d\d?)~/~(?P<b>\d\d?)(?!~/~\d|\.?\d)"
-_DATE_CUE = rf"on|since|from|until|till|thru|through|dated?|last dose|as of|starting|(?:{WEEKDAY}|{SHORT_WEEKDAY})~,?|(?:morning|evening|night|afternoon|week) of"
+_DATE_CUE = (
+    rf"on|since|from|until|till|thru|through|dated?|last dose|as of|starting|(?:{WEEKDAY}|{SHORT_WEEKDAY})~,?"
+    r"|(?:morning|evening|night|afternoon|week) of"
+)
 _LABEL = (
     rf"(?:dated?|admission|admit(?:ted)?|adm|discharged?|disch|released|d/c|dc|do[abds]|birth|service)[\s:.{BREAK}]*"
 )
-_IDENTIFIER = r"(?:mrn?|record|unit|account|acct|id|number|no|lot|phone|tel|fax|pager|ext|room|rm|bed|version|ref|code)\.?~(?:no\.?)?~[:#]?~#?|#"
+_IDENTIFIER = (
+    r"(?:mrn?|record|unit|account|acct|id|number|no|lot|phone|tel|fax|pager|ext|room|rm|bed|version|ref"
+    r"|code)\.?~(?:no\.?)?~[:#]?~#?|#"
+)
 _SCORE_BEFORE = (
-    r"(?:pain|strength|power|motor|grade[ds]?|murmur|scores?|scored|apgars?|gcs|mmse|moca|vision|acuity|pulses?|reflexes|dtrs?"
-    r"|bp|pressures?|rate[ds]?|rating|scale|ratio|nodes|cultures?|bipap|cpap|psv?|peep|settings|recall(?:ed|s)?|cycle|dose|day|4at|ice|[lct]\d)"
+    r"(?:pain|strength|power|motor|grade[ds]?|murmur|scores?|scored|apgars?|gcs|mmse|moca|vision|acuity|pulses?"
+    r"|reflexes|dtrs?"
+    r"|bp|pressures?|rate[ds]?|rating|scale|ratio|nodes|cultures?|bipap|cpap|psv?|peep|settings|recall(?:ed|s)?"
+    r"|cycle|dose|day|4at|ice|[lct]\d)"
     r"(?: (?:is|was|were|are|of|at|now|about|to|a|an|still|only|down|from|improved|score|level|controlled)){0,3}~[:=(]?"
     r"|\d~/~(?:5|6|10)~(?:to|-+>?|and|,)"
 )
 _SCORE_AFTER = (
-    r"(?:(?:chest|abdominal|back|substernal|sharp|dull|crushing|severe|motor|muscle|blood|lymph|positive|holo|systolic|diastolic|ejection)~){0,3}"
-    r"(?:pain|cp|strength|power|murmur|sem|hsm|systolic|diastolic|holosystolic|bottles?|sets|cultures|nodes|cores|pulses|reflexes|headache"
-    r"|in (?:intensity|severity|all|both)|on (?:the|a) (?:pain )?scale|throughout|bilat(?:erally)?|ns|normal saline|packs?|ppd|inch(?:es)?"
+    r"(?:(?:chest|abdominal|back|substernal|sharp|dull|crushing|severe|motor|muscle|blood|lymph|positive|holo"
+    r"|systolic|diastolic|ejection)~){0,3}"
+    r"(?:pain|cp|strength|power|murmur|sem|hsm|systolic|diastolic|holosystolic|bottles?|sets|cultures|nodes|cores"
+    r"|pulses|reflexes|headache"
+    r"|in (?:intensity|severity|all|both)|on (?:the|a) (?:pain )?scale|throughout|bilat(?:erally)?|ns|normal saline"
+    r"|packs?|ppd|inch(?:es)?"
     r"|of (?:the|a|an)|way|objects|words|assist|care|supervision)"
 )
 # "L" and "day" also open the next phrase: "on 3/4 L hip repair", "3/4 day of discharge".
@@ -49,7 +60,8 @@ def _could_be_a_day(first: int, second: int) -> bool:
 
 @rules.add(
     "seen [2019-12-28]",
-    rf"{_ALONE}(?P<year>{FULL_YEAR})~(?P<sep>[/.-])~(?P<month>\d\d?)~(?P=sep)~(?P<day>\d\d?)(?:t(?P<hour>[01]\d|2[0-3]):(?P<minute>[0-5]\d)(?::\d\d)?z?)?(?!\d)",
+    rf"{_ALONE}(?P<year>{FULL_YEAR})~(?P<sep>[/.-])~(?P<month>\d\d?)~(?P=sep)~(?P<day>\d\d?)"
+    r"(?:t(?P<hour>[01]\d|2[0-3]):(?P<minute>[0-5]\d)(?::\d\d)?z?)?(?!\d)",
 )
 def year_first(hit: Hit) -> When:
     clock = int(hit["hour"]) * 60 + int(hit["minute"]) if hit["hour"] else None
@@ -89,7 +101,8 @@ def digits_only(hit: Hit) -> Reading | When | None:
 
 @rules.add(
     "last flare [8/2017]",
-    rf"{_ALONE}(?P<month>1[0-2]|0?[1-9])(?:~/~|-)(?P<year>{FULL_YEAR})|(?P<first>{FULL_YEAR})[/-](?P<last>1[0-2]|0[1-9])(?![\d/-])",
+    rf"{_ALONE}(?P<month>1[0-2]|0?[1-9])(?:~/~|-)(?P<year>{FULL_YEAR})"
+    rf"|(?P<first>{FULL_YEAR})[/-](?P<last>1[0-2]|0[1-9])(?![\d/-])",
 )
 def numeric_month(hit: Hit) -> When | None:
     if hit.precedes(MEASURE) or hit.follows(rf"{_IDENTIFIER}|tit(?:er|re)(?: of)?"):
@@ -163,12 +176,15 @@ def numeric_range_end(hit: Hit) -> When | None:
 
 _YEAR = rf"(?:(?P<part>early|mid|late)(?:-| ))?{_ALONE}(?P<year>{FULL_YEAR}){_ENDS}"
 _YEAR_CUE = (
-    rf"(?:in|since|during|circa|year|dx|dx'd|diagnosed|born|quit|(?:end|beginning|middle|start|part|half|most) of)(?: (?:about|around|approximately)|~{TILDE})?"
+    r"(?:in|since|during|circa|year|dx|dx'd|diagnosed|born|quit|(?:end|beginning|middle|start|part|half|most) of)"
+    rf"(?: (?:about|around|approximately)|~{TILDE})?"
     rf"|(?:in|since|from|between) {FULL_YEAR}~(?:,~(?:and)?|and|or|to|until|-)"
 )
 _PAST_EVENT = (
-    r"[a-z]*(?:ectomy|otomy|ostomy|plasty|scopy|gram|pexy)|cabg|pci|mi|n?stemi|cva|tia|dvt|pe|t[hk][ar]|[am]vr|tah|turp|stroke|stents?|repair|replacement"
-    r"|surgery|bypass|transplant|fracture|cancer|section|pacemaker|icd|echo|cath|ablation|resection|fusion|infarction|appy|chole|svd|bka|aka|bx|tx|rt|c/s|x~\d"
+    r"[a-z]*(?:ectomy|otomy|ostomy|plasty|scopy|gram|pexy)|cabg|pci|mi|n?stemi|cva|tia|dvt|pe|t[hk][ar]|[am]vr|tah"
+    r"|turp|stroke|stents?|repair|replacement"
+    r"|surgery|bypass|transplant|fracture|cancer|section|pacemaker|icd|echo|cath|ablation|resection|fusion"
+    r"|infarction|appy|chole|svd|bka|aka|bx|tx|rt|c/s|x~\d"
 )
 
 
@@ -210,7 +226,8 @@ def clipped_year(hit: Hit) -> When:
 
 @rules.add(
     "admitted [MM/DD/YYYY]",
-    r"(?:mm|dd|xx|\*\*|__|##)[/-](?:mm|dd|xx|\*\*|__|##)[/-](?:yyyy|yy|x{4}|xx|\*{2,4}|_{2,4}|#{2,4})|yyyy-mm-dd|mm/(?:yyyy|dd)|month dd,? yyyy"
+    r"(?:mm|dd|xx|\*\*|__|##)[/-](?:mm|dd|xx|\*\*|__|##)[/-](?:yyyy|yy|x{4}|xx|\*{2,4}|_{2,4}|#{2,4})|yyyy-mm-dd"
+    r"|mm/(?:yyyy|dd)|month dd,? yyyy"
     r"|\[\*\*~(?:date|month|year)[^\]\n]{0,40}\]|[\[<{](?:redacted )?date[\]>}]|\*\*date(?:\[[^\]\n]{0,20}\])?",
 )
 def masked_date(hit: Hit) -> When:
