@@ -43,6 +43,9 @@ class PairNetwork(torch.nn.Module):
             raise InputError(params.encoder, "this encoder has no pooler; set bert_pair.pooling to `mean`")
         self.dropout = torch.nn.Dropout(params.dropout)
         self.head = torch.nn.Linear(transformer.width, len(PAIR_LABELS))
+        for module in self.encoder.modules():
+            if isinstance(module, torch.nn.Dropout):
+                module.p = params.dropout
 
     def forward(self, batch: Batch) -> torch.Tensor:
         mask = batch["mask"]

@@ -6,7 +6,8 @@ from clintime.notes.note import Note, Timex
 from clintime.params.bert_pair import BertPairParams
 
 Segments = tuple[str, str]
-_FARTHEST = 9
+# By how many dates lie between. Words, since digits would be lost among those of the dates.
+_EARLIER, _LATER = ("previous", "second", "near", "near", "far"), ("next", "future")
 
 
 class PairText:
@@ -28,8 +29,9 @@ class PairText:
         return " ".join(f"{before} {opening} {timex.text} {closing} {after}".split())
 
     def _position(self, mention: Timex, candidate: Timex) -> str:
-        """Such as "absolute above 2": the second date or time before the mention."""
+        """Such as "absolute previous": an absolute date, and the last before the mention."""
         kind = candidate.role if candidate.role in SECTION_TIMES else "relative" if candidate.relative else "absolute"
         low, high = sorted((mention.span, candidate.span))
-        distance = 1 + sum(low < timex.span < high for timex in self._points)
-        return f"{kind.lower()} {'above' if candidate.span < mention.span else 'below'} {min(distance, _FARTHEST)}"
+        between = sum(low < timex.span < high for timex in self._points)
+        places = _EARLIER if candidate.span < mention.span else _LATER
+        return f"{kind.lower()} {places[min(between, len(places) - 1)]}"

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from logging import ERROR
 from pathlib import Path
 from typing import Any, Self
 
@@ -26,7 +27,10 @@ class Transformer:
         with _loading(name, f"check the name, the revision ({revision}) and the connection, or name a folder"):
             config = AutoConfig.from_pretrained(name, revision=revision)
             config.num_hidden_layers = min(config.num_hidden_layers, params.layers or config.num_hidden_layers)
-            network = AutoModel.from_pretrained(name, revision=revision, config=config, dtype=torch.float32)
+            # Left alone, transformers may swap in compiled kernels from the hub, which no revision here pins.
+            network = AutoModel.from_pretrained(
+                name, revision=revision, config=config, dtype=torch.float32, use_kernels=False
+            )
             tokenizer = AutoTokenizer.from_pretrained(name, revision=revision, **casing)
         network.get_input_embeddings().requires_grad_(not params.freeze_embeddings)
         return cls(network, tokenizer)
@@ -58,7 +62,7 @@ class Transformer:
 def _loading(source: object, advice: str) -> Iterator[None]:
     # Quiet, or every weight of a dropped layer or pretraining head is listed.
     verbosity = logging.get_verbosity()
-    logging.set_verbosity(logging.ERROR)
+    logging.set_verbosity(ERROR)
     try:
         yield
     except (OSError, ValueError) as error:

@@ -10,7 +10,7 @@ DeviceName = Literal["auto", "cuda", "mps", "cpu"]
 
 
 class TrainingParams(Section):
-    epochs: int = Field(2, ge=1)
+    epochs: int = Field(3, ge=1)
     max_steps: int | None = Field(None, ge=1)
     batch_size: int = Field(32, ge=1)
     sort_by_length: bool = True
