@@ -11,7 +11,6 @@ stages:
         - stages/__init__.py
         - src/clintime/corpora/checksums
         - src/clintime/corpora/fetch.py
-        - src/clintime/notes/problems.py
         - src/clintime/problems.py
         - requirements.lock
       outs:
@@ -110,7 +109,8 @@ stages:
         - stages/__init__.py
         - src/clintime/expressions/absolute_filter.py
         - src/clintime/formats
-        - src/clintime/notes
+        - src/clintime/notes/link_types.py
+        - src/clintime/notes/note.py
         - src/clintime/problems.py
         - src/clintime/scoring/absolute_filter.py
         - src/clintime/scoring/shares.py
@@ -134,7 +134,8 @@ stages:
         - src/clintime/corpora/splits.py
         - src/clintime/corpora/timeline_labels.py
         - src/clintime/formats
-        - src/clintime/notes
+        - src/clintime/notes/link_types.py
+        - src/clintime/notes/note.py
         - src/clintime/problems.py
         - src/clintime/scoring/label_quantiles.py
         - src/clintime/scoring/label_statistics.py
@@ -156,7 +157,8 @@ stages:
         - src/clintime/corpora/splits.py
         - src/clintime/corpora/timeline_labels.py
         - src/clintime/formats
-        - src/clintime/notes
+        - src/clintime/notes/link_types.py
+        - src/clintime/notes/note.py
         - src/clintime/problems.py
         - src/clintime/scoring/agreement.py
         - src/clintime/scoring/shares.py
@@ -180,7 +182,8 @@ stages:
         - src/clintime/corpora/splits.py
         - src/clintime/corpora/timeline_labels.py
         - src/clintime/formats
-        - src/clintime/notes
+        - src/clintime/notes/link_types.py
+        - src/clintime/notes/note.py
         - src/clintime/problems.py
         - src/clintime/time
         - requirements.lock
@@ -201,7 +204,6 @@ stages:
         - src/clintime/corpora/splits.py
         - src/clintime/formats
         - src/clintime/notes/note.py
-        - src/clintime/notes/problems.py
         - src/clintime/params/constant.py
         - src/clintime/params/section.py
         - src/clintime/problems.py
@@ -257,9 +259,10 @@ stages:
       - stages/__init__.py
       - src/clintime/corpora/splits.py
       - src/clintime/formats
-      - src/clintime/notes
+      - src/clintime/notes/link_types.py
+      - src/clintime/notes/note.py
       - src/clintime/problems.py
-      - src/clintime/scoring/mentions.py
+      - src/clintime/scoring/matching.py
       - src/clintime/scoring/shares.py
       - src/clintime/scoring/spans.py
       - src/clintime/scoring/timelines.py
@@ -283,6 +286,8 @@ stages:
         - src/clintime/params/section.py
         - src/clintime/params/tagger.py
         - src/clintime/problems.py
+        - src/clintime/scoring/agreed_anchors.py
+        - src/clintime/scoring/matching.py
         - src/clintime/scoring/mentions.py
         - src/clintime/scoring/shares.py
         - src/clintime/scoring/spans.py
@@ -296,25 +301,210 @@ stages:
       metrics:
         - metrics/${item}/tagger.json: {cache: false}
 
+  anchors:
+    foreach: ${run.anchoring}
+    do:
+      desc: Distributions of anchors, and agreement on them (Tables 1, 2 and 4-6)
+      cmd: python -m stages.anchors ${item}
+      deps:
+        - data/parsed/${item}
+        - stages/anchors.py
+        - stages/__init__.py
+        - src/clintime/anchoring/paper/choices.py
+        - src/clintime/anchoring/paper/label_sets.py
+        - src/clintime/anchoring/paper/label_tables.py
+        - src/clintime/corpora/splits.py
+        - src/clintime/formats
+        - src/clintime/notes/anchor_classes.py
+        - src/clintime/notes/note.py
+        - src/clintime/problems.py
+        - src/clintime/scoring/anchor_statistics.py
+        - src/clintime/scoring/shares.py
+        - src/clintime/time
+        - requirements.lock
+      metrics:
+        - metrics/${item}/anchors.json: {cache: false}
+
+  svm:
+    foreach: ${run.svm}
+    do:
+      desc: Train and score the seven SVMs (Table 7)
+      cmd: python -m stages.svm ${item}
+      deps:
+        - data/parsed/${item}
+        - stages/svm.py
+        - stages/__init__.py
+        - src/clintime/anchoring/paper/choices.py
+        - src/clintime/anchoring/paper/label_sets.py
+        - src/clintime/anchoring/paper/svm.py
+        - src/clintime/anchoring/paper/svm_experiment.py
+        - src/clintime/anchoring/paper/svm_features.py
+        - src/clintime/anchoring/paper/svm_folds.py
+        - src/clintime/anchoring/paper/svm_machine.py
+        - src/clintime/anchoring/paper/token_windows.py
+        - src/clintime/corpora/splits.py
+        - src/clintime/formats
+        - src/clintime/notes/anchor_classes.py
+        - src/clintime/notes/note.py
+        - src/clintime/params/section.py
+        - src/clintime/params/svm.py
+        - src/clintime/problems.py
+        - src/clintime/scoring/classifiers.py
+        - src/clintime/scoring/shares.py
+        - src/clintime/scoring/single_anchors.py
+        - src/clintime/time
+        - requirements.lock
+      params: [svm]
+      outs:
+        - data/models/${item}/svm: {remote: "${run.remote}"}
+        - data/predictions/${item}/svm: {remote: "${run.remote}"}
+      metrics:
+        - metrics/${item}/svm.json: {cache: false}
+
+  pairs:
+    foreach: ${run.anchoring}
+    do:
+      desc: Pair each mention with its candidate anchors (Tables 3 and 11)
+      cmd: python -m stages.pairs ${item}
+      deps:
+        - data/parsed/${item}
+        - stages/pairs.py
+        - stages/__init__.py
+        - src/clintime/anchoring/paper/choices.py
+        - src/clintime/anchoring/paper/pairs.py
+        - src/clintime/corpora/splits.py
+        - src/clintime/formats
+        - src/clintime/notes
+        - src/clintime/params/pairs.py
+        - src/clintime/params/section.py
+        - src/clintime/problems.py
+        - src/clintime/time
+        - requirements.lock
+      params: [pairs]
+      outs:
+        - data/datasets/${item}/pairs: {remote: "${run.remote}"}
+      metrics:
+        - metrics/${item}/pairs.json: {cache: false}
+
+  bert-pair:
+    foreach: ${run.anchoring}
+    do:
+      desc: Fine-tune and score the pair classifier (Tables 9 and 10)
+      cmd: python -m stages.bert_pair ${item}
+      deps:
+        - data/parsed/${item}
+        - data/datasets/${item}/pairs
+        - stages/bert_pair.py
+        - stages/__init__.py
+        - src/clintime/anchoring/paper/bert_pair.py
+        - src/clintime/anchoring/paper/bert_pair_experiment.py
+        - src/clintime/anchoring/paper/choices.py
+        - src/clintime/anchoring/paper/pair_text.py
+        - src/clintime/anchoring/paper/pairs.py
+        - src/clintime/anchoring/paper/token_windows.py
+        - src/clintime/corpora/splits.py
+        - src/clintime/formats
+        - src/clintime/neural/batching.py
+        - src/clintime/neural/checkpoints.py
+        - src/clintime/neural/curves.py
+        - src/clintime/neural/device.py
+        - src/clintime/neural/progress.py
+        - src/clintime/neural/seeding.py
+        - src/clintime/neural/training.py
+        - src/clintime/neural/transformer.py
+        - src/clintime/notes
+        - src/clintime/params/bert_pair.py
+        - src/clintime/params/pairs.py
+        - src/clintime/params/section.py
+        - src/clintime/params/training.py
+        - src/clintime/problems.py
+        - src/clintime/scoring/classifiers.py
+        - src/clintime/scoring/shares.py
+        - src/clintime/scoring/single_anchors.py
+        - src/clintime/time
+        - requirements.lock
+      params: [bert_pair]
+      outs:
+        - data/models/${item}/bert-pair: {remote: "${run.remote}"}
+        - data/predictions/${item}/bert-pair: {remote: "${run.remote}"}
+      metrics:
+        - metrics/${item}/bert-pair.json: {cache: false}
+      plots:
+        - metrics/plots/${item}/bert-pair.csv: {cache: false, x: step, y: validation_loss}
+
+  resolver:
+    desc: Train the anchor ranker and calibrate its confidence
+    cmd: python -m stages.resolver
+    deps:
+      - data/parsed
+      - stages/resolver.py
+      - stages/__init__.py
+      - src/clintime/anchoring/arithmetic.py
+      - src/clintime/anchoring/calendar_rules.py
+      - src/clintime/anchoring/dates.py
+      - src/clintime/anchoring/describing.py
+      - src/clintime/anchoring/document.py
+      - src/clintime/anchoring/narrative.py
+      - src/clintime/anchoring/note_date_cues.py
+      - src/clintime/anchoring/note_dates.py
+      - src/clintime/anchoring/operation_rules.py
+      - src/clintime/anchoring/operations.py
+      - src/clintime/anchoring/reading.py
+      - src/clintime/anchoring/resolution.py
+      - src/clintime/anchoring/resolver/candidates.py
+      - src/clintime/anchoring/resolver/examples.py
+      - src/clintime/anchoring/resolver/features.py
+      - src/clintime/anchoring/resolver/forest.py
+      - src/clintime/anchoring/resolver/model.py
+      - src/clintime/anchoring/resolver/training.py
+      - src/clintime/anchoring/rules.py
+      - src/clintime/anchoring/tense.py
+      - src/clintime/anchoring/words.py
+      - src/clintime/corpora/splits.py
+      - src/clintime/expressions
+      - src/clintime/formats
+      - src/clintime/notes
+      - src/clintime/params/dates.py
+      - src/clintime/params/resolver.py
+      - src/clintime/params/section.py
+      - src/clintime/problems.py
+      - src/clintime/scoring/shares.py
+      - src/clintime/scoring/spans.py
+      - src/clintime/time
+      - requirements.lock
+    params: [resolver, dates]
+    outs:
+      - data/models/resolver: {remote: "${run.remote}"}
+
   dates:
     foreach: ${run.dates}
     do:
-      desc: Run and score `clintime dates` on raw text
+      desc: Run and score `clintime dates` on raw text, by rule and with the resolver
       cmd: python -m stages.dates ${item}
       deps:
         - data/parsed/${item}
+        - data/models/resolver
         - stages/dates.py
         - stages/__init__.py
         - src/clintime/anchoring/arithmetic.py
+        - src/clintime/anchoring/calendar_rules.py
         - src/clintime/anchoring/dates.py
+        - src/clintime/anchoring/describing.py
         - src/clintime/anchoring/document.py
         - src/clintime/anchoring/narrative.py
+        - src/clintime/anchoring/note_date_cues.py
         - src/clintime/anchoring/note_dates.py
         - src/clintime/anchoring/operation_rules.py
         - src/clintime/anchoring/operations.py
+        - src/clintime/anchoring/reading.py
         - src/clintime/anchoring/resolution.py
+        - src/clintime/anchoring/resolver/candidates.py
+        - src/clintime/anchoring/resolver/features.py
+        - src/clintime/anchoring/resolver/forest.py
+        - src/clintime/anchoring/resolver/model.py
         - src/clintime/anchoring/rules.py
         - src/clintime/anchoring/tense.py
+        - src/clintime/anchoring/words.py
         - src/clintime/corpora/splits.py
         - src/clintime/expressions
         - src/clintime/formats
@@ -322,6 +512,8 @@ stages:
         - src/clintime/params/dates.py
         - src/clintime/params/section.py
         - src/clintime/problems.py
+        - src/clintime/scoring/agreed_anchors.py
+        - src/clintime/scoring/matching.py
         - src/clintime/scoring/mentions.py
         - src/clintime/scoring/shares.py
         - src/clintime/scoring/spans.py
@@ -329,9 +521,105 @@ stages:
         - requirements.lock
       params: [dates]
       outs:
-        - data/predictions/${item}/dates.jsonl: {remote: "${run.remote}"}
+        - data/predictions/${item}/dates: {remote: "${run.remote}"}
       metrics:
-        - metrics/${item}/dates.json: {cache: false}
+        - metrics/${item}/rules.json: {cache: false}
+        - metrics/${item}/resolver.json: {cache: false}
+
+  cross-validate:
+    foreach: ${run.cross_validate}
+    do:
+      desc: Score the resolver on every note of a corpus, five folds by note
+      cmd: python -m stages.cross_validate ${item}
+      deps:
+        - data/parsed
+        - stages/cross_validate.py
+        - stages/__init__.py
+        - src/clintime/anchoring/arithmetic.py
+        - src/clintime/anchoring/calendar_rules.py
+        - src/clintime/anchoring/dates.py
+        - src/clintime/anchoring/describing.py
+        - src/clintime/anchoring/document.py
+        - src/clintime/anchoring/narrative.py
+        - src/clintime/anchoring/note_date_cues.py
+        - src/clintime/anchoring/note_dates.py
+        - src/clintime/anchoring/operation_rules.py
+        - src/clintime/anchoring/operations.py
+        - src/clintime/anchoring/reading.py
+        - src/clintime/anchoring/resolution.py
+        - src/clintime/anchoring/resolver/candidates.py
+        - src/clintime/anchoring/resolver/examples.py
+        - src/clintime/anchoring/resolver/features.py
+        - src/clintime/anchoring/resolver/forest.py
+        - src/clintime/anchoring/resolver/model.py
+        - src/clintime/anchoring/resolver/training.py
+        - src/clintime/anchoring/rules.py
+        - src/clintime/anchoring/tense.py
+        - src/clintime/anchoring/words.py
+        - src/clintime/corpora/splits.py
+        - src/clintime/expressions
+        - src/clintime/formats
+        - src/clintime/notes
+        - src/clintime/params/dates.py
+        - src/clintime/params/resolver.py
+        - src/clintime/params/section.py
+        - src/clintime/problems.py
+        - src/clintime/scoring/agreed_anchors.py
+        - src/clintime/scoring/matching.py
+        - src/clintime/scoring/shares.py
+        - src/clintime/scoring/spans.py
+        - src/clintime/time
+        - requirements.lock
+      params: [resolver, dates]
+      metrics:
+        - metrics/${item}/resolver-cv.json: {cache: false}
+
+  compare:
+    foreach: ${run.anchoring}
+    do:
+      desc: Every anchoring system on the same test mentions
+      cmd: python -m stages.compare ${item}
+      deps:
+        - data/parsed/${item}
+        - data/predictions/${item}/svm
+        - data/predictions/${item}/bert-pair
+        - data/predictions/${item}/dates
+        - stages/compare.py
+        - stages/__init__.py
+        - src/clintime/anchoring/arithmetic.py
+        - src/clintime/anchoring/calendar_rules.py
+        - src/clintime/anchoring/comparison.py
+        - src/clintime/anchoring/describing.py
+        - src/clintime/anchoring/document.py
+        - src/clintime/anchoring/narrative.py
+        - src/clintime/anchoring/note_date_cues.py
+        - src/clintime/anchoring/note_dates.py
+        - src/clintime/anchoring/operation_rules.py
+        - src/clintime/anchoring/operations.py
+        - src/clintime/anchoring/reading.py
+        - src/clintime/anchoring/resolution.py
+        - src/clintime/anchoring/rules.py
+        - src/clintime/anchoring/tense.py
+        - src/clintime/anchoring/words.py
+        - src/clintime/corpora/i2b2.py
+        - src/clintime/corpora/sample_release.py
+        - src/clintime/corpora/splits.py
+        - src/clintime/corpora/timeline_labels.py
+        - src/clintime/expressions
+        - src/clintime/formats
+        - src/clintime/notes
+        - src/clintime/params/dates.py
+        - src/clintime/params/section.py
+        - src/clintime/problems.py
+        - src/clintime/scoring/bootstrap.py
+        - src/clintime/scoring/matching.py
+        - src/clintime/scoring/shares.py
+        - src/clintime/scoring/spans.py
+        - src/clintime/time
+        - requirements.lock
+      params: [dates]
+      metrics:
+        - metrics/${item}/anchoring.json: {cache: false}
 
   collect:
     foreach: ${run.report}
@@ -343,7 +631,6 @@ stages:
         - stages/collect.py
         - stages/__init__.py
         - src/clintime/formats/files.py
-        - src/clintime/notes/problems.py
         - src/clintime/params/run.py
         - src/clintime/params/section.py
         - src/clintime/problems.py
@@ -361,10 +648,10 @@ stages:
       - stages/__init__.py
       - src/clintime/formats/files.py
       - src/clintime/formats/metrics.py
-      - src/clintime/notes/problems.py
       - src/clintime/params/run.py
       - src/clintime/params/section.py
       - src/clintime/problems.py
+      - src/clintime/scoring/anchoring_report.py
       - src/clintime/scoring/paper_report.py
       - src/clintime/scoring/paper_tables.py
       - src/clintime/scoring/summary.py
@@ -372,5 +659,6 @@ stages:
     params: [run.profile, run.report]
     outs:
       - metrics/paper.md: {cache: false}
+      - metrics/anchoring.md: {cache: false}
     metrics:
       - metrics/summary.json: {cache: false}

@@ -19,3 +19,30 @@ run:
 
 resolver:
   corpora: [i2b2]
+
+pairs:
+  keep_negatives: 0.5
+
+bert_pair:
+  conventions: [standard, published]
+  encoder: emilyalsentzer/Bio_ClinicalBERT
+  revision: null
+  lower_case: false
+  layers: null
+  freeze_embeddings: false
+  mention_window: 100
+  candidate_window: 100
+  max_length: 512
+  position_marker: false
+  pooling: pooler
+  dropout: 0.1
+  epochs: 15
+  max_steps: null
+  batch_size: 5
+  sort_by_length: false
+  learning_rate: 2.0e-5
+  schedule: constant
+  max_gradient_norm: null
+  evaluate_every: null
+  curve_pairs: null
+  mixed_precision: false

@@ -2,10 +2,10 @@ import shutil
 import sys
 from pathlib import Path
 
-from clintime.anchoring.bert_pair import BertPair
-from clintime.anchoring.bert_pair_experiment import evaluate
-from clintime.anchoring.choices import NO_LABELS
-from clintime.anchoring.pairs import read_pairs
+from clintime.anchoring.paper.bert_pair import BertPair
+from clintime.anchoring.paper.bert_pair_experiment import evaluate
+from clintime.anchoring.paper.choices import NO_LABELS
+from clintime.anchoring.paper.pairs import read_pairs
 from clintime.formats.metrics import Metrics, write_metrics
 from clintime.formats.records import read_records, write_records
 from clintime.neural.curves import Point, write_curves

@@ -1,7 +1,7 @@
 import sys
 from pathlib import Path
 
-from clintime.anchoring.pairs import build_pairs, pair_counts, write_pairs
+from clintime.anchoring.paper.pairs import build_pairs, pair_counts, write_pairs
 from clintime.formats.metrics import write_metrics
 from clintime.formats.records import read_records
 from clintime.params.pairs import PairsParams

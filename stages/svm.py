@@ -1,8 +1,8 @@
 import sys
 from pathlib import Path
 
-from clintime.anchoring.svm import Svm
-from clintime.anchoring.svm_experiment import on_release, on_roles
+from clintime.anchoring.paper.svm import Svm
+from clintime.anchoring.paper.svm_experiment import on_release, on_roles
 from clintime.formats.metrics import Metrics, write_metrics
 from clintime.formats.records import read_records, write_records
 from clintime.formats.ri2015 import read_ri2015

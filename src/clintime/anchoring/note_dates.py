@@ -1,206 +1,237 @@
-"""Find the mentions that state when the patient was admitted, discharged and born, and the note written."""
+"""Find the mentions that state when the patient was admitted, discharged and born, and the note written.
+
+Labels vary without end, so each date is weighed by its wording and its place, and an admission and a
+discharge also by how well they enclose the note's other dates.
+"""
 
 import re
-from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product
 
+from clintime.anchoring.note_date_cues import HINT, LABEL, PLAIN, cue_strengths, labelled_role, lead_of
 from clintime.expressions.forms import Expression, Reference, When
-from clintime.expressions.rule import compiled, ends_with
 from clintime.notes.folding import BREAK
 from clintime.notes.layout import Layout, Phase
 from clintime.notes.note import ADMISSION, BIRTH, DISCHARGE, WRITTEN
 
-_GAP = rf"(?:[\s:.,=|{BREAK}\[*-]|\(s\)|/~time|and time|&~time|is|was|of|on){{0,16}}"
-_FIELD = r"(?:(?<=[^a-z\s])|(?<=[^a-z]\s)|(?<=\n)|^)"
-"""Only a field's start makes a label of an everyday word."""
-_LABELS = {
-    ADMISSION: r"date (?:of )?(?:admission|admit(?:ted)?|arrival|entry|in)"
-    r"|(?:admission|admit|adm|arrival|registration|entry)\.?(?: date| dt)?"
-    rf"|admitted|arrived|entered|doa|{_FIELD}in|admitted (?:from|to)[a-z\s]{{0,30}}(?=:)|dates of service"
-    r"|hospitali[sz]ed(?: from)?"
-    r"|(?:dates? of )?(?:stay|hospitali[sz]ation)(?: dates| period)?|admitted from",
-    DISCHARGE: r"date (?:of )?(?:discharged?|death|release|transfer|out)|"
-    r"(?:discharge|disch?|d/c|dc|release|transfer(?=\sdate))\.?(?: date| dt)?"
-    rf"|discharged|released|dod|expired|died|{_FIELD}(?:out|left|home|transferred)",
-    WRITTEN: r"date (?:of )?(?:service|visit|exam(?:ination)?|consult(?:ation)?|note|evaluation|dictation|dictated"
-    r"|seen|letter|report|clinic|attendance)"
-    r"|(?:service|visit|clinic|note|exam|encounter|report|consult|today'?s) date|dos|dictated|written|signed"
-    r"|clinic held|seen(?=~:)"
-    rf"|{_FIELD}date|note|pn",
-    BIRTH: r"d\.?o\.?b\.?|date of birth|birth~date|born(?=~:)",
-}
-_VERBS = {
-    ADMISSION: r"(?P<plain>admitted(?! (?:to (?:[a-z]+ing|an episode)|that|rather|freely))|accepted|committed"
-    r"|hospitali[sz]ed"
-    r"|(?:transferred|flown|brought|referred) (?:to (?:us|our|this)|here)|came (?:under|into) our|joined us|adm(?:it)?)"
-    r"|came (?:in|to us)|presented|arrived|attended|entered",
-    DISCHARGE: r"(?P<plain>(?<!not\s)discharged|date of discharge|(?:went|sent|allowed|returned|going|goes|go) home"
-    r"|released"
-    r"|(?:left|leaves|leaving) (?:the |our )?(?:hospital|ward|unit|us|care|against)|going out"
-    r"|transferred (?:back )?to (?:an? |the )?(?:[a-z]+ ){0,3}(?:rehab[a-z]*|nursing|hospice|facility))"
-    rf"|expired|died|pronounced|dictated|(?<={BREAK})home",
-}
-_ANOTHER_STAY = re.compile(
-    r"\b(?:previous(?:ly)?|prior(?! to)|last(?! (?:night|week))|earlier|recent(?:ly)?|originally|first|outside"
-    r"|another|other|local|county"
-    r"|community|referring(?! unit:)|osh|elsewhere|had been|father|mother|husband|wife|brother|sister|if|until|will"
-    r"|planned|likely)\b"
+_TITLED_A_STAY = re.compile(
+    r"\b(?:(?:discharge|d/c|dc|release|transfer) (?:summ|note|letter|diagnos)|hospital course|summary|resume\b"
+    r"|wrap-up|aftercare|stay\b)"
 )
-_ATTACHED = re.compile(r"(?:\b(?:on|home|from|of|is|her|him)|^|,)\s*$")
-_RANGE = compiled(r"~(?:-+>?|to|through|thru|until)~")
-_IS_A_SUMMARY = re.compile(
-    r"\b(?:discharge|d/c|dc|release|transfer) (?:summ|note|letter|diagnos)|\b(?:hospital course|summary)"
+_TITLED_A_DAY = re.compile(
+    r"\b(?:clinic\b|outpatients?\b|office|progress|daily|rounds|pn\b|consult|emergency|ed (?:note|provider)|triage"
+    r"|(?<!discharge )(?<!d/c )(?<!dc )(?<!transfer )note\b|asked (?:by|to))"
 )
-_IS_A_VISIT = re.compile(r"\b(?:clinic|outpatient|office visit|follow-?up visit)")
-_HEAD_OF_NOTE = 250
-_PROSE_REACH = 90
+_ENDS_A_STAY = re.compile(r"\b(?:discharg|dismiss|d/c|home|released?\b|follow-?up|died|transferred|left\b)")
+_BETWEEN_ENDS = re.compile(r"\s*(?:-+>?|>|/|to|through|thru|until|and)\s*")
+_HEAD, _TAIL = 450, 250
+_MOST_CANDIDATES = 8
+_LONGEST_STAY, _YEAR = 200, 365
+_ENOUGH = 3.5
+"""What a date must score to be given a role."""
+
+
+@dataclass(frozen=True)
+class _Mention:
+    index: int
+    when: When
+    scores: dict[str, float]
+
+    @property
+    def day_of_year(self) -> int | None:
+        return (
+            None
+            if self.when.month is None or self.when.day is None
+            else round((self.when.month - 1) * 30.4) + self.when.day
+        )
 
 
 def find_note_dates(layout: Layout, expressions: Sequence[Expression]) -> dict[str, int]:
     """For each of ADMISSION, DISCHARGE, WRITTEN and BIRTH that the note states, the index of its mention."""
-    return _Finder(layout, expressions).find()
-
-
-class _Finder:
-    def __init__(self, layout: Layout, expressions: Sequence[Expression]) -> None:
-        self._layout = layout
-        self._spans = [expression.span for expression in expressions]
-        self._days: dict[int, When] = {
-            index: when
-            for index, found in enumerate(expressions)
-            if (when := found.when) and (when.names_a_day or when.is_masked)
+    title = layout.folded[:_HEAD]
+    is_one_day = bool(_TITLED_A_DAY.search(title[:160])) and not _TITLED_A_STAY.search(title[:160])
+    is_a_stay = not is_one_day and bool(_TITLED_A_STAY.search(layout.folded) or _ENDS_A_STAY.search(layout.folded))
+    mentions = _weigh(layout, expressions)
+    roles = {BIRTH: found.index for found in reversed(mentions) if BIRTH in found.scores}
+    mentions = [found for found in mentions if BIRTH not in found.scores]
+    stay = _stay(mentions, expressions, layout, is_a_stay)
+    ends = [found for found in mentions[:4] if found.index in stay.values() and found.when.day]
+    has_both_ends = (
+        len(ends) == 2 and min(max(found.scores[role] for found in ends) for role in (ADMISSION, DISCHARGE)) > _ENOUGH
+    )
+    if is_one_day and not has_both_ends and (written := _best(mentions, WRITTEN, _ENOUGH - HINT)):
+        # A note of one day tells of earlier stays, which are not its own; only a recent admission is.
+        roles[WRITTEN] = written.index
+        recent = [
+            found
+            for found in mentions
+            if found is not written and (_stay_length(found, written) or 0) < 60 and _is_in_order(found, written)
+        ]
+        is_a_visit = re.search(r"\b(?:clinic|outpatient|office)", title)
+        if not is_a_visit and (admitted := _best(recent, ADMISSION, _ENOUGH - 0.5)):
+            roles[ADMISSION] = admitted.index
+        return roles | {
+            DISCHARGE: found.index
+            for found in mentions[:4]
+            if found.scores[DISCHARGE] >= LABEL and found.index not in roles.values()
         }
-        self._roles: dict[str, int] = {}
+    roles |= stay
+    rest = [found for found in mentions if found.index not in roles.values()]
+    if written := _best(
+        rest, WRITTEN, _ENOUGH if roles.keys() & {ADMISSION, DISCHARGE} or is_a_stay else _ENOUGH - HINT
+    ):
+        roles[WRITTEN] = written.index
+    return roles
 
-    def find(self) -> dict[str, int]:
-        """Labelled fields come first, then the title lines, then prose."""
-        roles = self._roles
-        for role, label in _LABELS.items():
-            self._take(role, (index for index in self._free() if self._is_labelled(index, label)))
-        self._end_of_range()
-        self._title_lines()
-        folded = self._layout.folded
-        # A clinic letter tells of earlier stays, which are not the note's own.
-        if WRITTEN not in roles or _IS_A_SUMMARY.search(folded) or not _IS_A_VISIT.search(folded, 0, 2 * _HEAD_OF_NOTE):
-            for role in (ADMISSION, DISCHARGE):
-                self._take(role, (told[-1] for told in sorted(self._told(role), reverse=True)))
-                self._end_of_range()
-        if DISCHARGE not in roles:
-            today = (
-                index
-                for index in self._free()
-                if self._days[index].day and self._follows(index, r"today~(?:[,(]|is|,? which is)")
-            )
-            self._take(DISCHARGE if ADMISSION in roles and "discharg" in folded else WRITTEN, today)
-        return roles
 
-    def _free(self) -> list[int]:
-        return [index for index in self._days if index not in self._roles.values()]
-
-    def _take(self, role: str, indices: Iterator[int]) -> None:
-        if role not in self._roles and (index := next(indices, None)) is not None:
-            self._roles[role] = index
-
-    def _follows(self, index: int, pattern: str) -> re.Match[str] | None:
-        return ends_with(self._layout.folded, self._spans[index][0], pattern)
-
-    def _phase(self, index: int) -> Phase:
-        return self._layout.section(self._spans[index][0]).phase
-
-    def _is_labelled(self, index: int, label: str) -> bool:
-        when = self._days[index]
-        found = (when.day or when.is_masked) and self._follows(index, rf"(?:{label}){_GAP}")
-        if not found or self._phase(index) is Phase.BACKGROUND:
-            return False
-        lead = self._layout.words_before(found.start())
-        is_in_the_title = self._phase(index) is Phase.OPENING and found.start() < _HEAD_OF_NOTE
-        is_a_field = ":" in found[0] or found[0].startswith("date") or is_in_the_title or not lead.strip(f" \n{BREAK}")
-        return is_a_field and not _ANOTHER_STAY.search(lead[-24:])
-
-    def _is_a_range(self, first: int) -> bool:
-        return first + 1 in self._days and bool(
-            _RANGE.fullmatch(self._layout.folded, self._spans[first][1], self._spans[first + 1][0])
-        )
-
-    def _end_of_range(self) -> None:
-        first = self._roles.get(ADMISSION)
-        if first is not None and self._is_a_range(first):
-            self._take(DISCHARGE, iter([first + 1]))
-
-    def _title_lines(self) -> None:
-        """Full dates at the head of a note that no known label explains: a stay, its end, or the note's day."""
-        folded = self._layout.folded
-        dates = [
-            index
-            for index in self._free()
-            if self._days[index].day
-            and self._spans[index][0] < _HEAD_OF_NOTE
-            and self._phase(index) is Phase.OPENING
-            and not self._follows(index, r"(?:born|lmp|edd|edc|injury|surgery|operation|procedure|since)~:?")
-        ]
-        for index in dates:
-            if (
-                self._is_a_range(index)
-                and self._days[index + 1].year is not None
-                and not self._roles.keys() & {ADMISSION, DISCHARGE}
-            ):
-                self._roles |= {ADMISSION: index, DISCHARGE: index + 1}
-        for index in dates:
-            end = self._spans[index][1]
-            ends_its_field = re.match(rf" *(?:[\n{BREAK}|(,/-]|  |$)", folded[end : end + 40]) and not self._follows(
-                index, "on"
-            )
-            if ends_its_field and self._days[index].year is not None and index not in self._roles.values():
-                follows_admission = self._roles.get(ADMISSION) == index - 1 and _IS_A_SUMMARY.search(folded)
-                if follows_admission or DISCHARGE not in self._roles:
-                    self._take(DISCHARGE if follows_admission else WRITTEN, iter([index]))
-
-    def _told(self, role: str) -> Iterator[tuple[int, tuple[int, ...], int, int]]:
-        """Dates that prose gives the role, each after what ranks it: its wording, the latest date, its place."""
-        layout = self._layout
-        for verb in compiled(rf"\b(?:{_VERBS[role]})\b").finditer(layout.folded):
-            for index in self._beside(verb):
-                when, (start, end) = self._days[index], self._spans[index]
-                between = layout.folded[min(verb.end(), end) : max(verb.start(), start)]
-                lead = layout.folded[max(layout.sentence(start)[0], verb.start() - 30) : verb.start()]
-                is_attached = start < verb.start() or _ATTACHED.search(between) or when.reference is Reference.THEN
-                if is_attached and not _ANOTHER_STAY.search(f"{lead} {between}") and self._can_state(index, role):
-                    calendar = (when.year or 0, when.month or 0, when.day or 0) if when.year else ()
-                    yield (
-                        bool(verb["plain"]) + 2 * (when.day is not None),
-                        calendar,
-                        start if role == DISCHARGE else -start,
-                        index,
-                    )
-                    break
-
-    def _beside(self, verb: re.Match[str]) -> list[int]:
-        """The next date in the verb's sentence, then the one before it."""
-        start, end = self._layout.sentence(verb.start())
-        near = [
-            index
-            for index in range(bisect_left(self._spans, (start,)), bisect_left(self._spans, (end,)))
-            if index in self._days and index not in self._roles.values()
-        ]
+def _weigh(layout: Layout, expressions: Sequence[Expression]) -> list[_Mention]:
+    mentions, dated, previous_end = [], 0, 0
+    for index, expression in enumerate(expressions):
+        when, (start, end) = expression.when, expression.span
+        if not when or not (when.names_a_day or when.is_masked):
+            continue
+        is_a_date = when.day is not None or when.is_masked
+        lead = lead_of(layout, start, previous_end)
         # In "discharged today, May 28" the date says more than the word.
-        near = [index for index in near if self._days[index].reference is not Reference.NOW]
-        following = [index for index in near if 0 <= self._spans[index][0] - verb.end() < _PROSE_REACH]
-        preceding = [index for index in near if 0 <= verb.start() - self._spans[index][1] < _PROSE_REACH // 2]
-        return [*following[:1], *preceding[-1:]]
-
-    def _can_state(self, index: int, role: str) -> bool:
-        when, admission = self._days[index], self._roles.get(ADMISSION)
-        if self._phase(index) is Phase.BACKGROUND or (when.reference and when.reference.value == role):
-            return False
-        if role == ADMISSION:
-            return True
-        # A stay ends beside its admission or late in the story; in between, the history tells of other stays.
-        start = self._spans[index][0]
-        if admission is not None and self._layout.sentence_number(start) - self._layout.sentence_number(
-            self._spans[admission][0]
-        ) in (0, 1):
-            return index > admission
-        is_late = start > len(self._layout.text) * 0.45 and self._phase(index) is not Phase.HISTORY
-        return is_late or (
-            when.day is not None and self._layout.paragraph_number(start) <= 1 and self._phase(index) is Phase.OPENING
+        previous_end = previous_end if when.reference is Reference.NOW else end
+        cues = cue_strengths(lead) if lead.strip(" ,(") not in ("", "on", "by") else _by_what_follows(layout, end)
+        role = labelled_role(layout, start) if is_a_date else None
+        if is_a_date and DISCHARGE not in cues and re.search(r"\btoday\s*(?:[,(]|is|, which is)$", lead):
+            cues = {WRITTEN: LABEL}
+        phase = layout.section(start).phase
+        is_at_the_head = is_a_date and start < _HEAD and dated < 4 and phase is not Phase.PROCEDURES
+        is_a_field = ":" in lead[-3:] or len(layout.folded[slice(*layout.sentence(start))].strip()) < 50
+        place = (
+            (1.5 + 0.5 * is_a_field + 0.5 * (when.year is not None) - 0.3 * dated)
+            if is_at_the_head
+            else 0.5 * is_a_date - 0.5
         )
+        scores = {
+            name: cues.get(name, 0.0) + place - 3.0 * (phase is Phase.BACKGROUND)
+            for name in (ADMISSION, DISCHARGE, WRITTEN)
+        }
+        if not is_at_the_head:
+            is_a_closing_field = (
+                start > len(layout.text) - _TAIL and when.year is not None and ":" in layout.words_before(start)
+            )
+            if not is_a_closing_field:
+                # In running prose, a hint such as "until" or "from" is only a preposition.
+                scores = {name: score - HINT * (cues.get(name) == HINT) for name, score in scores.items()}
+            is_late = start > len(layout.text) * 0.45 and phase is not Phase.HISTORY
+            # Once a story is under way, writers give the year again only for a date that matters.
+            scores[DISCHARGE] += HINT * (
+                is_late and when.year is not None and cues.get(DISCHARGE) != PLAIN and not cues.get(WRITTEN)
+            )
+            scores[DISCHARGE] += 0.5 if is_late else -1.5 if start > _HEAD else 0.5
+            scores[ADMISSION] += -1.0 if is_late else 0.5
+            scores[WRITTEN] -= 0.0 if start > len(layout.text) - _TAIL and when.year is not None else 2.0
+            if is_a_closing_field:
+                scores = {name: score + 2.0 for name, score in scores.items()}
+        if not is_a_date:
+            # "Discharged on POD 5" states the discharge, but no date can be counted from itself.
+            own = when.reference.value if when.reference else None
+            scores = {
+                name: score - (start > _HEAD and start < len(layout.text) / 2)
+                if cues.get(name) == PLAIN and name != WRITTEN and own not in (name, "NOW")
+                else -LABEL
+                for name, score in scores.items()
+            }
+        if role:
+            scores = dict.fromkeys(scores, -LABEL) | {role: LABEL + PLAIN - 0.01 * dated}
+        dated += is_a_date and role != BIRTH
+        mentions.append(_Mention(index, when, scores))
+    return mentions
+
+
+def _by_what_follows(layout: Layout, end: int) -> dict[str, float]:
+    """ "On 3/4 she was admitted"; and a date on a line of its own is a letter's."""
+    words = layout.words_after(end)
+    if not words.strip(f" \n{BREAK}"):
+        return {WRITTEN: HINT}
+    return {
+        role: strength for role, strength in cue_strengths(words[:45]).items() if strength == PLAIN and role != WRITTEN
+    }
+
+
+def _best(mentions: Sequence[_Mention], role: str, least: float) -> _Mention | None:
+    return max(
+        (found for found in mentions if found.scores[role] >= least), key=lambda found: found.scores[role], default=None
+    )
+
+
+def _stay_length(first: _Mention, last: _Mention) -> int | None:
+    """In days, roughly; None when either is no calendar date."""
+    if first.day_of_year is None or last.day_of_year is None:
+        return None
+    days = last.day_of_year - first.day_of_year
+    if first.when.year is None or last.when.year is None:
+        return days % _YEAR
+    return days + _YEAR * ((last.when.year - first.when.year + 50) % 100 - 50)
+
+
+def _is_in_order(first: _Mention, last: _Mention) -> bool:
+    days = _stay_length(first, last)
+    return days is None or -1 <= days <= _LONGEST_STAY
+
+
+def _stay(
+    mentions: Sequence[_Mention], expressions: Sequence[Expression], layout: Layout, is_a_stay: bool
+) -> dict[str, int]:
+    """The best admission and discharge together. Either may be missing."""
+
+    def likely(role: str) -> list[_Mention | None]:
+        ranked = sorted((found for found in mentions if found.scores[role] > 0), key=lambda found: -found.scores[role])
+        return [None, *ranked[:_MOST_CANDIDATES]]
+
+    def worth(pair: tuple[_Mention | None, _Mention | None]) -> float:
+        first, last = pair
+        total = sum(
+            found.scores[role] - _ENOUGH + 0.4
+            for found, role in zip(pair, (ADMISSION, DISCHARGE), strict=True)
+            if found
+        )
+        opens_the_note = first is not None and first is mentions[0] and first.scores[WRITTEN] <= first.scores[ADMISSION]
+        total += opens_the_note and is_a_stay
+        if not first or not last:
+            lone = first or last
+            return total + (_side_share(lone, mentions, 1 if first else -1) if lone and is_a_stay else 0.0)
+        if last.scores[ADMISSION] > last.scores[DISCHARGE] + 1 and last.index < first.index:
+            return -LABEL
+        are_labelled = min(first.scores[ADMISSION], last.scores[DISCHARGE]) >= LABEL + HINT
+        if (
+            first is last
+            or last.scores[WRITTEN] > last.scores[DISCHARGE] + 1
+            or not (are_labelled or (_is_in_order(first, last) and (last.day_of_year or last.index > first.index)))
+        ):
+            return -LABEL
+        spans = sorted(expressions[found.index].span for found in (first, last))
+        are_neighbours = abs(last.index - first.index) == 1 and spans[1][0] - spans[0][1] < 90 and spans[0][0] < _HEAD
+        is_a_range = are_neighbours and _BETWEEN_ENDS.fullmatch(layout.folded, spans[0][1], spans[1][0])
+        return (
+            total
+            + 1.5 * (are_neighbours and is_a_stay)
+            + 1.0 * bool(is_a_range)
+            + 1.5 * _enclosed_share(first, last, mentions)
+        )
+
+    best = max(product(likely(ADMISSION), likely(DISCHARGE)), key=worth)
+    return {role: found.index for role, found in zip((ADMISSION, DISCHARGE), best, strict=True) if found}
+
+
+def _others(mentions: Sequence[_Mention], *but: _Mention) -> list[_Mention]:
+    return [found for found in mentions if found.day_of_year and all(found is not other for other in but)][:60]
+
+
+def _enclosed_share(first: _Mention, last: _Mention, mentions: Sequence[_Mention]) -> float:
+    length, others = _stay_length(first, last), _others(mentions, first, last)
+    if length is None:
+        return _side_share(first, mentions, 1) / 1.5
+    return sum(0 <= (_stay_length(first, found) or 0) <= length for found in others) / (len(others) + 1)
+
+
+def _side_share(mention: _Mention, mentions: Sequence[_Mention], side: int) -> float:
+    """The share of the other dates within two months after it, or before it."""
+    others = _others(mentions, mention)
+    gaps = (_stay_length(mention, found) if side > 0 else _stay_length(found, mention) for found in others)
+    return sum(gap is not None and 0 <= gap <= 60 for gap in gaps) / (len(others) + 1)

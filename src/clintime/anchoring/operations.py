@@ -18,12 +18,14 @@ _SURGERY = (
     r"|repair(?:ed)?|fixation|fusion|amputation|debridement|washout"
     r"|(?:re-?)?explor(?:ation|ed)|(?:re-?)?operat(?:ion|ed)|surgery|whipple|hartmann|nail(?:ing|ed)|clipp(?:ing|ed)"
     r"|evacuat(?:ion|ed)|excision|ligation|revision"
-    r"|reconstruction|decompression|grafting|graft|flap|takeback|takedown|reclosure|closure|plating|window"
+    r"|reconstruction|decompression|grafting|graft|flap|h?sct|takeback|burr holes|curettage|d&c|enucleation"
+    r"|lobectomy|cerclage|ltcs|c/s|takedown|reclosure|closure|plating|window"
     r"|laparoscopy|operating (?:room|suite|theat(?:re|er))|theatre|or(?=[\s,.;])"
 )
 _PROCEDURE = (
     r"procedure|ercp|pci|ablation|emboli[sz]ation|coiling|catheteri[sz]ation|stenting|drainage"
-    r"|implant(?:ation|ed)?|[a-z]+centesis|shunt|pacemaker|insertion|placement|tips|infus(?:ion|ed)"
+    r"|implant(?:ation|ed)?|filter|coiled|exchange|cardioversion|induction|bronchoscopy|[a-z]+centesis|shunt"
+    r"|pacemaker|insertion|placement|tips|infus(?:ion|ed)"
 )
 _MENTION = compiled(rf"\b(?:(?P<delivery>{_DELIVERY})|(?P<surgery>{_SURGERY})|(?P<procedure>{_PROCEDURE}))\b")
 _HAPPENS = re.compile(

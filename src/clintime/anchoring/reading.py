@@ -9,10 +9,11 @@ from clintime.expressions.forms import DateOrder
 from clintime.expressions.grammar import find_expressions
 from clintime.expressions.style import style_of
 from clintime.notes.layout import Layout
-from clintime.notes.note import NOTE_DATES, Note
+from clintime.notes.note import ADMISSION, DISCHARGE, NOTE_DATES, Note
 from clintime.params.dates import DatesParams
 from clintime.time.minutes import DAY
 
+_FAR, _SLACK, _CLEARLY = 300.0, 10.0, 3.0
 _NEAR_BEFORE, _NEAR_AFTER = 21 * DAY, 60 * DAY
 
 
@@ -22,16 +23,34 @@ def read_document(note: Note, params: DatesParams, order: DateOrder | None = Non
     style, is_certain = style_of(layout.folded, order)
     given = {role: moment for role in NOTE_DATES if (moment := note.date_of(role))}
     document = Document(layout, find_expressions(layout, style), given, params)
+    if not is_certain and sum(found.reading.swappable for found in document.expressions) > 1:
+        other = replace(style, order="mdy" if style.order == "dmy" else "dmy")
+        swapped = Document(layout, find_expressions(layout, other), given, params)
+        if _spread(swapped) * _CLEARLY < _spread(document):
+            style, document = other, swapped
     if doubted := _doubted(document):
         kept = [found for index, found in enumerate(document.expressions) if index not in doubted]
         document = Document(layout, kept, given, params)
     guessed = next((found for found in document.expressions if found.reading.swappable), None)
     if guessed and not is_certain:
-        reading = "day first, as the note reads as British" if style.order == "dmy" else "month first"
+        reading = "day first, which fits the note better" if style.order == "dmy" else "month first"
         words = note.text[slice(*guessed.span)]
         warning = f"no date shows the order of day and month, so {words!r} was read {reading}; --date-order sets it"
         note = replace(note, warnings=(*note.warnings, warning))
     return note, document
+
+
+def _spread(document: Document) -> float:
+    """How far, in days, the ambiguous dates lie outside the stay, plus its length. The wrong order scatters them."""
+    resolution = Resolution(document).run(choose_by_rule)
+    known = [moment.point for role in NOTE_DATES if (moment := resolution.moment(role))]
+    doubtful = (index for index, found in enumerate(document.expressions) if found.reading.swappable)
+    points = [moment.point for index in doubtful if (moment := resolution.moment(index))]
+    admitted, discharged = resolution.moment(ADMISSION), resolution.moment(DISCHARGE)
+    if not known or not points or (admitted and discharged and discharged.point < admitted.point):
+        return _FAR
+    outside = sum(min(max(min(known) - point, point - max(known), 0) / DAY, _FAR) for point in points) / len(points)
+    return _SLACK + outside + (max(known) - min(known)) / DAY
 
 
 def _doubted(document: Document) -> set[int]:

@@ -18,7 +18,8 @@ _SURELY_AHEAD = (
     r"|could (?:you|your)|can be|grateful"
 )
 _AHEAD = (
-    r"follow[- ]?up|return|scheduled|booked|arranged|appointments?|appt|due|plan(?:s|ned)?|anticipated?|expected|likely"
+    r"follow[- ]?up|return|scheduled|booked|set for|trial|arranged|appointments?|appt|due|plan(?:s|ned)?"
+    r"|anticipated?|expected|likely"
     r"|(?:was|advised|asked|instructed|told) to|to (?:be|see|have|complete|finish|continue|start|come|follow|call)"
     r"|re-?check|reassess|obtain|repeat|resume|continue|stop|remove|see|review|may|can|needs?|last dose|ends?|begins"
     r"|starts|runs?|thru|mtg|clinic|eot|expected"

@@ -36,7 +36,7 @@ _WORD_END = r"(?:(?<![a-z0-9])|(?![a-z0-9]))"
 def find_expressions(layout: Layout, style: Style) -> list[Expression]:
     """Every time expression, in text order. Where matches overlap, the longest stands."""
     taken, kept = bytearray(len(layout.text)), []
-    for _, expression in sorted(_candidates(layout, style), key=_longest_first):
+    for _, expression in sorted(candidates(layout, style), key=_longest_first):
         start, end = expression.span
         if not any(taken[start:end]):
             taken[start:end] = b"\1" * (end - start)
@@ -51,7 +51,7 @@ def _longest_first(candidate: tuple[int, Expression]) -> tuple[int, int, int]:
     return start - end, priority, start
 
 
-def _candidates(layout: Layout, style: Style) -> Iterator[tuple[int, Expression]]:
+def candidates(layout: Layout, style: Style) -> Iterator[tuple[int, Expression]]:
     for pattern, rules in _BY_PATTERN.items():
         for match in compiled(f"{_WORD_START}(?:{pattern}){_WORD_END}").finditer(layout.folded):
             for priority, rule in rules:

@@ -53,8 +53,8 @@ _FILLER = (
 _NOUNS = {
     Reference.ADMISSION: r"admission|admit|adm|entry|presentation|presenting|arrival|arriving|hospitali[sz]ation"
     r"|(?:being|s?he was) admitted"
-    r"|(?:s?he|they) (?:came|arrived|presented|reached us|got here)|coming (?:in|to)|visit|stay",
-    Reference.DISCHARGE: r"discharge|d/c|dc|release|departure|(?:s?he|they) (?:left|leaves|went home|goes home"
+    r"|(?:s?he|they|you) (?:came|arrived|presented|reached us|got here)|coming (?:in|to)|visit|stay",
+    Reference.DISCHARGE: r"discharge|d/c|dc|release|departure|(?:s?he|they|you) (?:left|leaves|went home|goes home"
     r"|was discharged|is discharged)|going home|leaving|death",
     Reference.OPERATION: r"surgery|(?:re-?)?operation|op|procedure|transplant(?:ation)?|delivery|c-section"
     r"|ca?esarean|bypass|repair|cabg"

@@ -28,7 +28,8 @@ _TITLES = {
     r"|pending|for (?:the )?(?:gp|pcp)|arrangements|aftercare|next steps",
     Phase.COURSE: r"course|summary of (?:hosp|stay|care|treat)|progress|management|\bstay\b|by (?:problem|system)"
     r"|in hospital",
-    Phase.BACKGROUND: r"\bpast\b|\bp[ms]hx?\b|social|family|allerg|background|home med|medications? (?:on|prior|before)"
+    Phase.BACKGROUND: r"\bpast\b|\bp[ms]hx?\b|social|family (?:[a-z]+ )?(?:history|hx)|^family$|allerg|background"
+    r"|home med|medications? (?:on|prior|before)"
     r"|(?:surgical|medical|psychiatric) history|habits|immuni[sz]ations",
     Phase.DISCHARGE: r"(?:discharge|d/c|dc) (?:med|cond|exam|lab|status|disp|day|vital|weight)"
     r"|(?:on|at|upon) (?:discharge|d/c)"
@@ -43,7 +44,7 @@ _TITLE = re.compile(
     rf"(?:^|(?<=[{BREAK}\n])|(?<=\. ))[ #*]{{0,8}}(?P<title>[a-z][a-z /&'-]{{1,48}}?) {{0,3}}"
     rf"(?::|(?P<alone>(?=[{BREAK}\n])))"
 )
-_SENTENCE_END = re.compile(rf"[.!?](?=[\s{BREAK}])|{BREAK}")
+_SENTENCE_END = re.compile(rf"(?<!\.)[.!?](?=[\s{BREAK}])|{BREAK}")
 _ABBREVIATION = re.compile(
     r"(?:\b(?:dr|mrs?|ms|st|vs|no|approx|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|e\.g|i\.e|q|p\.o|i\.v)"
     r"|^\s*\d{1,2} ?)$"
@@ -51,6 +52,8 @@ _ABBREVIATION = re.compile(
 _DOTTED = re.compile(r"\b[a-z]\.[a-z]$|(?<![^\s])[a-z]$")
 _PARAGRAPH = re.compile(rf"{BREAK} *{BREAK}")
 _TOKEN = re.compile(r"[^\W_]+(?:['./-][^\W_]+)*|\S")
+_NO_SECTION = r"\b(?:dates?|note|length|unit|service|clinic|cent(?:er|re)|program)\b"
+_TITLE_LINES = 100
 _LONGEST_SENTENCE = 1200
 
 
@@ -103,8 +106,10 @@ def _sections(folded: str) -> list[Section]:
         title = match["title"]
         if len(title.split()) > (6 if match["alone"] is None else 5):
             continue
+        if match.start() < _TITLE_LINES and match["alone"] is not None and "history" not in title:
+            continue
         phase = next((phase for phase, pattern in _PHASES.items() if pattern.search(title)), None)
-        if phase and phase is not sections[-1].phase and not re.search(r"\bdates?\b|\bnote\b|length", title):
+        if phase and phase is not sections[-1].phase and not re.search(_NO_SECTION, title):
             sections.append(Section(match.start(), phase))
     return sections
 

@@ -13,6 +13,7 @@ from clintime.anchoring.resolution import Choice, Resolution
 from clintime.anchoring.rules import choose_by_rule
 from clintime.anchoring.tense import Tense
 from clintime.expressions.forms import Reference
+from clintime.expressions.joining import day_beside
 from clintime.notes.note import BIRTH, NOTE_DATES, WRITTEN
 from clintime.time.minutes import NOON
 from clintime.time.moment import Moment
@@ -46,11 +47,20 @@ def candidates(view: View, node: Node) -> list[Candidate]:
     """The rules' own choice comes first."""
     resolution = view.resolution
     choices = [choose_by_rule(resolution, node), None]
+    document = resolution.document
+    if isinstance(node, int) and (day := day_beside(document.expressions, node, document.layout.folded)) is not None:
+        # "5 a.m. the next morning" leaves no doubt about the day that it counts from.
+        return _distinct(view, node, [choices[0], *_ways(resolution, node, day)])
     choices += (
         choice for anchor in dict.fromkeys(_anchors(resolution, node)) for choice in _ways(resolution, node, anchor)
     )
     if isinstance(node, Operation):
         choices.append(pinned_by_its_days(resolution, node))
+    return _distinct(view, node, choices)
+
+
+def _distinct(view: View, node: Node, choices: list[Choice | None]) -> list[Candidate]:
+    resolution = view.resolution
     found: dict[object, Candidate] = {}
     for choice in choices:
         if choice is None:
@@ -59,7 +69,7 @@ def candidates(view: View, node: Node) -> list[Candidate]:
             anchor = view.moment(choice.anchor)
             moment = resolution.trial(node, choice, anchor)
             found.setdefault((choice.anchor, moment, choice.setting.next_day), Candidate(choice, anchor, moment))
-    return list(found.values())
+    return list(found.values()) or [Candidate(None)]
 
 
 def _anchors(resolution: Resolution, node: Node) -> Iterator[Anchor]:

@@ -1,5 +1,6 @@
 """Turn labelled notes into ranking problems. Any candidate that gives the right date is right."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -11,11 +12,14 @@ from clintime.anchoring.resolution import Choice, Resolution
 from clintime.anchoring.resolver.candidates import Candidate, View, candidates
 from clintime.anchoring.resolver.features import Features, describe
 from clintime.anchoring.rules import choose_by_rule
+from clintime.notes.layout import Layout
 from clintime.notes.note import ADMISSION, DISCHARGE, NOTE_DATES, OPERATION, WRITTEN, Note, Span, Timex
 from clintime.params.dates import DatesParams
 from clintime.scoring.spans import match_spans
 from clintime.time.minutes import DAY
 from clintime.time.moment import Moment, Precision
+
+_TITLE = re.compile(r"[^:\n]{0,60}:?")
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,16 @@ def examples_of(gold: Note, params: DatesParams) -> list[Example]:
 
     Resolution(document).run(choose)
     return examples
+
+
+def without_titles(gold: Note) -> Note:
+    """The note with its section titles blanked, as in letters and in notes whose titles are unfamiliar."""
+    text = gold.text
+    for section in Layout(text).sections[1:]:
+        title = _TITLE.match(text, section.start)
+        if title:
+            text = text[: title.start()] + re.sub(r"[^\n]", " ", title[0]) + text[title.end() :]
+    return replace(gold, text=text)
 
 
 def without_discharge_date(gold: Note) -> Note | None:

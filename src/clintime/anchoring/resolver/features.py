@@ -15,6 +15,7 @@ from clintime.anchoring.resolver.candidates import Candidate, View
 from clintime.anchoring.words import content_words, sentence_words
 from clintime.expressions.forms import Reference
 from clintime.expressions.joining import day_beside
+from clintime.notes.layout import Phase
 from clintime.notes.note import ADMISSION, DISCHARGE
 from clintime.time.minutes import DAY, HOUR
 from clintime.time.moment import Moment
@@ -209,6 +210,17 @@ class _Story:
             "sentences_to_course": document.layout.sentence_number(document.course_start)
             - document.layout.sentence_number(start),
         }
+        if admitted := self._marks["admission"]:
+            told = (
+                view.moment(index)
+                for index in before
+                if index not in document.roles.values() and document.phase(index) is not Phase.PROCEDURES
+            )
+            self._mention["days_told_since_admission"] = sum(moment.order(admitted) > 0 for moment in told if moment)
+        self._mention["stay_markers_before"] = sum(
+            document.points[index].ordinal or document.points[index].reference is Reference.OPERATION
+            for index in before
+        )
         arrival = ARRIVES.search(document.layout.folded, end, end + REACH // 4)
         if arrival:
             self._mention["dates_before_arrival"] = len(document.points_between(end, arrival.start()))

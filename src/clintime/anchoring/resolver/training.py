@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression
 
 from clintime.anchoring.dates import predict_all
 from clintime.anchoring.reading import read_document
-from clintime.anchoring.resolver.examples import Example, examples_of, without_discharge_date
+from clintime.anchoring.resolver.examples import Example, examples_of, without_discharge_date, without_titles
 from clintime.anchoring.resolver.forest import Floats, Forest, matrix
 from clintime.anchoring.resolver.model import Resolver, log_odds
 from clintime.corpora.splits import name_hash
@@ -30,7 +30,8 @@ def fit(training: Sequence[Note], development: Sequence[Note], params: ResolverP
 
 def training_examples(notes: Sequence[Note], dates: DatesParams) -> list[Example]:
     blanked = filter(None, map(without_discharge_date, notes[::2]))
-    return [example for note in (*notes, *blanked) for example in examples_of(note, dates)]
+    untitled = [bare for note in notes[1::2] if (bare := without_titles(note)).text != note.text]
+    return [example for note in (*notes, *blanked, *untitled) for example in examples_of(note, dates)]
 
 
 def cross_validated(

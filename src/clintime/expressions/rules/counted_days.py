@@ -10,7 +10,8 @@ rules = Rules()
 
 _NUMBERED = rf"~(?:#|no\.?|number|-|\+)?~(?P<number>{WHOLE})(?![.:]\d)"
 _POST = (
-    r"(?:post~-?~(?:op(?:erative(?:ly)?)?\.?|surgical|surgery|procedur(?:e|al)|partum|natal|transplant|cath"
+    r"(?:post~-?~(?:op(?:erative(?:ly)?)?\.?|surgical|surgery|procedur(?:e|al)|partum|natal|transplant|coiling"
+    r"|exchange|cath"
     r"|delivery|debridement|[a-z]{2,16}(?:tomy|plasty))|p\.o\.)"
 )
 _POSTOPERATIVE_DAY = rf"(?:{_POST}~(?:days?|date)|p\.?o\.?d\.?|ppd)"
@@ -81,8 +82,6 @@ def _day_of_something(hit: Hit) -> Reading | None:
     own, cue = hit["own"], hit["cue"]
     if own:
         when = _counted(hit, Reference.BIRTH) if own.startswith("of") else _after_operation(hit, own)
-    elif "+" in hit.text:
-        when = _counted(hit, Reference.OPERATION, "transplant")
     elif hit["link"] in ("", "in") or cue.startswith(("hosp", "the hosp")):
         when = _counted(hit, Reference.ADMISSION, "day")
     elif hit["link"] == "of":
@@ -100,6 +99,15 @@ def numbered_day(hit: Hit) -> Reading | None:
         None
         if is_a_rate or (hit.text.startswith("days") and not hit.follows("on|from|between"))
         else _day_of_something(hit)
+    )
+
+
+@rules.add("engrafted on [D+12]", r"d(?:ay)?~(?P<sign>\+|(?<=\s)-|(?<=d)-)(?P<number>\d\d?\d?)(?![\d.]\d)")
+def transplant_day(hit: Hit) -> When | None:
+    days = int(hit["number"]) * (1 if hit["sign"] == "+" else -1)
+    is_a_vitamin = hit.follows("vitamin|vit|anti-?") or hit.precedes(MEASURE)
+    return (
+        None if is_a_vitamin else When(reference=Reference.OPERATION, offset=Amount(days, Unit.DAY), cue="transplant")
     )
 
 

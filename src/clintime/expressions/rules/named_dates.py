@@ -150,8 +150,14 @@ def day_of_month(hit: Hit) -> When | None:
     day, in_words = read_whole(hit["day"]), hit["day"][0].isalpha()
     if in_words and (day <= 2 or not hit.follows("on|by|until|since")):
         return None
-    is_last = is_last or (
-        day > 12 and hit.follows("on") and not hit.precedes("week|day|percentile|centile|floor|hospital|post[a-z-]*")
+    is_last = (
+        is_last
+        or hit.follows(WEEKDAY)
+        or (
+            day > 12
+            and hit.follows("on")
+            and not hit.precedes("week|day|percentile|centile|floor|hospital|post[a-z-]*")
+        )
     )
     return When(day=day) if is_last and is_dated and 1 <= day <= 31 else None
 

@@ -162,7 +162,7 @@ def day_of_an_event(hit: Hit) -> Reading | None:
     return None if is_a_date else _days(Reference.EVENT, 0, hit["part"], hit["cue"])
 
 
-@rules.add("Lasix on [DOA]", "doa|dod|admit(?:-| )day", after=r"(?![\s:]*\d)")
+@rules.add("Lasix on [DOA]", "doa|dod|admi(?:t|ssion)(?:-| )day", after=r"(?![\s:#]*\d)")
 def abbreviated_day(hit: Hit) -> Reading | None:
     return (
         _days(Reference.DISCHARGE if hit.text == "dod" else Reference.ADMISSION, 0)
@@ -171,7 +171,9 @@ def abbreviated_day(hit: Hit) -> Reading | None:
     )
 
 
-@rules.add("on [the day she left]", rf"the (?P<part>{DAY_OR_PART}|time) (?:that )?(?=s?he |they )(?P<cue>{REFERENCE})")
+@rules.add(
+    "on [the day she left]", rf"the (?P<part>{DAY_OR_PART}|time) (?:that )?(?=s?he |they |you )(?P<cue>{REFERENCE})"
+)
 def day_she_came(hit: Hit) -> Reading:
     return _days(reference_of(hit["cue"]), 0, hit["part"], hit["cue"])
 

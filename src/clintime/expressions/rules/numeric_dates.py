@@ -22,7 +22,7 @@ _LABEL = (
     rf"(?:dated?|admission|admit(?:ted)?|adm|discharged?|disch|released|d/c|dc|do[abds]|birth|service)[\s:.{BREAK}]*"
 )
 _IDENTIFIER = (
-    r"(?:mrn?|record|unit|account|acct|id|number|no|lot|phone|tel|fax|pager|ext|room|rm|bed|version|ref"
+    r"(?:mrn?|record|account|acct|id|number|no|lot|phone|tel|fax|pager|ext|room|rm|bed|version|ref"
     r"|code)\.?~(?:no\.?)?~[:#]?~#?|#"
 )
 _SCORE_BEFORE = (
@@ -68,7 +68,9 @@ def year_first(hit: Hit) -> When:
     return When(int(hit["year"]), int(hit["month"]), int(hit["day"]), clock=clock)
 
 
-rules.block("identifier", "MRN: [12-04-77]", TRIPLE, before=_IDENTIFIER)
+@rules.add("MRN: [12-04-77]", TRIPLE, before=_IDENTIFIER)
+def identifier(hit: Hit) -> NotATime | None:
+    return None if hit["sep"] == "/" and not hit.follows(r"mrn~:?|#|no\.?|number") else NotATime()
 
 
 @rules.add("on [12/28/2019]", TRIPLE)

@@ -6,7 +6,7 @@ from clintime.formats.markup.syntax import LabelError
 from clintime.notes.note import Timex
 
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTHS = "january february march april may june july august september october november december".split()
 _NUMERIC_DATE = re.compile(r"(?<![\d.:/-])\d{1,4}[/-]\d{1,2}(?:[/-]\d{1,4})?(?![\d:])")
 
 
@@ -20,7 +20,7 @@ def check_against_text(timex: Timex) -> None:
         raise LabelError(f"wrong weekday: {moment.value} is a {_WEEKDAYS[day.weekday()].title()}")
     if timex.offset is not None:
         return
-    months = {index for index, name in enumerate(_MONTHS, 1) for word in words if word.startswith(name)}
+    months = {index for index, name in enumerate(_MONTHS, 1) for word in words if name.startswith(word)}
     if months and len(moment.value) > 4 and day.month not in months:
         raise LabelError(f"the text names another month than {moment.value}")
     if numeric := _NUMERIC_DATE.search(timex.text):

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from clintime.anchoring.pairs import all_pairs, build_pairs, pair_counts, read_pairs, write_pairs
+from clintime.anchoring.paper.pairs import all_pairs, build_pairs, pair_counts, read_pairs, write_pairs
 from clintime.params.pairs import PairsParams
 from clintime.problems import InputError
 from tests.neural.tiny import invented_corpus, invented_note

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from clintime.anchoring.bert_pair import BertPair
-from clintime.anchoring.pairs import PAIR_LABELS, PAIR_SPLITS, Dataset
+from clintime.anchoring.paper.bert_pair import BertPair
+from clintime.anchoring.paper.pairs import PAIR_LABELS, PAIR_SPLITS, Dataset
 from clintime.corpora.splits import of_split
 from clintime.formats.metrics import Metrics
 from clintime.notes.note import Note

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from clintime.anchoring.choices import NO_LABELS
-from clintime.anchoring.label_sets import NO_2015_TABLE, Labelled, labels_2015
+from clintime.anchoring.paper.choices import NO_LABELS
+from clintime.anchoring.paper.label_sets import NO_2015_TABLE, Labelled, labels_2015
 from clintime.formats.metrics import Metrics
 from clintime.formats.ri2015 import AnchorRow
 from clintime.notes.anchor_classes import ANCHOR_CLASSES, RELATIONS, relative_mentions

@@ -8,9 +8,9 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from clintime.anchoring.choices import RELATION_NAMES, Choice, anchor_name, with_choices
-from clintime.anchoring.pair_text import PairText, Segments
-from clintime.anchoring.pairs import PAIR_LABELS, Pair, candidates
+from clintime.anchoring.paper.choices import RELATION_NAMES, Choice, anchor_name, with_choices
+from clintime.anchoring.paper.pair_text import PairText, Segments
+from clintime.anchoring.paper.pairs import PAIR_LABELS, Pair, candidates
 from clintime.formats.model_files import read_description, save_model
 from clintime.neural.batching import padded, sorted_batches
 from clintime.neural.checkpoints import checkpoint_path, read_tensors, write_tensors

@@ -6,12 +6,12 @@ from scipy.sparse import csr_matrix
 from sklearn.model_selection import StratifiedKFold, train_test_split
 from sklearn.svm import SVC
 
-from clintime.anchoring.label_sets import labels_2015, labels_2020, role_labels, with_label_bug
-from clintime.anchoring.svm import Svm, gold_flags
-from clintime.anchoring.svm_experiment import on_release, on_roles
-from clintime.anchoring.svm_features import Features
-from clintime.anchoring.svm_folds import CrossValidation, folds_by_note, stratified_folds
-from clintime.anchoring.svm_machine import APPENDIX, GRID, Kernels, Machine
+from clintime.anchoring.paper.label_sets import labels_2015, labels_2020, role_labels, with_label_bug
+from clintime.anchoring.paper.svm import Svm, gold_flags
+from clintime.anchoring.paper.svm_experiment import on_release, on_roles
+from clintime.anchoring.paper.svm_features import Features
+from clintime.anchoring.paper.svm_folds import CrossValidation, folds_by_note, stratified_folds
+from clintime.anchoring.paper.svm_machine import APPENDIX, GRID, Kernels, Machine
 from clintime.formats.ri2015 import AnchorRow
 from clintime.notes.anchor_classes import relative_mentions
 from clintime.params.svm import SvmParams

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from clintime.anchoring.choices import NO_LABELS
-from clintime.anchoring.label_sets import (
+from clintime.anchoring.paper.choices import NO_LABELS
+from clintime.anchoring.paper.label_sets import (
     NO_2015_TABLE,
     ROLES,
     Labelled,
@@ -14,10 +14,10 @@ from clintime.anchoring.label_sets import (
     role_labels,
     with_label_bug,
 )
-from clintime.anchoring.svm import Svm, gold_flags
-from clintime.anchoring.svm_features import Features, vocabulary_of
-from clintime.anchoring.svm_folds import CrossValidation
-from clintime.anchoring.svm_machine import APPENDIX
+from clintime.anchoring.paper.svm import Svm, gold_flags
+from clintime.anchoring.paper.svm_features import Features, vocabulary_of
+from clintime.anchoring.paper.svm_folds import CrossValidation
+from clintime.anchoring.paper.svm_machine import APPENDIX
 from clintime.corpora.splits import of_split
 from clintime.formats.metrics import Metrics
 from clintime.formats.ri2015 import AnchorRow

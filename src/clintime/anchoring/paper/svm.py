@@ -8,10 +8,10 @@ from typing import ClassVar, Self
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from clintime.anchoring.choices import RELATION_NAMES, Choice, with_choices
-from clintime.anchoring.label_sets import ROLES, Labelled
-from clintime.anchoring.svm_features import Bag, Features, vectors, vocabulary_of
-from clintime.anchoring.svm_machine import Floats, Kernels, Machine, Setting
+from clintime.anchoring.paper.choices import RELATION_NAMES, Choice, with_choices
+from clintime.anchoring.paper.label_sets import ROLES, Labelled
+from clintime.anchoring.paper.svm_features import Bag, Features, vectors, vocabulary_of
+from clintime.anchoring.paper.svm_machine import Floats, Kernels, Machine, Setting
 from clintime.formats.model_files import read_arrays, read_description, save_model
 from clintime.notes.anchor_classes import named_anchor, neighbours, relative_mentions
 from clintime.notes.note import ADMISSION, Note, Timex

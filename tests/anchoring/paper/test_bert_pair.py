@@ -5,10 +5,10 @@ import torch
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves
 
-from clintime.anchoring.bert_pair import BertPair
-from clintime.anchoring.bert_pair_experiment import evaluate
-from clintime.anchoring.pair_text import PairText
-from clintime.anchoring.pairs import all_pairs, build_pairs
+from clintime.anchoring.paper.bert_pair import BertPair
+from clintime.anchoring.paper.bert_pair_experiment import evaluate
+from clintime.anchoring.paper.pair_text import PairText
+from clintime.anchoring.paper.pairs import all_pairs, build_pairs
 from clintime.neural.training import Trainer
 from clintime.notes.anchor_classes import relative_mentions
 from clintime.params.bert_pair import BertPairParams

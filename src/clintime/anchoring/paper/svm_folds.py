@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from clintime.anchoring.label_sets import Labelled
-from clintime.anchoring.svm import gold_flags
-from clintime.anchoring.svm_features import Features, vectors, vocabulary_of
-from clintime.anchoring.svm_machine import GRID, Kernels, Machine, Setting
+from clintime.anchoring.paper.label_sets import Labelled
+from clintime.anchoring.paper.svm import gold_flags
+from clintime.anchoring.paper.svm_features import Features, vectors, vocabulary_of
+from clintime.anchoring.paper.svm_machine import GRID, Kernels, Machine, Setting
 from clintime.corpora.splits import name_hash
 from clintime.formats.metrics import Metrics
 from clintime.scoring.classifiers import Flags, binary_scores, mean_over_folds

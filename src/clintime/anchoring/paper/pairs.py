@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from clintime.anchoring.choices import NO_LABELS, RELATION_NAMES, SECTION_TIMES, anchor_name
+from clintime.anchoring.paper.choices import NO_LABELS, RELATION_NAMES, SECTION_TIMES, anchor_name
 from clintime.corpora.splits import of_split
 from clintime.formats.files import parse_csv, read_text, write_text
 from clintime.formats.i2b2_xml import is_bare_section_time

@@ -1,7 +1,7 @@
 """What `bert-pair` reads of a pair: two marked windows of the note."""
 
-from clintime.anchoring.choices import SECTION_TIMES
-from clintime.anchoring.token_windows import TokenWindows
+from clintime.anchoring.paper.choices import SECTION_TIMES
+from clintime.anchoring.paper.token_windows import TokenWindows
 from clintime.notes.note import Note, Timex
 from clintime.params.bert_pair import BertPairParams
 

@@ -9,7 +9,7 @@ from functools import lru_cache
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from clintime.anchoring.token_windows import TokenWindows
+from clintime.anchoring.paper.token_windows import TokenWindows
 from clintime.notes.anchor_classes import neighbours
 from clintime.notes.note import Note, Timex
 from clintime.time.conventions import Convention

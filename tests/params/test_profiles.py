@@ -1,0 +1,42 @@
+import pkgutil
+from importlib import import_module
+
+import pytest
+import yaml
+
+import clintime.params
+from clintime.params.profiles import profile_params
+from clintime.params.section import Section
+from clintime.params.tagger import TaggerParams
+from clintime.problems import InputError
+
+SECTIONS = {
+    value.key: value
+    for module in pkgutil.iter_modules(clintime.params.__path__)
+    for value in vars(import_module(f"clintime.params.{module.name}")).values()
+    if isinstance(value, type) and issubclass(value, Section) and hasattr(value, "key")
+}
+
+
+@pytest.mark.parametrize("profile", ["default", "open", "paper"])
+def test_every_section_of_every_profile_is_typed_and_valid(repository, tmp_path, profile):
+    params = profile_params(repository, profile)
+    (tmp_path / "params.yaml").write_text(yaml.safe_dump(params))
+    loaded = {key: section.load(tmp_path / "params.yaml") for key, section in SECTIONS.items()}
+    assert set(params) == {"version", *loaded}
+    assert loaded["run"].profile == profile
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("version: 1\ntagger: {epoch: 3}", "tagger.epoch: Extra"),
+        ("version: 1\ntagger: {epochs: 0}", "tagger.epochs: Input should be greater"),
+        ("version: 2", "reads version 1, not 2"),
+        ("tagger: [", "not valid YAML"),
+    ],
+)
+def test_a_bad_param_is_named(tmp_path, content, cause):
+    (tmp_path / "params.yaml").write_text(content)
+    with pytest.raises(InputError, match=cause):
+        TaggerParams.load(tmp_path / "params.yaml")

@@ -1,0 +1,62 @@
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+import yaml
+
+from tests.neural.tiny import write_tiny_bert
+
+
+class Workspace:
+    def __init__(self, root, profile):
+        self.root = root
+        subprocess.run([sys.executable, "-m", "clintime", "init", root, "--profile", profile], check=True)
+
+    def run(self, *command, check=True):
+        program = command if command[0] == "git" else (sys.executable, "-m", *command)
+        identity = {
+            f"GIT_{who}_{what}": "test@localhost" for who in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")
+        }
+        done = subprocess.run(program, cwd=self.root, capture_output=True, text=True, env=os.environ | identity)
+        assert not check or done.returncode == 0, done.stdout + done.stderr
+        return done
+
+    def repro(self, *arguments):
+        """The stages that ran."""
+        return set(re.findall(r"Running stage '(.+)'", self.run("clintime", "repro", *arguments).stdout))
+
+    def set(self, **sections):
+        params = yaml.safe_load((self.root / "params.yaml").read_text())
+        for key, values in sections.items():
+            params[key] |= values
+        (self.root / "params.yaml").write_text(yaml.safe_dump(params, sort_keys=False))
+
+    def commit(self):
+        self.run("git", "add", "--all")
+        self.run("git", "commit", "--message", "Run")
+
+
+@pytest.fixture(scope="session")
+def tiny_workspace(tmp_path_factory):
+    """Makes a workspace with a few notes and the smallest models."""
+    encoder = tmp_path_factory.mktemp("encoder")
+    write_tiny_bert(encoder)
+
+    def make(profile):
+        workspace = Workspace(tmp_path_factory.mktemp(profile), profile)
+        kept = {*range(1001, 1007), 2001, 2002, 3003, 3008}
+        for path in (workspace.root / "data/sample").rglob("*.note"):
+            if int(path.stem) not in kept:
+                path.unlink()
+        small = {"max_steps": 2, "max_length": 48, "mention_window": 2, "candidate_window": 2, "batch_size": 64}
+        workspace.set(
+            svm={"folds": 2},
+            resolver={"trees": 5},
+            tagger={"epochs": 1},
+            bert_pair=small | {"encoder": str(encoder), "revision": None, "device": "cpu"},
+        )
+        return workspace
+
+    return make

@@ -1,0 +1,79 @@
+from dataclasses import replace
+
+import pytest
+
+import clintime
+from clintime.formats.markup.reader import read_markup
+from clintime.notes.note import Note
+from clintime.params.constant import ConstantParams
+from clintime.params.nearest_date import NearestDateParams
+from clintime.params.tagger import TaggerParams
+from clintime.scoring.mentions import score_events
+from clintime.time.minutes import DAY
+from clintime.timelines.constant import Constant
+from clintime.timelines.nearest_date import NearestDate
+from clintime.timelines.tagger import Tagger
+
+TEXT = (
+    "Admitted: 2020-03-02\nDischarged: 2020-03-09\n\nHISTORY: She had a stroke in 2011. She has a cough.\n\n"
+    "COURSE: She underwent colectomy on 3/4. On POD 2 she had a fever. Cultures were drawn.\n\nPLAN: Aspirin."
+)
+
+
+@pytest.fixture(scope="module")
+def notes(repository):
+    return [read_markup(path) for path in sorted((repository / "data/sample/train").glob("*.note"))[:5]]
+
+
+def spans(text, *words):
+    return [(text.index(word), text.index(word) + len(word)) for word in words]
+
+
+def days(result):
+    return {event.text: event.start.mode // DAY for event in result.events}
+
+
+def test_nearest_date_uses_the_sentence_then_the_last_date_then_the_section():
+    events = spans(TEXT, "stroke", "cough", "colectomy", "fever", "Cultures", "Aspirin")
+    placed = days(clintime.load("nearest-date").timeline(TEXT, events=events))
+    assert placed.pop("stroke") < -8 * 365
+    assert placed == {"cough": 0, "colectomy": 2, "fever": 4, "Cultures": 4, "Aspirin": 7}
+
+
+def test_constant_puts_everything_at_admission():
+    result = clintime.load("constant").timeline(TEXT)
+    assert set(days(result).values()) == {0}
+    assert len({event.duration for event in result.events}) == 1
+
+
+def test_an_undated_note_counts_from_admission():
+    text = "HISTORY: Cough began three days prior to admission. HOSPITAL COURSE: On hospital day 3 she had a fever."
+    result = clintime.load().timeline(text, events=spans(text, "Cough", "fever"))
+    assert (result.origin, [event.start.mode for event in result.events]) == (None, [-3 * DAY, 2 * DAY])
+
+
+def test_an_operation_that_is_not_among_the_given_events_gives_way_to_its_date():
+    result = clintime.load().timeline(TEXT, events=spans(TEXT, "fever"))
+    by_text = {timex.text: timex for timex in result.timexes}
+    assert [event.text for event in result.events] == ["fever"]
+    assert (by_text["POD 2"].anchor, by_text["POD 2"].offset) == (by_text["3/4"].id, "P2D")
+
+
+@pytest.mark.parametrize(("model", "params"), [(Constant, ConstantParams()), (NearestDate, NearestDateParams())])
+def test_a_baseline_survives_saving_and_keeps_its_bounds_in_order(notes, tmp_path, model, params):
+    fitted = model.fit(notes, params)
+    fitted.save(tmp_path)
+    assert model.load(tmp_path) == fitted
+    blind = replace(notes[0], events=tuple(replace(event.timed(None), anchor=None) for event in notes[0].events))
+    for event in fitted.predict(blind).events:
+        assert (event.start.is_ordered, event.duration.is_ordered, event.end.is_ordered) == (True, True, True)
+        assert event.end.mode == event.start.mode + event.duration.mode
+
+
+def test_the_tagger_can_learn_five_notes_and_saves_the_same_bytes_twice(notes, tmp_path):
+    for name in "ab":
+        Tagger.fit(notes, TaggerParams(min_count=1)).save(tmp_path / name)
+    assert (tmp_path / "a/arrays.npz").read_bytes() == (tmp_path / "b/arrays.npz").read_bytes()
+    tagger = Tagger.load(tmp_path / "a")
+    scores = score_events([(tagger.predict(Note(note.id, note.text)), note) for note in notes])
+    assert min(scores["spans"]["strict"]["f1"], *scores["attributes_of_matched"].values()) > 0.95
