@@ -446,6 +446,7 @@ stages:
       - src/clintime/anchoring/document.py
       - src/clintime/anchoring/narrative.py
       - src/clintime/anchoring/note_date_cues.py
+      - src/clintime/anchoring/note_date_scores.py
       - src/clintime/anchoring/note_dates.py
       - src/clintime/anchoring/operation_rules.py
       - src/clintime/anchoring/operations.py
@@ -457,6 +458,7 @@ stages:
       - src/clintime/anchoring/resolver/forest.py
       - src/clintime/anchoring/resolver/model.py
       - src/clintime/anchoring/resolver/training.py
+      - src/clintime/anchoring/resolver/variants.py
       - src/clintime/anchoring/rules.py
       - src/clintime/anchoring/tense.py
       - src/clintime/anchoring/words.py
@@ -493,6 +495,7 @@ stages:
         - src/clintime/anchoring/document.py
         - src/clintime/anchoring/narrative.py
         - src/clintime/anchoring/note_date_cues.py
+        - src/clintime/anchoring/note_date_scores.py
         - src/clintime/anchoring/note_dates.py
         - src/clintime/anchoring/operation_rules.py
         - src/clintime/anchoring/operations.py
@@ -542,6 +545,7 @@ stages:
         - src/clintime/anchoring/document.py
         - src/clintime/anchoring/narrative.py
         - src/clintime/anchoring/note_date_cues.py
+        - src/clintime/anchoring/note_date_scores.py
         - src/clintime/anchoring/note_dates.py
         - src/clintime/anchoring/operation_rules.py
         - src/clintime/anchoring/operations.py
@@ -553,6 +557,7 @@ stages:
         - src/clintime/anchoring/resolver/forest.py
         - src/clintime/anchoring/resolver/model.py
         - src/clintime/anchoring/resolver/training.py
+        - src/clintime/anchoring/resolver/variants.py
         - src/clintime/anchoring/rules.py
         - src/clintime/anchoring/tense.py
         - src/clintime/anchoring/words.py
@@ -593,6 +598,7 @@ stages:
         - src/clintime/anchoring/document.py
         - src/clintime/anchoring/narrative.py
         - src/clintime/anchoring/note_date_cues.py
+        - src/clintime/anchoring/note_date_scores.py
         - src/clintime/anchoring/note_dates.py
         - src/clintime/anchoring/operation_rules.py
         - src/clintime/anchoring/operations.py

@@ -68,9 +68,9 @@ bert_pair:
 resolver:
   corpora: [sample]
   trees: 300
-  depth: 5
-  learning_rate: 0.05
-  anchor_weight: 0.3
+  depth: 8
+  learning_rate: 0.06
+  anchor_weight: 0.5
   min_confidence: 0.5
   seed: 0
 

@@ -49,7 +49,6 @@ def test_known_faults(read, case):
         ("Born 2019-03-04T05:06.", "TIME", "2019-03-04T05:06", "NA"),
         ("Born 3/4/2019 at 12:05 am.", "TIME", "2019-03-04T00:05", "NA"),
         ("Born 3/4/2019 0340.", "TIME", "2019-03-04T03:40", "NA"),
-        ("Extubated at half past two this afternoon.", "TIME", "2024-03-15T14:30", "NA"),
         ("Keflex x10 days.", "DURATION", "P10D", "NA"),
         ("A three-week history of cough.", "DURATION", "P3W", "NA"),
         ("It lasted 2-3 hours.", "DURATION", "PT2.5H", "APPROX"),
@@ -88,6 +87,10 @@ def test_one_expression(read, text, kind, value, mod):
 )
 def test_what_only_looks_like_a_time(read, text):
     assert [timex.text for timex in read(text)] == []
+
+
+def test_a_clock_takes_its_half_of_the_day_from_its_neighbour(read):
+    assert read("Extubated at half past two this afternoon.")[0].value == "2024-03-15T14:30"
 
 
 def test_a_range_gives_both_ends(read):

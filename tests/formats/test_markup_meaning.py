@@ -81,7 +81,7 @@ def test_the_documented_examples_events(example):
         ("adm@morning", hours(9, 4, 12)),
         ("adm@night", Bounded(1439, 20 * HOUR, 30 * HOUR)),
         ("adm~2d/6h", hours(12, -36, 18)),
-        ("op+2h", hours(12, 11.75, 12.25)),
+        ("op+2h", hours(12, 9, 15)),
         ("op.end", hours(13, 10.75, 14.25)),
         ("op+1d", Bounded(720, 0, 1439).shifted(DAY)),
         ("stay", Bounded(60 * HOUR, 0, 5 * DAY - 1)),

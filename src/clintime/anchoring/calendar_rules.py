@@ -70,7 +70,7 @@ def range_end(resolution: Resolution, index: int) -> int | None:
 def _for_a_missing_year(resolution: Resolution, index: int) -> Anchor:
     document, layout = resolution.document, resolution.document.layout
     start = document.span(index)[0]
-    is_a_plan = document.tense(index) is Tense.FUTURE and not (document.is_summary and document.is_history(start))
+    is_a_plan = document.tense(index) is Tense.FUTURE
     roles = (last_day(document), first_day(document)) if is_a_plan else (first_day(document), last_day(document))
     role = next((role for role in roles if resolution.moment(role)), roles[0])
     stay = resolution.moment(role)

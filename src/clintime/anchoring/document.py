@@ -39,6 +39,8 @@ _ARRIVAL = re.compile(
     r"|on exam|ed:|exam:)"
 )
 _HEAD_OF_NOTE = 250
+SHORT_NOTE = 600
+"""Under so many characters, a place in the note says nothing about a place in the story."""
 _BEFORE_THE_COURSE = (Phase.OPENING, Phase.HISTORY)
 
 
@@ -52,7 +54,7 @@ class Document:
         """Dates that the user supplied, which override the text."""
         self.params = params
         self.points: dict[int, When] = {index: found.when for index, found in enumerate(expressions) if found.when}
-        self.roles = find_note_dates(layout, expressions)
+        self.roles = find_note_dates(layout, expressions, given)
         self.operations = find_operations(layout)
         self._starts = [expression.span[0] for expression in expressions]
         self._tenses: dict[int, Tense] = {}
@@ -111,7 +113,9 @@ class Document:
         if titled is not None:
             return titled
         arrival = _ARRIVAL.search(folded, len(folded) // 10)
-        return arrival.start() if arrival and arrival.start() < len(folded) * 0.7 else len(folded) * 2 // 5
+        if arrival and arrival.start() < max(len(folded) * 0.7, SHORT_NOTE):
+            return arrival.start()
+        return max(len(folded) * 2 // 5, SHORT_NOTE)
 
     @cached_property
     def is_summary(self) -> bool:

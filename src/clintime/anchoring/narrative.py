@@ -2,7 +2,7 @@
 
 import re
 
-from clintime.anchoring.document import Anchor, Document
+from clintime.anchoring.document import SHORT_NOTE, Anchor, Document
 from clintime.anchoring.resolution import Resolution
 from clintime.anchoring.tense import Tense
 from clintime.expressions.forms import Reference
@@ -48,7 +48,7 @@ def now(resolution: Resolution, offset: int, minutes_away: int) -> str:
     written, discharged = resolution.moment(WRITTEN), resolution.moment(DISCHARGE)
     if written and discharged and written.point - discharged.point > 7 * DAY and phase is not Phase.COURSE:
         return WRITTEN
-    if not document.is_history(offset) or offset > len(document.layout.text) * 0.6:
+    if not document.is_history(offset) or offset > max(len(document.layout.text) * 0.6, SHORT_NOTE):
         is_early = offset < len(document.layout.text) / 2
         return (
             ADMISSION if minutes_away < -21 * DAY or (phase is Phase.EXAMINATION and is_early) else last_day(document)

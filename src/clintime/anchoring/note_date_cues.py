@@ -67,7 +67,8 @@ _CUE = "|".join(f"(?P<c{number}>{_WORDS[kind]})" for number, kind in enumerate(_
 _ANOTHER_DAY = re.compile(
     r"\b(?:previous(?:ly)?|prior(?! to)|last(?! (?:night|week|inpatient|hospital|day|edited))|next|earlier"
     r"|recent(?:ly)?|originally|outside|another|other|local"
-    r"|osh|elsewhere|again|father|mother|husband|wife|if|will|planned|likely|expected|anticipated|follow-?up|f/u|due"
+    r"|osh|elsewhere|again|father|mother|husband|wife|if|will|planned|likely|expected|anticipated|follow[- ]?up"
+    r"|appointment with|office on|instructed|f/u|due"
     r"|lmp|edd|edc|injury|operation(?= ?:?$)|referral|transcribed|t(?= ?:))\b"
 )
 _OTHER_HOSPITAL = re.compile(

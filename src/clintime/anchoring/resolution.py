@@ -19,7 +19,7 @@ from clintime.notes.note import ADMISSION, BIRTH, DISCHARGE, NOTE_DATES, WRITTEN
 from clintime.time.amount import SAME_DAY, Amount
 from clintime.time.moment import Moment
 
-_PLANS_REACH_YEARS = 5
+_YEARS_AHEAD = {Tense.PAST: 1, Tense.NEUTRAL: 5, Tense.FUTURE: 15}
 _HISTORY_TO_STAY_YEARS = 80
 _LATEST_BIRTH_YEAR = 2030
 _LONGEST_WAIT = 4
@@ -133,8 +133,8 @@ class Resolution:
             if index == document.roles.get(BIRTH):
                 latest: int | None = stay_year or _LATEST_BIRTH_YEAR
             else:
-                is_a_plan = when.year is not None and when.year < 100 and document.tense(index) is not Tense.PAST
-                latest = stay_year and stay_year + (_PLANS_REACH_YEARS if is_a_plan else 1)
+                is_short = when.year is not None and when.year < 100
+                latest = stay_year + _YEARS_AHEAD[document.tense(index)] if stay_year and is_short else None
             try:
                 if moment := absolute_value(when, latest):
                     self._moments[index] = moment

@@ -66,7 +66,8 @@ def _for_an_offset(resolution: Resolution, index: int) -> Anchor | None:
         case Reference.EVENT:
             return _for_a_named_event(resolution, index)
         case Reference.NOW if when.cue == "in":
-            return last_day(document) if _is_a_plan(resolution, index) else None
+            is_follow_up = last_day(document) == ADMISSION and bool(when.offset and when.offset.minutes >= 7 * DAY)
+            return None if not _is_a_plan(resolution, index) else DISCHARGE if is_follow_up else last_day(document)
         case Reference.NOW:
             return now(resolution, start, when.offset.minutes if when.offset else 0)
     beside = day_beside(document.expressions, index, document.layout.folded)

@@ -80,7 +80,11 @@ def _as_one(first: Expression, second: Expression, folded: str) -> Expression | 
     one, other = first.when, second.when
     if not one or not other:
         return None
-    if first.rule == "weekday" and (other.day is not None or other.holiday) and _gap_is(first, second, folded, "[,.]"):
+    if (
+        first.rule == "weekday"
+        and (other.day is not None or other.holiday)
+        and _gap_is(first, second, folded, "[,.]|of")
+    ):
         mod = first.reading.mod if second.reading.mod == "NA" else second.reading.mod
         return Expression(
             span,

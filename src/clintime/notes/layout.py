@@ -106,7 +106,12 @@ def _sections(folded: str) -> list[Section]:
         title = match["title"]
         if len(title.split()) > (6 if match["alone"] is None else 5):
             continue
-        if match.start() < _TITLE_LINES and match["alone"] is not None and "history" not in title:
+        if (
+            match.start() < _TITLE_LINES
+            and len(sections) == 1
+            and match["alone"] is not None
+            and "history" not in title
+        ):
             continue
         phase = next((phase for phase, pattern in _PHASES.items() if pattern.search(title)), None)
         if phase and phase is not sections[-1].phase and not re.search(_NO_SECTION, title):

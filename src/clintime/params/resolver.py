@@ -10,9 +10,9 @@ class ResolverParams(Section):
 
     corpora: list[Literal["sample", "mtsamples", "i2b2"]] = Field(["sample"], min_length=1)
     trees: int = Field(300, ge=1)
-    depth: int = Field(5, ge=1, le=12)
-    learning_rate: float = Field(0.05, gt=0)
-    anchor_weight: float = Field(0.3, ge=0)
+    depth: int = Field(8, ge=1, le=12)
+    learning_rate: float = Field(0.06, gt=0)
+    anchor_weight: float = Field(0.5, ge=0)
     """How much the labelled anchor is preferred to others that give the same date."""
     min_confidence: float = Field(0.5, ge=0, le=1)
     """Below this a value is left empty."""

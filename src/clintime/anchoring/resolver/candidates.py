@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from clintime.anchoring.arithmetic import Setting
-from clintime.anchoring.calendar_rules import setting_for
+from clintime.anchoring.calendar_rules import range_end, setting_for
 from clintime.anchoring.document import Anchor, Node
 from clintime.anchoring.narrative import REACH, first_day, last_day
 from clintime.anchoring.operation_rules import operations_before, pinned_by_its_days
@@ -51,12 +51,23 @@ def candidates(view: View, node: Node) -> list[Candidate]:
     if isinstance(node, int) and (day := day_beside(document.expressions, node, document.layout.folded)) is not None:
         # "5 a.m. the next morning" leaves no doubt about the day that it counts from.
         return _distinct(view, node, [choices[0], *_ways(resolution, node, day)])
+    if isinstance(node, int) and _leaves_no_choice(resolution, node):
+        return _distinct(view, node, choices[:1])
     choices += (
         choice for anchor in dict.fromkeys(_anchors(resolution, node)) for choice in _ways(resolution, node, anchor)
     )
     if isinstance(node, Operation):
         choices.append(pinned_by_its_days(resolution, node))
     return _distinct(view, node, choices)
+
+
+def _leaves_no_choice(resolution: Resolution, index: int) -> bool:
+    """The wording settles the anchor: the near end of a range, or "yesterday" in a dated note of one day."""
+    document = resolution.document
+    when = document.points[index]
+    is_today_known = not document.is_summary and resolution.moment(WRITTEN) is not None
+    is_deictic = when.reference is Reference.NOW and not document.expressions[index].reading.else_length
+    return (is_deictic and is_today_known) or range_end(resolution, index) is not None
 
 
 def _distinct(view: View, node: Node, choices: list[Choice | None]) -> list[Candidate]:

@@ -1,8 +1,7 @@
 """Turn labelled notes into ranking problems. Any candidate that gives the right date is right."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from clintime.anchoring.arithmetic import offset_of
 from clintime.anchoring.document import Anchor, Document, Node
@@ -11,15 +10,13 @@ from clintime.anchoring.reading import read_document
 from clintime.anchoring.resolution import Choice, Resolution
 from clintime.anchoring.resolver.candidates import Candidate, View, candidates
 from clintime.anchoring.resolver.features import Features, describe
+from clintime.anchoring.resolver.variants import GIVEN
 from clintime.anchoring.rules import choose_by_rule
-from clintime.notes.layout import Layout
 from clintime.notes.note import ADMISSION, DISCHARGE, NOTE_DATES, OPERATION, WRITTEN, Note, Span, Timex
 from clintime.params.dates import DatesParams
 from clintime.scoring.spans import match_spans
 from clintime.time.minutes import DAY
 from clintime.time.moment import Moment, Precision
-
-_TITLE = re.compile(r"[^:\n]{0,60}:?")
 
 
 @dataclass(frozen=True)
@@ -32,7 +29,7 @@ class Example:
 
 def examples_of(gold: Note, params: DatesParams) -> list[Example]:
     """Walk the note as the resolver will, taking a right candidate wherever there is one."""
-    _, document = read_document(Note(gold.id, gold.text), params)
+    _, document = read_document(gold if GIVEN in gold.meta else Note(gold.id, gold.text), params)
     draft, truth = Resolution(document).run(choose_by_rule), _Truth(gold, document)
     examples = []
 
@@ -49,36 +46,6 @@ def examples_of(gold: Note, params: DatesParams) -> list[Example]:
 
     Resolution(document).run(choose)
     return examples
-
-
-def without_titles(gold: Note) -> Note:
-    """The note with its section titles blanked, as in letters and in notes whose titles are unfamiliar."""
-    text = gold.text
-    for section in Layout(text).sections[1:]:
-        title = _TITLE.match(text, section.start)
-        if title:
-            text = text[: title.start()] + re.sub(r"[^\n]", " ", title[0]) + text[title.end() :]
-    return replace(gold, text=text)
-
-
-def without_discharge_date(gold: Note) -> Note | None:
-    """The note with its stated discharge date blanked, since real notes often lack one and training notes seldom do."""
-    stated = next(
-        (timex for timex in gold.timexes if timex.role == DISCHARGE and timex.value and not timex.relative), None
-    )
-    if stated is None or not gold.admitted:
-        return None
-    start, end = stated.span
-    unknown = {DISCHARGE, stated.id}
-    for timex in gold.timexes:
-        if timex.anchor in unknown and timex.offset is not None:
-            unknown.add(timex.id)
-    timexes = (
-        replace(timex, value=None) if timex.id in unknown else timex for timex in gold.timexes if timex is not stated
-    )
-    return replace(
-        gold, text=gold.text[:start] + " " * (end - start) + gold.text[end:], timexes=tuple(timexes), discharged=None
-    )
 
 
 class _Truth:

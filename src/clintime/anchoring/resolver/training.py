@@ -9,9 +9,10 @@ from sklearn.linear_model import LogisticRegression
 
 from clintime.anchoring.dates import predict_all
 from clintime.anchoring.reading import read_document
-from clintime.anchoring.resolver.examples import Example, examples_of, without_discharge_date, without_titles
+from clintime.anchoring.resolver.examples import Example, examples_of
 from clintime.anchoring.resolver.forest import Floats, Forest, matrix
 from clintime.anchoring.resolver.model import Resolver, log_odds
+from clintime.anchoring.resolver.variants import variants
 from clintime.corpora.splits import name_hash
 from clintime.notes.note import Note
 from clintime.params.dates import DatesParams
@@ -29,9 +30,7 @@ def fit(training: Sequence[Note], development: Sequence[Note], params: ResolverP
 
 
 def training_examples(notes: Sequence[Note], dates: DatesParams) -> list[Example]:
-    blanked = filter(None, map(without_discharge_date, notes[::2]))
-    untitled = [bare for note in notes[1::2] if (bare := without_titles(note)).text != note.text]
-    return [example for note in (*notes, *blanked, *untitled) for example in examples_of(note, dates)]
+    return [example for note in (*notes, *variants(notes)) for example in examples_of(note, dates)]
 
 
 def cross_validated(

@@ -40,7 +40,7 @@ _SCORE_AFTER = (
     r"|pulses|reflexes|headache"
     r"|in (?:intensity|severity|all|both)|on (?:the|a) (?:pain )?scale|throughout|bilat(?:erally)?|ns|normal saline"
     r"|packs?|ppd|inch(?:es)?"
-    r"|of (?:the|a|an)|way|objects|words|assist|care|supervision)"
+    r"|of (?:the|a|an)|way|objects|recall|items|words|assist|care|supervision)"
 )
 # "L" and "day" also open the next phrase: "on 3/4 L hip repair", "3/4 day of discharge".
 _UNITS_AFTER = rf"(?:-~\d+~)?(?!l [a-z]|day (?:of|\d)|[a-z]/)(?:{MEASURE}|{UNIT})"
