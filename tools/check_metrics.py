@@ -4,7 +4,6 @@ import hashlib
 import json
 import sys
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +12,6 @@ from clintime.params.profiles import profile_params
 from clintime.params.section import read_yaml
 
 
-@cache
 def dvc_hash(path: Path) -> str | None:
     """DVC's own hash: a file's MD5, or the MD5 of a folder's listing."""
     if not path.is_dir():

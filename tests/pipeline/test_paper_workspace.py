@@ -56,6 +56,7 @@ def test_outputs_go_to_the_restricted_remote_only(workspace, tmp_path):
     assert workspace.run("dvc", "push", "--remote", "public", check=False).returncode != 0
     workspace.run("dvc", "remote", "add", "restricted", str(tmp_path / "restricted"))
     workspace.run("dvc", "push", "--remote", "public")
+    workspace.run("dvc", "push")
     assert (holds_marker(tmp_path / "restricted"), holds_marker(tmp_path / "public")) == (True, False)
 
 

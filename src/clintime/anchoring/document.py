@@ -7,7 +7,7 @@ from functools import cached_property
 
 from clintime.anchoring.note_dates import find_note_dates
 from clintime.anchoring.operations import Operation, find_operations
-from clintime.anchoring.tense import Tense, tense_of
+from clintime.anchoring.tense import Tense, is_surely_ahead, tense_of
 from clintime.expressions.forms import Expression, Reference, When
 from clintime.notes.layout import Layout, Phase
 from clintime.notes.note import ADMISSION, DISCHARGE, WRITTEN, Span
@@ -71,6 +71,7 @@ class Document:
             is_told_past = (
                 self.is_summary and self.is_history(self.span(index)[0]) and self.phase(index) is not Phase.OPENING
             )
+            is_told_past = is_told_past and not is_surely_ahead(self.layout, self.span(index))
             self._tenses[index] = Tense.PAST if is_told_past or self.phase(index) is Phase.BACKGROUND else tense
         return self._tenses[index]
 

@@ -20,6 +20,7 @@ LEAVES = re.compile(
     r"\b(?:(?:is|was|being) discharged|(?:at|on|by|upon) (?:discharge|d/c)|went home|discharged (?:home|to)|leaving"
     r"|going (?:out|home))\b"
 )
+BORN = re.compile(r"\b(?:born|delivered|delivery|svd|birth|apgars)\b")
 REACH = 4000
 """How far back, in characters, a story is followed."""
 _LOOK_BACK = 12
@@ -154,4 +155,6 @@ def _last_landmark(resolution: Resolution, start: int, end: int) -> Anchor | Non
         for found in document.operations_between(start, end)
         if found.happens and found in resolution.choices
     ]
+    if document.is_newborn and BIRTH in document.roles:
+        marks += [(found.end(), document.roles[BIRTH]) for found in BORN.finditer(folded, start, end)]
     return max(marks, key=lambda mark: mark[0])[1] if marks else None

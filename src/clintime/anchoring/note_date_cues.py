@@ -66,13 +66,14 @@ _KINDS = sorted(_WORDS, key=lambda kind: -kind[1])
 _CUE = "|".join(f"(?P<c{number}>{_WORDS[kind]})" for number, kind in enumerate(_KINDS))
 _ANOTHER_DAY = re.compile(
     r"\b(?:previous(?:ly)?|prior(?! to)|last(?! (?:night|week|inpatient|hospital|day|edited))|next|earlier"
-    r"|recent(?:ly)?|originally|outside|another|other|local"
-    r"|osh|elsewhere|again|father|mother|husband|wife|if|will|planned|likely|expected|anticipated|follow[- ]?up"
+    r"|recent(?:ly)?|originally"
+    r"|again|father|mother|husband|wife|if|will|planned|likely|expected|anticipated|follow[- ]?up"
     r"|appointment with|office on|instructed|f/u|due"
-    r"|lmp|edd|edc|injury|operation(?= ?:?$)|referral|transcribed|t(?= ?:))\b"
+    r"|lmp|edd|edc|injury|(?:operation|surgery|procedure)(?= ?:$)|referral|transcribed|t(?= ?:))\b"
 )
 _OTHER_HOSPITAL = re.compile(
-    r"\b(?:to|at) (?:the |an? |his |her )?(?:county|community|referring|district|general|st\b)"
+    r"\b(?:outside|another|other|local|osh|elsewhere)\b|\b(?:to|at) (?:the |an? |his |her )?"
+    r"(?:county|community|referring|district|general|st\b)"
 )
 _REACH, _HEADER = 100, 300
 

@@ -14,6 +14,8 @@ from clintime.notes.note import ADMISSION, BIRTH, DISCHARGE, NOTE_DATES, WRITTEN
 HEAD, _TAIL = 450, 250
 """How many characters at each end of a note hold its fields."""
 _DATES_IN_A_HEAD, _NEAR = 4, 36
+_ARRIVES = re.compile(r"\b(?:presented|arrived|came|brought|born|received)\b")
+_ATTACHED = re.compile(r"(?:\b(?:on|home|her|him|discharged|released|admitted|died|expired)|^|,)$")
 _TODAY_IS = re.compile(r"\btoday\s*(?:[,(]|is|, which is)$")
 
 Scores = dict[str, float]
@@ -45,8 +47,9 @@ def weigh(layout: Layout, expressions: Sequence[Expression]) -> list[Mention]:
         lead = lead_of(layout, span[0], previous_end)
         # In "discharged today, May 28" the date says more than the word, and shares its lead.
         previous_end = previous_end if when.reference is Reference.NOW else span[1]
-        is_a_date = when.day is not None or when.is_masked
-        cues = _cues(layout, lead if is_a_date else lead[-_NEAR:], span)
+        is_a_date = when.day is not None or when.is_masked or bool(when.holiday and when.year)
+        is_attached = _ATTACHED.search(lead) and (lead or when.reference is not Reference.EVENT)
+        cues = _cues(layout, lead, span) if is_a_date else _cues(layout, lead[-_NEAR:], span) if is_attached else {}
         is_a_field = ":" in lead[-3:] or _stands_in_a_title(layout, span)
         if not is_a_date:
             scores = _of_a_relative_day(
@@ -68,16 +71,18 @@ def weigh(layout: Layout, expressions: Sequence[Expression]) -> list[Mention]:
             scores = {name: score - 3.0 for name, score in scores.items()}
         dated += is_a_date and BIRTH not in scores
         mentions.append(
-            Mention(index, when, scores, frozenset(NOTE_DATES) if is_a_field else _announced(layout, span, cues))
+            Mention(index, when, scores, frozenset(NOTE_DATES) if is_a_field else _announced(layout, span, lead, cues))
         )
     return mentions
 
 
-def _announced(layout: Layout, span: Span, cues: Scores) -> frozenset[str]:
-    """Under a section title, a hint is not enough."""
+def _announced(layout: Layout, span: Span, lead: str, cues: Scores) -> frozenset[str]:
+    """Under a section title, only a verb of arriving is hint enough."""
     least = HINT if layout.section(span[0]).phase is Phase.OPENING else PLAIN
     return frozenset(
-        role for role, strength in cues.items() if strength >= least or (role == ADMISSION and strength > 0)
+        role
+        for role, strength in cues.items()
+        if strength >= least or (role == ADMISSION and strength > 0 and _ARRIVES.search(lead))
     )
 
 

@@ -27,7 +27,7 @@ _BETWEEN_ENDS = re.compile(r"\s*(?:-+>?|>|/|to|through|thru|until|and)\s*")
 _A_VISIT = re.compile(r"\b(?:clinic|outpatient|office)")
 _TITLE = 160
 _MOST_CANDIDATES = 8
-_LONGEST_STAY, _YEAR = 200, 365
+_WRITTEN_LATER, _LONGEST_STAY, _YEAR = 7, 200, 365
 _ENOUGH = 3.5
 """What a date must score to be given a role."""
 
@@ -47,7 +47,12 @@ def find_note_dates(layout: Layout, expressions: Sequence[Expression], given: Co
     else:
         rest = [found for found in mentions if found.index not in roles.values()]
         if written := _best(rest, WRITTEN, _ENOUGH if roles or is_a_stay else _ENOUGH - HINT):
-            roles[WRITTEN] = written.index
+            ends = [found for found in mentions if found.index == roles.get(DISCHARGE)]
+            is_long_after = ends and _WRITTEN_LATER < (_stay_length(ends[0], written) or 0) < _LONGEST_STAY
+            is_a_later_visit = is_long_after and not _TITLED_A_STAY.search(title)
+            roles = (
+                _one_day(written, mentions, is_a_visit=True) if is_a_later_visit else roles | {WRITTEN: written.index}
+            )
     # Where the user has given a date, only a mention that plainly claims the role is that date's.
     scores = {found.index: found.scores for found in mentions}
     roles = {

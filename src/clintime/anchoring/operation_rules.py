@@ -214,7 +214,7 @@ def _named(document: Document, operations: list[Operation], cue: str) -> Operati
             )
     if cue == "delivery":
         return next((found for found in operations if found.kind == "delivery"), None)
-    words = content_words(cue)
+    words = content_words("transplant infusion infused sct" if cue == "transplant" else cue)
     return next(
         (found for found in reversed(operations) if words & sentence_words(document.layout, found.span[0])), None
     )

@@ -18,7 +18,9 @@ _SURGERY = (
     r"|repair(?:ed)?|fixation|fusion|amputation|debridement|washout"
     r"|(?:re-?)?explor(?:ation|ed)|(?:re-?)?operat(?:ion|ed)|surgery|whipple|hartmann|nail(?:ing|ed)|clipp(?:ing|ed)"
     r"|evacuat(?:ion|ed)|excision|ligation|revision"
-    r"|reconstruction|decompression|grafting|graft|flap|h?sct|takeback|burr holes|curettage|d&c|enucleation"
+    r"|reconstruction|decompression|(?:auto|allo)?graft(?:ing|ed)?|decortication|i&d|ddrt"
+    r"|(?:cells|marrow) (?:was |were )?infus(?:ion|ed)|cell infusion|flap|h?sct|takeback|burr holes|curettage|d&c"
+    r"|enucleation"
     r"|lobectomy|cerclage|ltcs|c/s|takedown|reclosure|closure|plating|window"
     r"|laparoscopy|operating (?:room|suite|theat(?:re|er))|theatre|or(?=[\s,.;])"
 )
@@ -32,7 +34,7 @@ _HAPPENS = re.compile(
     r"\b(?:underwent|undergo(?:ne|ing)?|performed|done|carried out|taken|took|brought|went|returned|back to"
     r"|to (?:the )?(?:or|theatre)|had an?|required|proceeded"
     r"|received|delivered|born|(?:re-?)?(?:operated|explored)|repaired|resected|transplanted|nailed|clipped"
-    r"|evacuated|s/p|created|placed|inserted|revised)\b"
+    r"|evacuated|s/p|took place|infused|grafted|created|placed|inserted|revised)\b"
 )
 _DOES_NOT = re.compile(
     r"\b(?:no|not|declined?|refused|without|history of|h/o|hx|prior(?! to)|previous(?:ly)?|remote|will|planned"

@@ -14,7 +14,7 @@ from clintime.params.dates import DatesParams
 from clintime.time.minutes import DAY
 
 _FAR, _SLACK, _CLEARLY = 300.0, 10.0, 3.0
-_NEAR_BEFORE, _NEAR_AFTER = 21 * DAY, 60 * DAY
+_NEAR_BEFORE, _NEAR_AFTER = 30 * DAY, 60 * DAY
 
 
 def read_document(note: Note, params: DatesParams, order: DateOrder | None = None) -> tuple[Note, Document]:

@@ -18,7 +18,8 @@ _SURELY_AHEAD = (
     r"|could (?:you|your)|can be|grateful"
 )
 _AHEAD = (
-    r"follow[- ]?up|return|scheduled|booked|set for|trial|arranged|appointments?|appt|due|plan(?:s|ned)?"
+    r"follow[- ]?up|return|scheduled|booked|set for|deferred|pencilled|outpt|board|trial|arranged|appointments?|appt"
+    r"|due|plan(?:s|ned)?"
     r"|anticipated?|expected|likely"
     r"|(?:was|advised|asked|instructed|told) to|to (?:be|see|have|complete|finish|continue|start|come|follow|call)"
     r"|re-?check|reassess|obtain|repeat|resume|continue|stop|remove|see|review|may|can|needs?|last dose|ends?|begins"
@@ -26,6 +27,13 @@ _AHEAD = (
 )
 _BEHIND = r"was|were|had|did|began|came|went|fell|took|left|underwent|since|ago|s/p|h/o|prior|last(?! dose)|[a-z]{3,}ed"
 _CUE = re.compile(rf"\b(?:(?P<sure>{_SURELY_AHEAD})|(?P<ahead>{_AHEAD})|(?P<behind>{_BEHIND}))\b")
+_SURE = re.compile(rf"\b(?:{_SURELY_AHEAD})\b")
+_DEADLINE = re.compile(r"\b(?:by|until|till|(?:starting|beginning)(?: on)?|if\b[^,;]* on)\s*$")
+_PRESENT = re.compile(r"\b(?:is|are|if|taper|hold|keep)\b")
+
+
+def is_surely_ahead(layout: Layout, span: Span) -> bool:
+    return bool(_SURE.search(layout.words_before(span[0])))
 
 
 def tense_of(layout: Layout, span: Span) -> Tense:
@@ -34,9 +42,14 @@ def tense_of(layout: Layout, span: Span) -> Tense:
     if words.rstrip().endswith("since"):
         return Tense.PAST
     before = [cue.lastgroup for cue in _CUE.finditer(words)]
-    if before:
-        return Tense.FUTURE if "sure" in before or before[-1] == "ahead" else Tense.PAST
     phase = layout.section(span[0]).phase
+    is_a_deadline = _DEADLINE.search(words) and (
+        phase is Phase.PLAN or _PRESENT.search(words) or _SURE.search(layout.words_after(span[1]))
+    )
+    if is_a_deadline or (before and ("sure" in before or before[-1] == "ahead")):
+        return Tense.FUTURE
+    if before:
+        return Tense.PAST
     if phase in (Phase.PLAN, Phase.DISCHARGE):
         return Tense.FUTURE
     if after := _CUE.search(layout.words_after(span[1])):

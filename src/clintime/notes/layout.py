@@ -24,7 +24,8 @@ class Phase(Enum):
 
 # The first match decides, so "past surgical history" is background and "discharge plan" a plan.
 _TITLES = {
-    Phase.PLAN: r"follow[- ]?up|f/u|\bplans?\b|instructions|recommend|appointments?|to[- ]?do|actions?\b|advice"
+    Phase.PLAN: r"follow[- ]?up|f/u|^a/p$|^outpt|\bplans?\b|instructions|recommend|appointments?|to[- ]?do"
+    r"|actions?\b|advice"
     r"|pending|for (?:the )?(?:gp|pcp)|arrangements|aftercare|next steps",
     Phase.COURSE: r"course|summary of (?:hosp|stay|care|treat)|progress|management|\bstay\b|by (?:problem|system)"
     r"|in hospital",

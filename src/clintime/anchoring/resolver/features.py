@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from clintime.anchoring.document import Anchor, Document, Node
-from clintime.anchoring.narrative import ARRIVES, LEAVES, REACH, first_day, focus, is_inner, last_day
+from clintime.anchoring.narrative import ARRIVES, BORN, LEAVES, REACH, first_day, focus, is_inner, last_day
 from clintime.anchoring.operation_rules import own_date
 from clintime.anchoring.operations import Operation
 from clintime.anchoring.resolver.candidates import Candidate, View
@@ -16,7 +16,7 @@ from clintime.anchoring.words import content_words, sentence_words
 from clintime.expressions.forms import Reference
 from clintime.expressions.joining import day_beside
 from clintime.notes.layout import Phase
-from clintime.notes.note import ADMISSION, DISCHARGE
+from clintime.notes.note import ADMISSION, BIRTH, DISCHARGE
 from clintime.time.minutes import DAY, HOUR
 from clintime.time.moment import Moment
 
@@ -32,6 +32,7 @@ _LEADS = {
 _IN_SENTENCE = {
     "arrives": ARRIVES,
     "leaves": LEAVES,
+    "born": BORN,
     "present": re.compile(r"\b(?:is|are|has|have|now|remains?|will)\b"),
     "pluperfect": re.compile(r"\bhad (?:been|had|[a-z]+ed)\b"),
     "elsewhere": re.compile(r"\b(?:outside|osh|local|another|gp|pcp|doctor|home|their|there)\b"),
@@ -160,6 +161,7 @@ def _of_the_anchor(view: View, node: Node, anchor: Anchor) -> Features:
     when = document.points[anchor]
     return features | {
         "anchor=date": 1.0,
+        "anchor_birth": anchor == document.roles.get(BIRTH),
         "anchor_inner": is_inner(view.resolution, anchor),
         f"anchor_reference={when.reference.value if when.reference else None}": 1.0,
         f"anchor_mod={document.expressions[anchor].reading.mod}": 1.0,

@@ -234,8 +234,10 @@ def duration(hit: Hit) -> Reading | None:
     rf"{_STRETCH} (?P<unit>{LONG_UNIT})|the (?P<plural>days|weeks|months|years)",
     before="for|over|in|during|within|throughout|x",
 )
-def stretch_of_one_unit(hit: Hit) -> Reading:
+def stretch_of_one_unit(hit: Hit) -> Reading | None:
     unit = hit["unit"] or hit["plural"]
+    if unit in ("day", "night") and hit.follows("during|throughout") and _stretch(hit.text) >= 0:
+        return None
     is_vague = unit.endswith("s")
     return Reading(
         one_unit(unit).times(3 if is_vague else 1), "APPROX" if is_vague else "NA", stretch=_stretch(hit.text)

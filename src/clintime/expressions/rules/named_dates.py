@@ -221,6 +221,7 @@ def weekday(hit: Hit) -> When | None:
             hit["which"]
             or hit.follows("on|since|until|till|by|from|for|likely|mtg|appt|due|before|after")
             or name in ("mon", "wed")
+            or (hit.as_written.istitle() and hit.precedes("[.,;]"))
         )
         is_saturation = hit.follows(r"o2|oxygen|spo2|ra|iron|a") or (
             name == "sat" and not has_date and hit.precedes(r"(?:of|was|is)?~[>\d]")

@@ -117,7 +117,9 @@ rules.block("measurement", "give [1/2] tablet", PAIR, after=_UNITS_AFTER)
 
 @rules.add("pain was [7/10]", PAIR)
 def score(hit: Hit) -> NotATime | None:
-    if hit.follows(r"on|since|until|dated") or not _looks_like_a_score(int(hit["a"]), int(hit["b"]), hit):
+    if hit.follows(
+        r"on|since|until|dated|last dose|(?:cultures?|labs|scan|film) (?:from|of)"
+    ) or not _looks_like_a_score(int(hit["a"]), int(hit["b"]), hit):
         return None
     return NotATime() if hit.follows(_SCORE_BEFORE) or hit.precedes(_SCORE_AFTER) else None
 
