@@ -27,10 +27,14 @@ _SUMMARY = re.compile(
 _TITLED_SUMMARY = re.compile(r"\b(?:(?:discharge|d/c|dc|transfer) (?:summ|diagnos)|hospital course)")
 _ENDS_A_STAY = re.compile(r"\b(?:discharged?|d/c|went home|going home|hospital course)")
 _WAS_ADMITTED = re.compile(r"\bwas admitted\b.{0,6000}?\b(?:(?:was|being) discharged|went home)", re.DOTALL)
+_ONE_ENCOUNTER = re.compile(
+    r"\b(?:(?:ed|er|emergency (?:department|room)) course|medical decision making"
+    r"|reason for (?:consult|visit|referral))"
+)
 _STORY = re.compile(r"\b(?:was (?:admitted|referred|brought|hospitali[sz]ed|transferred)|presented)\b")
 _ONE_VISIT = re.compile(
     r"\b(?:today|yesterday|tomorrow|presents|comes in|is (?:here|seen)|chief complaint"
-    r"|(?:plan|assessment|impression) ?:)"
+    r"|(?:plan|assessment|impression|recommendations?|axis i) ?:)"
 )
 _NEWBORN = re.compile(r"\b(?:apgars?|nicu|neonat|newborn|birth ?weight|dol\b|days? of life)")
 _MOTHER = re.compile(r"\b(?:post-?partum|postnatal|ppd|lochia)\b")
@@ -124,18 +128,24 @@ class Document:
         if self.states(DISCHARGE):
             return True
         folded = self.layout.folded
-        tells_a_stay = bool(_SUMMARY.search(folded) and _ENDS_A_STAY.search(folded))
         if self.states(WRITTEN):
             return bool(_TITLED_SUMMARY.search(folded))
-        return tells_a_stay or bool(_WAS_ADMITTED.search(folded) and self.is_story)
+        if _ONE_ENCOUNTER.search(folded) and not self.states(ADMISSION):
+            return False
+        return bool(_SUMMARY.search(folded) and _ENDS_A_STAY.search(folded)) or bool(
+            _WAS_ADMITTED.search(folded) and self.is_story
+        )
 
     @cached_property
     def is_story(self) -> bool:
-        """Whether it is told in the past from a first presentation, as case reports are."""
-        folded = self.layout.folded
-        return not self.states(WRITTEN) and (
-            self.states(ADMISSION) or bool(_STORY.search(folded) and not _ONE_VISIT.search(folded))
-        )
+        """Whether it is told from the admission or first presentation, as case reports and admission notes are."""
+        folded, stated = self.layout.folded, self.roles.get(ADMISSION)
+        if self.states(WRITTEN):
+            return False
+        # A consultation tells of an admission in passing, and is written days later.
+        is_a_field = stated is not None and self.phase(stated) is Phase.OPENING
+        is_told = stated is not None or bool(_STORY.search(folded))
+        return ADMISSION in self.given or is_a_field or (is_told and not _ONE_VISIT.search(folded))
 
     @cached_property
     def is_newborn(self) -> bool:

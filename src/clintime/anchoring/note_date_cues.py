@@ -30,7 +30,7 @@ _WORDS = {
     ): r"admi(?:t|ssion)[a-z]*(?! (?:to [a-z]+ing|that|rather))|adm|doa|hospitali[sz]ed|accepted|committed"
     r"|(?:under|into|in) our care"
     r"|(?:transferred|flown|brought|referred|came|moved) (?:in |over )?(?:to (?:us|our|this)|here)"
-    r"|inpatient (?:from|since)|readmitted|with us (?:from|since)",
+    r"|inpatient (?:from|since)|readmitted|in (?:the )?hospital from|with us (?:from|since)",
     (
         ADMISSION,
         HINT,
@@ -69,7 +69,7 @@ _ANOTHER_DAY = re.compile(
     r"|recent(?:ly)?|originally"
     r"|again|father|mother|husband|wife|if|will|planned|likely|expected|anticipated|follow[- ]?up"
     r"|appointment with|office on|instructed|f/u|due"
-    r"|lmp|edd|edc|injury|(?:operation|surgery|procedure)(?= ?:$)|referral|transcribed|t(?= ?:))\b"
+    r"|lmp|edd|edc|injury|(?:operation|surgery|procedure)(?= ?:?$)|referral|transcribed|t(?= ?:))\b"
 )
 _OTHER_HOSPITAL = re.compile(
     r"\b(?:outside|another|other|local|osh|elsewhere)\b|\b(?:to|at) (?:the |an? |his |her )?"

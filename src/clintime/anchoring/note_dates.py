@@ -19,7 +19,8 @@ _TITLED_A_STAY = re.compile(
     r"|wrap-up|aftercare|stay\b)"
 )
 _TITLED_A_DAY = re.compile(
-    r"\b(?:clinic\b|outpatients?\b|office|progress|daily|rounds|pn\b|consult|emergency|ed (?:note|provider)|triage"
+    r"\b(?:clinic\b|outpatients?\b|office|visit|e[dr]\b(?! ?->)|a&e|progress|daily|rounds|pn\b|consult|emergency"
+    r"|ed (?:note|provider)|triage"
     r"|(?<!discharge )(?<!d/c )(?<!dc )(?<!transfer )note\b|asked (?:by|to))"
 )
 _ENDS_A_STAY = re.compile(r"\b(?:discharg|dismiss|d/c|home|released?\b|follow-?up|died|transferred|left\b)")
@@ -35,9 +36,12 @@ _ENOUGH = 3.5
 def find_note_dates(layout: Layout, expressions: Sequence[Expression], given: Collection[str]) -> dict[str, int]:
     """For each of ADMISSION, DISCHARGE, WRITTEN and BIRTH that the note states, the index of its mention."""
     title = layout.folded[:_TITLE]
-    is_one_day = bool(_TITLED_A_DAY.search(title)) and not _TITLED_A_STAY.search(title)
-    is_a_stay = not is_one_day and bool(_TITLED_A_STAY.search(layout.folded) or _ENDS_A_STAY.search(layout.folded))
     weighed = weigh(layout, expressions)
+    has_its_day = any(
+        found.scores[WRITTEN] >= LABEL + HINT and expressions[found.index].span[0] < _TITLE for found in weighed
+    )
+    is_one_day = bool(has_its_day or _TITLED_A_DAY.search(title)) and not _TITLED_A_STAY.search(title)
+    is_a_stay = not is_one_day and bool(_TITLED_A_STAY.search(layout.folded) or _ENDS_A_STAY.search(layout.folded))
     births = [found.index for found in weighed if BIRTH in found.scores]
     mentions = [found for found in weighed if BIRTH not in found.scores]
     roles = _stay(mentions, expressions, layout, is_a_stay)

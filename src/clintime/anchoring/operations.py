@@ -42,7 +42,8 @@ _DOES_NOT = re.compile(
     r"|awaiting|recommended|after|before|following|since|of the|from|tolerated)\b(?:\W+[\w-]+){0,3}\W*$"
 )
 _IS_A_NAME = re.compile(
-    r"\s*(?:service|team|clinic|unit|ward|consult\w*|was consulted|date|room|site|scar|bag|tube|care|output|teaching"
+    r"\s*(?:service|team|function|recipient|surgeon|program|clinic|unit|ward|consult\w*|was consulted|date|room|site"
+    r"|scar|bag|tube|care|output|teaching"
     r"|nurse|weight|note|summary|saw|follow|list)\b"
 )
 _AGAIN = re.compile(

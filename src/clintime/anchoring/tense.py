@@ -18,7 +18,8 @@ _SURELY_AHEAD = (
     r"|could (?:you|your)|can be|grateful"
 )
 _AHEAD = (
-    r"follow[- ]?up|return|scheduled|booked|set for|deferred|pencilled|outpt|board|trial|arranged|appointments?|appt"
+    r"follow[- ]?up|return|scheduled|booked|set for|ed[cd]|lasts? through|deferred|pencilled|outpt|board|trial"
+    r"|arranged|appointments?|appt"
     r"|due|plan(?:s|ned)?"
     r"|anticipated?|expected|likely"
     r"|(?:was|advised|asked|instructed|told) to|to (?:be|see|have|complete|finish|continue|start|come|follow|call)"

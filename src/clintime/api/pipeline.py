@@ -20,6 +20,7 @@ from clintime.problems import InputError
 from clintime.timelines.constant import Constant
 from clintime.timelines.events import with_events
 from clintime.timelines.nearest_date import NearestDate
+from clintime.timelines.positions import admission
 from clintime.timelines.protocol import TimelineModel
 from clintime.timelines.tagger import Tagger
 
@@ -122,7 +123,7 @@ class Pipeline:
         )
         warnings = note.warnings
         if note.origin and not (note.admitted or note.written):
-            stand_in = note.discharged or note.origin[:10]
+            stand_in = admission(note).value
             warnings += (f"no admission date was found, so events with no date of their own are placed on {stand_in}",)
         return replace(note, model=self._name, warnings=warnings)
 

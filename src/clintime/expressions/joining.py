@@ -54,7 +54,7 @@ def _with_part_of_day(expression: Expression, folded: str, joined: list[Expressi
     when, (start, end) = expression.when, expression.span
     if not when or not (when.names_a_day or when.is_masked) or when.clock is not None:
         return expression
-    if part := ends_with(folded, start, rf"(?:the )?(?:early |late )?(?P<part>{PART_OF_DAY}|early hours) of"):
+    if part := ends_with(folded, start, rf"(?:the )?(?:early |late )?(?P<part>{PART_OF_DAY}|early hours) of(?: the)?"):
         if joined and joined[-1].span[1] > part.start():
             if joined[-1].rule != "part_of_the_day":
                 return expression

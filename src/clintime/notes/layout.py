@@ -27,7 +27,8 @@ _TITLES = {
     Phase.PLAN: r"follow[- ]?up|f/u|^a/p$|^outpt|\bplans?\b|instructions|recommend|appointments?|to[- ]?do"
     r"|actions?\b|advice"
     r"|pending|for (?:the )?(?:gp|pcp)|arrangements|aftercare|next steps",
-    Phase.COURSE: r"course|summary of (?:hosp|stay|care|treat)|progress|management|\bstay\b|by (?:problem|system)"
+    Phase.COURSE: r"course|summary of (?:hosp|stay|care|treat)|progress|management|(?<!for )\bstay\b"
+    r"|by (?:problem|system)"
     r"|in hospital",
     Phase.BACKGROUND: r"\bpast\b|\bp[ms]hx?\b|social|family (?:[a-z]+ )?(?:history|hx)|^family$|allerg|background"
     r"|home med|medications? (?:on|prior|before)"
@@ -54,6 +55,7 @@ _DOTTED = re.compile(r"\b[a-z]\.[a-z]$|(?<![^\s])[a-z]$")
 _PARAGRAPH = re.compile(rf"{BREAK} *{BREAK}")
 _TOKEN = re.compile(r"[^\W_]+(?:['./-][^\W_]+)*|\S")
 _NO_SECTION = r"\b(?:dates?|note|length|unit|service|clinic|cent(?:er|re)|program)\b"
+_A_DATE = re.compile(r" *\d{1,4}[/.-]\d")
 _TITLE_LINES = 100
 _LONGEST_SENTENCE = 1200
 
@@ -114,6 +116,8 @@ def _sections(folded: str) -> list[Section]:
             and "history" not in title
         ):
             continue
+        if match.start() < 3 * _TITLE_LINES and _A_DATE.match(folded, match.end()):
+            continue  # "Hospital stay: 5/24/2019" is a field.
         phase = next((phase for phase, pattern in _PHASES.items() if pattern.search(title)), None)
         if phase and phase is not sections[-1].phase and not re.search(_NO_SECTION, title):
             sections.append(Section(match.start(), phase))

@@ -5,16 +5,20 @@ from contextlib import suppress
 from clintime.notes.note import ADMISSION, BIRTH, DISCHARGE, NOTE_DATES, WRITTEN, Note
 from clintime.time.amount import SAME_DAY
 from clintime.time.bounded import Bounded
-from clintime.time.minutes import NOON
+from clintime.time.minutes import DAY, NOON
 from clintime.time.moment import Moment, Precision
 
 _LONGEST_WAIT = 4
+_LONGEST_STAY = 60 * DAY
 
 
 def admission(note: Note) -> Moment:
     """The admission day; failing that, the day that stands in for it."""
-    stated = next((moment for role in (ADMISSION, WRITTEN, DISCHARGE) if (moment := note.date_of(role))), None)
-    return stated or Moment(note.zero + (NOON if note.origin else 0), Precision.DAY)
+    origin = Moment(note.zero + (NOON if note.origin else 0), Precision.DAY)
+    discharged = note.date_of(DISCHARGE)
+    # The first full date is most likely in the stay, unless the discharge lies far from it.
+    is_far = discharged and not 0 <= discharged.point - origin.point <= _LONGEST_STAY
+    return note.date_of(ADMISSION) or note.date_of(WRITTEN) or (discharged if discharged and is_far else origin)
 
 
 def positions(note: Note) -> dict[str, Bounded]:

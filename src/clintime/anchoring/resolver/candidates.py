@@ -51,6 +51,9 @@ def candidates(view: View, node: Node) -> list[Candidate]:
     if isinstance(node, int) and (day := day_beside(document.expressions, node, document.layout.folded)) is not None:
         # "5 a.m. the next morning" leaves no doubt about the day that it counts from.
         return _distinct(view, node, [choices[0], *_ways(resolution, node, day)])
+    if isinstance(node, int) and document.points[node].cue == "in" and last_day(document) == WRITTEN:
+        # In a note of one day, "in two weeks" is a plan or a duration.
+        return _distinct(view, node, [*choices, Choice(WRITTEN)])
     if isinstance(node, int) and _leaves_no_choice(resolution, node):
         return _distinct(view, node, choices[:1])
     choices += (
@@ -62,12 +65,12 @@ def candidates(view: View, node: Node) -> list[Candidate]:
 
 
 def _leaves_no_choice(resolution: Resolution, index: int) -> bool:
-    """The wording settles the anchor: the near end of a range, or "yesterday" in a dated note of one day."""
+    """The wording settles the anchor: the near end of a range, or "yesterday" in a note of one day."""
     document = resolution.document
     when = document.points[index]
-    is_today_known = not document.is_summary and resolution.moment(WRITTEN) is not None
+    is_one_day = not document.is_summary and last_day(document) == WRITTEN
     is_deictic = when.reference is Reference.NOW and not document.expressions[index].reading.else_length
-    return (is_deictic and is_today_known) or range_end(resolution, index) is not None
+    return (is_deictic and is_one_day) or range_end(resolution, index) is not None
 
 
 def _distinct(view: View, node: Node, choices: list[Choice | None]) -> list[Candidate]:

@@ -139,9 +139,22 @@ rules.block(
     "at [34 2/7 weeks]",
     r"[1-4]\d(?:~\+~[0-6](?:/7)?|(?: and |-| )[0-6]/7(?:ths)?|w[0-6]d)(?:~-?~(?:weeks?|wks?))?(?!\d)",
 )
-rules.block("vital_rate", "80 beats [a minute]", AMOUNT, before=r"beats|breaths|liters|litres|ml|cc")
+rules.block("vital_rate", "80 beats [a minute]", AMOUNT, before=r"beats|breaths|liters|litres|ml|cc|\$|dollars")
 
 
+rules.block(
+    "age_in_two_units",
+    "a [5-year] 3-month-old",
+    AMOUNT,
+    after=r"-?~(?:and )?\d\d?-?~(?:month|week|day)s?-?~old|,?~well(?:-| )child",
+)
+rules.block(
+    "milestone",
+    "walked at [13 months]",
+    AMOUNT,
+    before=r"(?:sat(?: alone| up)?|crawled|walked|talked|rolled over|first words) (?:at|by)",
+    after=r"(?<=months)|(?<=months\s)",
+)
 rules.block("age_difference", "a brother [4 years] older", AMOUNT, after="older|younger|girl|boy|away")
 
 
@@ -200,9 +213,10 @@ def counted_from_an_event(hit: Hit) -> Reading | None:
     after=r"(?:(?P<own>~'?s?'? time))?",
 )
 def from_now(hit: Hit) -> Reading | None:
-    return (
-        None if hit.follows(r"(?:once|twice|times|x~\d) in") else _offset(hit, Reference.NOW, 1, "in", else_length=True)
-    )
+    if hit.follows(r"(?:once|twice|times|x~\d) in"):
+        return None
+    # "In two days" may only measure how long something took; "in two days' time" never does.
+    return _offset(hit, Reference.NOW, 1) if hit["own"] else _offset(hit, Reference.NOW, 1, "in", else_length=True)
 
 
 @rules.add(

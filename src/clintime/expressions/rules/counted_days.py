@@ -94,6 +94,8 @@ def _day_of_something(hit: Hit) -> Reading | None:
 
 @rules.add("intubated on [day 4] of admission", rf"days?{_NUMBERED}(?:/\d\d?(?![\d/]))?", after=_OF_WHAT)
 def numbered_day(hit: Hit) -> Reading | None:
+    if "+" in hit.text or " -" in hit.text:
+        return None
     is_a_rate = hit.follows(r"a|per|each|every|/|q\.?|\d+~-?|(?:next|same|that|following|previous)")
     return (
         None
@@ -117,7 +119,10 @@ def clipped_day(hit: Hit) -> Reading | None:
     is_another_d = hit.follows(r"vit(?:amin)?\.?|[a-z]+-|the|of|in|and|,|to|with") or hit.precedes(
         rf"{MEASURE}|\d|ns|w|lr|1/2|lymph[a-z]*|gastrectomy|dissection|ulcer|stenosis"
     )
-    is_a_day = hit["own"] or (not is_another_d and (hit.style.is_british or hit.follows("on|by|since|until")))
+    is_a_day = hit["own"] or (
+        not is_another_d
+        and (hit.style.is_british or (hit.follows("on|by|since|until") and hit["number"] not in ("5", "10", "50")))
+    )
     return _day_of_something(hit) if is_a_day and hit.as_written[0] == "D" else None
 
 

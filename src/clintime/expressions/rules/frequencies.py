@@ -110,7 +110,8 @@ def adverb(hit: Hit) -> Reading | None:
 
 @rules.add(
     "trazodone [at bedtime]",
-    rf"(?:every|each|q\.?)~(?:{PART_OF_DAY}|noon|bedtime)|everyday|(?:at |before )?bed~time|at night|nocte|mane"
+    rf"(?:every|each|q\.?)~(?:{PART_OF_DAY}|noon|bedtime)|everyday(?! (?:activit|li[fv]|task))"
+    r"|(?:at |before )?bed~time|at night|nocte|mane"
     r"|most (?:nights|days|mornings)",
 )
 def once_a_day(hit: Hit) -> Reading:

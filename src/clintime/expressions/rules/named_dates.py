@@ -84,6 +84,8 @@ def month_then_day(hit: Hit) -> When | None:
     is_a_year = hit["day"].startswith("0") and hit.follows("in")
     if day > 31 or hit["day"] == "00" or is_a_year:
         return When(day, month_number(hit["month"])) if not hit["year"] else None
+    if not hit["year"] and hit.precedes("(?:of )?(?:that|the same) year"):
+        return When(month=month_number(hit["month"]), day=day, reference=Reference.THEN, offset=Amount(0, Unit.YEAR))
     return When(_year(hit), month_number(hit["month"]), day)
 
 

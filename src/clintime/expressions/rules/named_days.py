@@ -109,8 +109,9 @@ def that_time(hit: Hit) -> Reading:
 
 
 @rules.add("by [then] he was febrile", "then", before="by|until|till|before|was|done|drawn|taken")
-def then(hit: Hit) -> Reading:
-    return _days(Reference.THEN, 0)
+def then(hit: Hit) -> Reading | None:
+    is_the_next_step = hit.follows("was") and not hit.precedes(r"\d")
+    return None if is_the_next_step else _days(Reference.THEN, 0)
 
 
 @rules.add("stable [overnight]", r"over-?night")
@@ -166,7 +167,7 @@ def day_of_an_event(hit: Hit) -> Reading | None:
 def abbreviated_day(hit: Hit) -> Reading | None:
     return (
         _days(Reference.DISCHARGE if hit.text == "dod" else Reference.ADMISSION, 0)
-        if hit.follows("on") or "day" in hit.text
+        if hit.follows("on") or hit.precedes(":~[a-z]{3,}") or "day" in hit.text
         else None
     )
 
