@@ -73,6 +73,7 @@ def test_one_expression(read, text, kind, value, mod):
     "text",
     [
         "BP 120/80, pain 3/10, strength 3/5, a 2/6 systolic murmur.",
+        "BP 88/52. Hypoxia 2/2 pneumonia, pain down from 3/10 to 1/10.",
         "Apgars 8/9. MMSE 12/30. Vision 20/20.",
         "Take 1/2 tablet of Percocet 5/325.",
         "Born at 34 2/7 weeks to a 29-year-old.",

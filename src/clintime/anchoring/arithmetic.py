@@ -112,6 +112,9 @@ def _completed(when: When, anchor: Moment, setting: Setting) -> Moment | None:
     candidates = list(_candidates(when, anchor))
     if not candidates:
         raise ImpossibleDateError
+    if when.month is None and when.day is not None:
+        # "Thursday the 17th" names its month. A shifted date may fit none, and then the weekday is ignored.
+        candidates = [moment for moment in candidates if moment.datetime.weekday() == when.weekday] or candidates
     if when.direction:
         beyond = [moment for moment in candidates if _side(moment, anchor, when) == when.direction]
         return min(beyond, key=lambda moment: abs(moment.point - anchor.point), default=None)

@@ -10,7 +10,7 @@ from clintime.anchoring.operations import Operation, find_operations
 from clintime.anchoring.tense import Tense, is_surely_ahead, tense_of
 from clintime.expressions.forms import Expression, Reference, When
 from clintime.notes.layout import Layout, Phase
-from clintime.notes.note import ADMISSION, DISCHARGE, WRITTEN, Span
+from clintime.notes.note import ADMISSION, BIRTH, DISCHARGE, WRITTEN, Span
 from clintime.params.dates import DatesParams
 from clintime.time.moment import Moment
 
@@ -62,6 +62,9 @@ class Document:
         self.operations = find_operations(layout)
         self._starts = [expression.span[0] for expression in expressions]
         self._tenses: dict[int, Tense] = {}
+        if BIRTH in self.roles and self.is_newborn and not self.states(WRITTEN) and ADMISSION not in given:
+            # A baby who never left the hospital was admitted at birth.
+            self.roles.setdefault(ADMISSION, self.roles[BIRTH])
 
     def span(self, node: Node) -> Span:
         return self.expressions[node].span if isinstance(node, int) else node.span

@@ -119,7 +119,9 @@ def _is_an_aside(resolution: Resolution, index: int, offset: int, needs_a_day: b
     """Whether the story mentions this date without moving to it."""
     document, layout = resolution.document, resolution.document.layout
     start, when, moment = document.span(index)[0], document.points[index], resolution.moment(index)
-    if is_inner(resolution, index):
+    choice = resolution.choices.get(index)
+    waits_for_this = choice is not None and isinstance(choice.anchor, int) and document.span(choice.anchor)[0] >= offset
+    if waits_for_this or is_inner(resolution, index):
         return True
     if layout.sentence_number(offset) == layout.sentence_number(start):
         return False

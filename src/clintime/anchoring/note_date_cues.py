@@ -30,7 +30,7 @@ _WORDS = {
     ): r"admi(?:t|ssion)[a-z]*(?! (?:to [a-z]+ing|that|rather))|adm|doa|hospitali[sz]ed|accepted|committed"
     r"|(?:under|into|in) our care"
     r"|(?:transferred|flown|brought|referred|came|moved) (?:in |over )?(?:to (?:us|our|this)|here)"
-    r"|inpatient (?:from|since)|readmitted|in (?:the )?hospital from|with us (?:from|since)",
+    r"|inpatient (?:from|since)|readmitted|in(?:-| )house since|in (?:the )?hospital from|with us (?:from|since)",
     (
         ADMISSION,
         HINT,
@@ -41,9 +41,11 @@ _WORDS = {
     (
         DISCHARGE,
         PLAIN,
-    ): r"discharged?|disch?|d/c|dc|dod|dismiss[a-z]*|released?|(?:went|sent|allowed|returned|going|goes|go"
+    ): r"(?:discharged?|disch?|d/c|dc)(?! (?:summ|note|letter|diagnos))|dod|dismiss[a-z]*|released?"
+    r"|(?:went|sent|allowed|returned|going|goes|go"
     r"|let [a-z]+) home"
-    r"|(?:left|leaves|leaving) (?:the |our )?(?:hospital|ward|unit|us|care|against)|going out|died|expired|pronounced"
+    r"|(?:left|leaves|leaving) (?:the |our )?(?:hospital|ward|unit|us|care|against)|going out|and left(?=$)"
+    r"|let (?:him|her) go|died|expired|pronounced"
     r"|transferred (?:back )?to (?:an? |the )?(?:[a-z]+ ){0,3}(?:rehab[a-z]*|nursing|hospice|facility)|^\W*home(?=~$)",
     (
         DISCHARGE,

@@ -13,9 +13,11 @@ from clintime.notes.note import ADMISSION, BIRTH, DISCHARGE, NOTE_DATES, WRITTEN
 
 HEAD, _TAIL = 450, 250
 """How many characters at each end of a note hold its fields."""
-_DATES_IN_A_HEAD, _NEAR = 4, 36
+_DATES_IN_A_HEAD, _NEAR = 4, 42
 _ARRIVES = re.compile(r"\b(?:presented|arrived|came|brought|born|received)\b")
 _ATTACHED = re.compile(r"(?:\b(?:on|home|her|him|discharged|released|admitted|died|expired)|^|,)$")
+_ONLY_A_PREPOSITION = re.compile(r"\bnot\b.*\buntil$")
+_WHEN_ADMITTED = re.compile(r"\s*, when (?:we|s?he was) admitted")
 _TODAY_IS = re.compile(r"\btoday\s*(?:[,(]|is|, which is)$")
 
 Scores = dict[str, float]
@@ -48,7 +50,8 @@ def weigh(layout: Layout, expressions: Sequence[Expression]) -> list[Mention]:
         # In "discharged today, May 28" the date says more than the word, and shares its lead.
         previous_end = previous_end if when.reference is Reference.NOW else span[1]
         is_a_date = when.day is not None or when.is_masked or bool(when.holiday and when.year)
-        is_attached = _ATTACHED.search(lead) and (lead or when.reference is not Reference.EVENT)
+        is_a_step = when.reference is Reference.THEN and bool(when.offset and when.offset.number)
+        is_attached = is_a_step or (_ATTACHED.search(lead) and (lead or when.reference is not Reference.EVENT))
         cues = _cues(layout, lead, span) if is_a_date else _cues(layout, lead[-_NEAR:], span) if is_attached else {}
         is_a_field = ":" in lead[-3:] or _stands_in_a_title(layout, span)
         if not is_a_date:
@@ -79,6 +82,8 @@ def weigh(layout: Layout, expressions: Sequence[Expression]) -> list[Mention]:
 def _announced(layout: Layout, span: Span, lead: str, cues: Scores) -> frozenset[str]:
     """Under a section title, only a verb of arriving is hint enough."""
     least = HINT if layout.section(span[0]).phase is Phase.OPENING else PLAIN
+    if cues.get(DISCHARGE) == HINT and _ONLY_A_PREPOSITION.search(lead):
+        cues = {ADMISSION: HINT} if span[0] < HEAD else {}
     return frozenset(
         role
         for role, strength in cues.items()
@@ -94,6 +99,8 @@ def _stands_in_a_title(layout: Layout, span: Span) -> bool:
 def _cues(layout: Layout, lead: str, span: Span) -> Scores:
     if lead.strip(" ,(") not in ("", "on", "by"):
         cues = cue_strengths(lead)
+        if PLAIN not in cues.values() and _WHEN_ADMITTED.match(layout.words_after(span[1])):
+            return {ADMISSION: PLAIN}
         return {WRITTEN: LABEL} if DISCHARGE not in cues and _TODAY_IS.search(lead) else cues
     # "On 3/4 she was admitted"; and a date on a line of its own is a letter's.
     words = layout.words_after(span[1])

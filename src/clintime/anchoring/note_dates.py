@@ -45,7 +45,7 @@ def find_note_dates(layout: Layout, expressions: Sequence[Expression], given: Co
     births = [found.index for found in weighed if BIRTH in found.scores]
     mentions = [found for found in weighed if BIRTH not in found.scores]
     roles = _stay(mentions, expressions, layout, is_a_stay)
-    opens_with_a_stay = len(roles) == 2 and set(roles.values()) == {found.index for found in mentions[:2]}
+    opens_with_a_stay = [roles.get(ADMISSION), roles.get(DISCHARGE)] == [found.index for found in mentions[:2]]
     if is_one_day and not opens_with_a_stay and (written := _best(mentions, WRITTEN, _ENOUGH - HINT)):
         roles = _one_day(written, mentions, is_a_visit=bool(_A_VISIT.search(layout.folded, 0, HEAD)))
     else:

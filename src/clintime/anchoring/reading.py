@@ -23,10 +23,12 @@ def read_document(note: Note, params: DatesParams, order: DateOrder | None = Non
     style, is_certain = style_of(layout.folded, order)
     given = {role: moment for role in NOTE_DATES if (moment := note.date_of(role))}
     document = Document(layout, find_expressions(layout, style), given, params)
-    if not is_certain and sum(found.reading.swappable for found in document.expressions) > 1:
+    if not is_certain and any(found.reading.swappable for found in document.expressions):
         other = replace(style, order="mdy" if style.order == "dmy" else "dmy")
         swapped = Document(layout, find_expressions(layout, other), given, params)
-        if _spread(swapped) * _CLEARLY < _spread(document):
+        # One date alone proves nothing by lying far from the stay; a weekday that it contradicts does.
+        spread, is_alone = _spread(document), sum(found.reading.swappable for found in document.expressions) == 1
+        if _spread(swapped) * _CLEARLY < spread and (spread > _FAR * 5 or not is_alone):
             style, document = other, swapped
     if doubted := _doubted(document):
         kept = [found for index, found in enumerate(document.expressions) if index not in doubted]
@@ -46,6 +48,11 @@ def _spread(document: Document) -> float:
     known = [moment.point for role in NOTE_DATES if (moment := resolution.moment(role))]
     doubtful = (index for index, found in enumerate(document.expressions) if found.reading.swappable)
     points = [moment.point for index in doubtful if (moment := resolution.moment(index))]
+    weekdays = (
+        (when.weekday, resolution.moment(index)) for index, when in document.points.items() if when.year and when.day
+    )
+    if any(weekday is not None and moment and moment.datetime.weekday() != weekday for weekday, moment in weekdays):
+        return 10 * _FAR
     admitted, discharged = resolution.moment(ADMISSION), resolution.moment(DISCHARGE)
     if not known or not points or (admitted and discharged and discharged.point < admitted.point):
         return _FAR

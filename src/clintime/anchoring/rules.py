@@ -4,7 +4,7 @@ import re
 
 from clintime.anchoring.arithmetic import Setting
 from clintime.anchoring.calendar_rules import anchor_for_calendar_fields
-from clintime.anchoring.document import Anchor, Node
+from clintime.anchoring.document import Anchor, Document, Node
 from clintime.anchoring.narrative import REACH, first_day, focus, in_stay, last_day, now
 from clintime.anchoring.operation_rules import birth, counted_from, date_operation, is_todays_count
 from clintime.anchoring.operations import Operation
@@ -52,6 +52,8 @@ def is_past_midnight(resolution: Resolution, index: int, anchor: Anchor) -> bool
 def _for_an_offset(resolution: Resolution, index: int) -> Anchor | None:
     document = resolution.document
     when, (start, _) = document.points[index], document.span(index)
+    if other_end := other_end_of_stay(document, index):
+        return other_end
     match when.reference:
         case Reference.ADMISSION if when.cue == "day":
             return _for_a_bare_day(resolution, index)
@@ -72,6 +74,15 @@ def _for_an_offset(resolution: Resolution, index: int) -> Anchor | None:
             return now(resolution, start, when.offset.minutes if when.offset else 0)
     beside = day_beside(document.expressions, index, document.layout.folded)
     return _for_the_day_being_told(resolution, index) if beside is None else beside
+
+
+def other_end_of_stay(document: Document, index: int) -> str | None:
+    """ "Admitted on 3 May and discharged six days later": one end of the stay counts from the other."""
+    for own, other in ((ADMISSION, DISCHARGE), (DISCHARGE, ADMISSION)):
+        is_a_step = document.roles.get(own) == index and document.points[index].reference is Reference.THEN
+        if is_a_step and document.roles.get(other) == index - 1:
+            return other
+    return None
 
 
 def _is_a_plan(resolution: Resolution, index: int) -> bool:

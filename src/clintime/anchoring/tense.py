@@ -18,7 +18,8 @@ _SURELY_AHEAD = (
     r"|could (?:you|your)|can be|grateful"
 )
 _AHEAD = (
-    r"follow[- ]?up|return|scheduled|booked|set for|ed[cd]|lasts? through|deferred|pencilled|outpt|board|trial"
+    r"follow[- ]?up|return|scheduled|booked|set for|listed for|is on|comes out|ed[cd]|lasts? through|deferred"
+    r"|pencilled|outpt|board|trial"
     r"|arranged|appointments?|appt"
     r"|due|plan(?:s|ned)?"
     r"|anticipated?|expected|likely"
@@ -39,7 +40,7 @@ def is_surely_ahead(layout: Layout, span: Span) -> bool:
 
 def tense_of(layout: Layout, span: Span) -> Tense:
     """The nearest cue decides, but "will" reaches across the participles that follow it."""
-    words = layout.words_before(span[0])
+    words = layout.words_before(span[0]).rpartition(";")[2]
     if words.rstrip().endswith("since"):
         return Tense.PAST
     before = [cue.lastgroup for cue in _CUE.finditer(words)]
@@ -51,8 +52,10 @@ def tense_of(layout: Layout, span: Span) -> Tense:
         return Tense.FUTURE
     if before:
         return Tense.PAST
-    if phase in (Phase.PLAN, Phase.DISCHARGE):
+    if phase in (Phase.PLAN, Phase.DISCHARGE) or layout.folded.startswith("this ", span[0]):
         return Tense.FUTURE
     if after := _CUE.search(layout.words_after(span[1])):
         return Tense.PAST if after.lastgroup == "behind" else Tense.FUTURE
+    if span[0] > max(len(layout.text) * 0.8, 600):
+        return Tense.FUTURE
     return Tense.PAST if phase in (Phase.HISTORY, Phase.BACKGROUND) else Tense.NEUTRAL

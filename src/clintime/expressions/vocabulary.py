@@ -53,7 +53,7 @@ _FILLER = (
 _NOUNS = {
     Reference.ADMISSION: r"admission|admit|adm|entry|presentation|presenting|arrival|arriving|hospitali[sz]ation"
     r"|(?:being|s?he was) admitted"
-    r"|(?:s?he|they|you) (?:came|arrived|presented|reached us|got here)|coming (?:in|to)|visit|stay",
+    r"|(?:s?he|they|you) (?:came|arrived|presented|reached us|got here|was brought in)|coming (?:in|to)|visit|stay",
     Reference.DISCHARGE: r"discharge|d/c|dc|release|departure|(?:s?he|they|you) (?:left|leaves|went home|goes home"
     r"|was discharged|is discharged)|going home|leaving|death",
     Reference.OPERATION: r"surgery|(?:re-?)?operation|op|procedure|transplant(?:ation)?|delivery|c-section"

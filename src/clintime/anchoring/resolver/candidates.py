@@ -1,16 +1,17 @@
 """What a mention could count from, each with the date that it would give."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from clintime.anchoring.arithmetic import Setting
 from clintime.anchoring.calendar_rules import range_end, setting_for
-from clintime.anchoring.document import Anchor, Node
+from clintime.anchoring.document import Anchor, Document, Node
 from clintime.anchoring.narrative import REACH, first_day, last_day
 from clintime.anchoring.operation_rules import operations_before, pinned_by_its_days
 from clintime.anchoring.operations import Operation
 from clintime.anchoring.resolution import Choice, Resolution
-from clintime.anchoring.rules import choose_by_rule
+from clintime.anchoring.rules import choose_by_rule, other_end_of_stay
 from clintime.anchoring.tense import Tense
 from clintime.expressions.forms import Reference
 from clintime.expressions.joining import day_beside
@@ -51,6 +52,8 @@ def candidates(view: View, node: Node) -> list[Candidate]:
     if isinstance(node, int) and (day := day_beside(document.expressions, node, document.layout.folded)) is not None:
         # "5 a.m. the next morning" leaves no doubt about the day that it counts from.
         return _distinct(view, node, [choices[0], *_ways(resolution, node, day)])
+    if isinstance(node, int) and _only_measures(document, node):
+        return [Candidate(None)]
     if isinstance(node, int) and document.points[node].cue == "in" and last_day(document) == WRITTEN:
         # In a note of one day, "in two weeks" is a plan or a duration.
         return _distinct(view, node, [*choices, Choice(WRITTEN)])
@@ -64,13 +67,23 @@ def candidates(view: View, node: Node) -> list[Candidate]:
     return _distinct(view, node, choices)
 
 
+def _only_measures(document: Document, index: int) -> bool:
+    """ "It resolved in two days" is no plan, where "if it has not resolved in two days" is."""
+    is_told = document.points[index].cue == "in" and document.tense(index) is Tense.PAST
+    return is_told and not re.search(r"\b(?:if|is|are|has|to)\b", document.layout.words_before(document.span(index)[0]))
+
+
 def _leaves_no_choice(resolution: Resolution, index: int) -> bool:
     """The wording settles the anchor: the near end of a range, or "yesterday" in a note of one day."""
     document = resolution.document
     when = document.points[index]
     is_one_day = not document.is_summary and last_day(document) == WRITTEN
     is_deictic = when.reference is Reference.NOW and not document.expressions[index].reading.else_length
-    return (is_deictic and is_one_day) or range_end(resolution, index) is not None
+    return (
+        (is_deictic and is_one_day)
+        or range_end(resolution, index) is not None
+        or bool(other_end_of_stay(document, index))
+    )
 
 
 def _distinct(view: View, node: Node, choices: list[Choice | None]) -> list[Candidate]:

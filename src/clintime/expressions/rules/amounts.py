@@ -3,7 +3,17 @@
 from clintime.expressions.forms import NotATime, Reading, Reference, When
 from clintime.expressions.numbers import QUANTITY, range_top, read_quantity
 from clintime.expressions.rule import TILDE, Hit, Rules
-from clintime.expressions.vocabulary import ABOUT, AFTER, BEFORE, LONG_UNIT, OTHER_EVENT, UNIT, one_unit, reference_of
+from clintime.expressions.vocabulary import (
+    ABOUT,
+    AFTER,
+    BEFORE,
+    LONG_UNIT,
+    OTHER_EVENT,
+    REFERENCE,
+    UNIT,
+    one_unit,
+    reference_of,
+)
 from clintime.time.amount import Amount, Unit
 
 rules = Rules()
@@ -40,7 +50,7 @@ def _amount(hit: Hit) -> tuple[Amount, str] | None:
             or hit.follows("for|in|x|after|within|over|at|a|every|complete")
             or hit.precedes("of|course|post[a-z-]*|later|prior|before|after|time")
         )
-        if not (is_clear or (hit.style.is_british and is_cued)) or hit.follows("on"):
+        if not (is_clear or (hit.style.is_british and is_cued)) or hit.follows("on|4at") or number > 40:
             return None
         amount = Amount(number, _SHORTHAND_UNITS[hit["parts"]])
     else:
@@ -55,6 +65,9 @@ def _amount(hit: Hit) -> tuple[Amount, str] | None:
             or (unit == "w" and hit.precedes("/"))
             or (unit == "second" and hit.precedes("degree|look|opinion"))
         ):
+            return None
+        # In "Cr 1.4 day of discharge" the number is a result.
+        if unit == "day" and number != 1 and "-" not in hit.text and hit.precedes(rf"of {REFERENCE}|\+~\d+"):
             return None
         amount = one_unit(unit).times(number + 0.5 * bool(hit["half"]))
         if amount.unit is Unit.HOUR and amount.number < 1:
@@ -189,7 +202,8 @@ def postoperatively(hit: Hit) -> Reading | None:
     AMOUNT,
     after=r"(?P<own>(?P<side>later|afterwards?|thereafter|earlier|previously|beforehand|prior(?! to)"
     r"|(?:after|before|prior to) (?:that|this)(?: date| time)?"
-    r"(?! (?:admission|hosp|operation|surgery|visit|present))|(?:after|before|on)(?=~(?:[,.;)¶\d]|$|w/|was|showed))))",
+    r"(?! (?:admission|hosp|operation|surgery|visit|present))|(?:after|before|on)(?=~(?:[,.;)¶\d]|$|w/|was|showed))"
+    r"|on(?= s?he\b)))",
 )
 def later_or_earlier(hit: Hit) -> Reading | None:
     return _offset(hit, Reference.THEN, -1 if hit["side"].startswith(("earl", "pr", "bef")) else 1)
@@ -198,12 +212,12 @@ def later_or_earlier(hit: Hit) -> Reading | None:
 @rules.add(
     "[two days] prior to admission",
     AMOUNT,
-    after=rf"(?P<side>{BEFORE}|{AFTER}|into|from|out from)(?:-| )(?P<cue>{OTHER_EVENT})",
+    after=rf"(?P<side>{BEFORE}|{AFTER}|ahead of|into|from|out from)(?:-| )(?P<cue>{OTHER_EVENT})",
 )
 def counted_from_an_event(hit: Hit) -> Reading | None:
     reference = reference_of(hit["cue"])
     is_loose = reference is Reference.EVENT or hit.follows("within")
-    return _offset(hit, reference, -1 if hit["side"].startswith(("bef", "pr")) else 1, hit["cue"], is_loose)
+    return _offset(hit, reference, -1 if hit["side"].startswith(("bef", "pr", "ahead")) else 1, hit["cue"], is_loose)
 
 
 @rules.add(
@@ -250,7 +264,7 @@ def duration(hit: Hit) -> Reading | None:
 )
 def stretch_of_one_unit(hit: Hit) -> Reading | None:
     unit = hit["unit"] or hit["plural"]
-    if unit in ("day", "night") and hit.follows("during|throughout") and _stretch(hit.text) >= 0:
+    if unit in ("day", "night") and hit.follows("during|throughout|in|for") and _stretch(hit.text) >= 0:
         return None
     is_vague = unit.endswith("s")
     return Reading(

@@ -20,9 +20,9 @@ _AFTER_A_DAY = (
 )
 _BEFORE_A_DAY = r"(?:on|that|this|last|the (?:next|same|following)|next|yesterday|today|tonight)"
 _A_QUANTITY = (
-    r"was|is|of|to|[<>=+-]|ebl|qbl|uop|output|out|in|net|bw|wt|dose|plts?|platelets|ast|alt|cpk|trop|[a-z]*bnp|ldl"
+    r"was|is|of|to|[<>=+-]|ebl|qbl|uop|output|net|bw|wt|dose|plts?|platelets|ast|alt|cpk|trop|[a-z]*bnp|ldl"
     r"|tg|glucose|d-dimer"
-    r"|[a-z]+(?:in|ine|ol|ide|an|am|ate|one|ra)"
+    r"|(?!done)[a-z]+(?:in|ine|ol|ide|an|am|ate|one|ra)"
 )
 _ON_THE_BODY = r"position|location|radius|axis|(?:in|of|on) the (?:left|right|breast|anus|cervix)|,?~\d+~cm"
 

@@ -2,7 +2,7 @@
 
 from clintime.expressions.forms import Reading, Reference, When
 from clintime.expressions.numbers import ORDINAL, WHOLE, read_whole
-from clintime.expressions.rule import Hit, Rules
+from clintime.expressions.rule import Hit, Rules, compiled
 from clintime.expressions.vocabulary import MEASURE, OTHER_EVENT, REFERENCE, UNIT, part_mod, reference_of
 from clintime.time.amount import Amount, Unit
 
@@ -10,7 +10,8 @@ rules = Rules()
 
 _NUMBERED = rf"~(?:#|no\.?|number|-|\+)?~(?P<number>{WHOLE})(?![.:]\d)"
 _POST = (
-    r"(?:post~-?~(?:op(?:erative(?:ly)?)?\.?|surgical|surgery|procedur(?:e|al)|partum|natal|transplant|coiling"
+    r"(?:post~-?~(?:(?<=-)[a-z]{3,20}(?=\sday)|op(?:erative(?:ly)?)?\.?|surgical|surgery|procedur(?:e|al)|partum"
+    r"|natal|transplant|coiling"
     r"|exchange|cath"
     r"|delivery|debridement|[a-z]{2,16}(?:tomy|plasty))|p\.o\.)"
 )
@@ -31,7 +32,8 @@ def _counted(hit: Hit, reference: Reference, cue: str = "") -> When | None:
 
 def _after_operation(hit: Hit, words: str) -> When | None:
     is_delivery = any(word in words for word in ("partum", "natal", "ppd", "delivery"))
-    return _counted(hit, Reference.OPERATION, "delivery" if is_delivery else hit["cue"])
+    named = compiled(r"post-(?!op|proc|surg)([a-z]+)").search(words)
+    return _counted(hit, Reference.OPERATION, "delivery" if is_delivery else named[1] if named else hit["cue"])
 
 
 @rules.add("on [POD#2]", _POSTOPERATIVE_DAY + _NUMBERED, after=_WHICH_OPERATION)
@@ -82,7 +84,9 @@ def _day_of_something(hit: Hit) -> Reading | None:
     own, cue = hit["own"], hit["cue"]
     if own:
         when = _counted(hit, Reference.BIRTH) if own.startswith("of") else _after_operation(hit, own)
-    elif hit["link"] in ("", "in") or cue.startswith(("hosp", "the hosp")):
+    elif cue.startswith(("hosp", "the hosp")):
+        when = _counted(hit, Reference.ADMISSION)
+    elif hit["link"] in ("", "in"):
         when = _counted(hit, Reference.ADMISSION, "day")
     elif hit["link"] == "of":
         reference = reference_of(cue)

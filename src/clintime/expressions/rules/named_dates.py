@@ -70,9 +70,11 @@ def _is_a_plain_word(hit: Hit) -> bool:
 
 @rules.add(
     "admitted [04-Jul-18]",
-    rf"(?P<day>\d\d?)(?P<sep>[/-]?)(?P<month>{MONTH})(?P=sep)(?P<year>{FULL_YEAR}|\d\d(?!\d|:\d))",
+    rf"(?P<day>\d\d?)(?P<sep>[/-]?)(?P<month>{MONTH})(?P=sep)(?P<year>{FULL_YEAR}|\d\d(?!\d|:\d))?",
 )
-def dashed_month_name(hit: Hit) -> When:
+def dashed_month_name(hit: Hit) -> When | None:
+    if not hit["year"] and hit["sep"]:
+        return None
     return When(_year(hit), month_number(hit["month"]), int(hit["day"]))
 
 

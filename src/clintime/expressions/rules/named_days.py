@@ -3,7 +3,7 @@
 from clintime.expressions.forms import Reading, Reference, When
 from clintime.expressions.holidays import HOLIDAY
 from clintime.expressions.numbers import ORDINAL
-from clintime.expressions.rule import Hit, Rules, compiled
+from clintime.expressions.rule import Hit, Rules, compiled, starts_with
 from clintime.expressions.vocabulary import (
     AFTER,
     BEFORE,
@@ -81,9 +81,14 @@ def last_week(hit: Hit) -> When | None:
     return When(reference=Reference.NOW, offset=one_unit(hit["unit"]).times(steps))
 
 
-@rules.add("worse over [the weekend]", r"(?:the |this )?(?P<which>last|past|next|coming|this|the|that) weekend")
+@rules.add(
+    "worse over [the weekend]",
+    r"(?:the |this )?(?P<which>last|past|previous|preceding|next|coming|following|this|the|that) weekend",
+)
 def weekend(hit: Hit) -> Reading:
-    direction = {"last": -1, "past": -1, "next": 1, "coming": 1}.get(hit["which"])
+    direction = (
+        -1 if hit["which"].startswith(("last", "p")) else 1 if hit["which"] in ("next", "coming", "following") else None
+    )
     return Reading(When(weekday=5, direction=direction), "APPROX")
 
 
@@ -108,10 +113,20 @@ def that_time(hit: Hit) -> Reading:
     return _days(Reference.THEN, 0)
 
 
-@rules.add("by [then] he was febrile", "then", before="by|until|till|before|was|done|drawn|taken")
+@rules.add("by [then] he was febrile", "then")
 def then(hit: Hit) -> Reading | None:
-    is_the_next_step = hit.follows("was") and not hit.precedes(r"\d")
-    return None if is_the_next_step else _days(Reference.THEN, 0)
+    ends_its_clause = hit.precedes("[.;]") and hit.follows("[a-z]+") and not hit.follows("since|and|now")
+    is_a_time = (
+        ends_its_clause
+        or hit.follows("by|until|till|before|done|drawn|taken")
+        or (hit.follows("was") and hit.precedes(r"\d"))
+    )
+    return _days(Reference.THEN, 0) if is_a_time else None
+
+
+@rules.add("that day and [the next].", "the next", before=rf"{DAY_OR_PART} and", after="[,.;]")
+def and_the_next(hit: Hit) -> Reading:
+    return _days(Reference.THEN, 1)
 
 
 @rules.add("stable [overnight]", r"over-?night")
@@ -145,7 +160,7 @@ def day_of(hit: Hit) -> Reading | None:
     is_a_label = (
         hit["part"] in ("time", "date")
         and (not hit.follows("at|by|on|to|until|from|since|around") or (hit["part"] == "date" and hit.precedes(":")))
-    ) or hit.follows(rf"{ORDINAL}|\d")
+    ) or hit.follows(ORDINAL)
     if is_a_label or hit["cue"].endswith("life"):
         return None
     is_eve = hit["part"] == "eve"
@@ -158,16 +173,17 @@ def day_of(hit: Hit) -> Reading | None:
 )
 def day_of_an_event(hit: Hit) -> Reading | None:
     is_a_date = hit.precedes(r"\d|day|hospital day|post[a-z-]* day") or compiled(
-        rf"{MONTH}|{WEEKDAY}|{HOLIDAY}|post|hosp|day|life|week|month|{ORDINAL}"
+        rf"{MONTH}|{WEEKDAY}|post|hosp|day|life|week|month|{ORDINAL}"
     ).search(hit["cue"])
-    return None if is_a_date else _days(Reference.EVENT, 0, hit["part"], hit["cue"])
+    is_a_holiday = starts_with(hit.layout.folded, hit.matches[0].start("cue"), HOLIDAY)
+    return None if is_a_date or is_a_holiday else _days(Reference.EVENT, 0, hit["part"], hit["cue"])
 
 
 @rules.add("Lasix on [DOA]", "doa|dod|admi(?:t|ssion)(?:-| )day", after=r"(?![\s:#]*\d)")
 def abbreviated_day(hit: Hit) -> Reading | None:
     return (
         _days(Reference.DISCHARGE if hit.text == "dod" else Reference.ADMISSION, 0)
-        if hit.follows("on") or hit.precedes(":~[a-z]{3,}") or "day" in hit.text
+        if hit.follows("on|[ap]m") or hit.precedes(":~[a-z]{3,}") or "day" in hit.text
         else None
     )
 

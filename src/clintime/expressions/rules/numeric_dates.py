@@ -22,7 +22,7 @@ _LABEL = (
     rf"(?:dated?|admission|admit(?:ted)?|adm|discharged?|disch|released|d/c|dc|do[abds]|birth|service)[\s:.{BREAK}]*"
 )
 _IDENTIFIER = (
-    r"(?:mrn?|record|account|acct|id|number|no|lot|phone|tel|fax|pager|ext|room|rm|bed|version|ref"
+    r"(?:mrn?|chart|record~(?=[:#n])|account|acct|id|number|no|lot|phone|tel|fax|pager|ext|room|rm|bed|version|ref"
     r"|code)\.?~(?:no\.?)?~[:#]?~#?|#"
 )
 _SCORE_BEFORE = (
@@ -86,10 +86,14 @@ def full_numeric_date(hit: Hit) -> Reading | NotATime | None:
     return _month_and_day(first, second, hit, year)
 
 
-@rules.add("Admission Date : [19970811]", r"\d{8}(?!\d)|\d{6}(?!\d)", before=rf"{_LABEL}|on|since|until")
+@rules.add("Admission Date : [19970811]", r"(?<![\d.-])(?:\d{8}|\d{6})(?![.-]?\d)")
 def digits_only(hit: Hit) -> Reading | When | None:
     digits = hit.text
-    if hit.precedes(MEASURE):
+    is_cued = hit.follows(rf"{_LABEL}|on|since|until|(?:in|out|dis)~:")
+    is_in_the_title = (
+        len(digits) == 8 and digits[:2] in ("19", "20") and hit.start < 120 and not hit.follows(_IDENTIFIER)
+    )
+    if hit.precedes(MEASURE) or not (is_cued or is_in_the_title):
         return None
     year_leads = When(int(digits[:-4]), int(digits[-4:-2]), int(digits[-2:]))
     leads_well = 1 <= int(digits[-4:-2]) <= 12 and 1 <= int(digits[-2:]) <= 31
@@ -117,6 +121,15 @@ rules.block("measurement", "give [1/2] tablet", PAIR, after=_UNITS_AFTER)
 
 @rules.add("pain was [7/10]", PAIR)
 def score(hit: Hit) -> NotATime | None:
+    if hit.text == "2/2" and hit.precedes("[a-z]") and not hit.follows(_DATE_CUE):
+        return NotATime()  # "secondary to"
+    is_a_pain = hit["b"] == "10" and not hit["a"].startswith("0") and not hit.follows("on|since|until")
+    if (
+        is_a_pain
+        and int(hit["a"]) <= 10
+        and (hit.follows(r"(?:pain|ache|headache)\b[^.;]{0,30}") or hit.precedes("match"))
+    ):
+        return NotATime()
     if hit.follows(
         r"on|since|until|dated|last dose|(?:cultures?|labs|scan|film) (?:from|of)"
     ) or not _looks_like_a_score(int(hit["a"]), int(hit["b"]), hit):
@@ -155,7 +168,7 @@ def yearless_numeric_date(hit: Hit) -> Reading | When | None:
 @rules.add(
     "extubated on [12-30]",
     rf"{_ALONE}(?P<a>\d\d?)(?P<sep>[.-])(?P<b>\d\d?)(?![.-]?\d)",
-    before=rf"(?P<cue>{_DATE_CUE}|\[\*\*)|by|of|for|to|and|ending|due",
+    before=rf"(?P<cue>{_DATE_CUE}|\[\*\*)|by|of|for|to|and|ending|due|was|beg[au]n|[a-z]+ed",
 )
 def dashed_yearless_date(hit: Hit) -> Reading | None:
     first, second = int(hit["a"]), int(hit["b"])
@@ -197,6 +210,8 @@ def year_alone(hit: Hit) -> Reading | None:
     if hit.precedes(rf"{MEASURE}(?!/p)|hrs|hours|/") or hit.follows(_IDENTIFIER):
         return None
     is_round = int(hit["year"]) % 50 == 0
+    if is_round and hit.style.has_military_time and not hit.follows("in|year"):
+        return None
     is_listed = (
         hit.follows(rf"(?:{_PAST_EVENT})~[,(-]?")
         or (
