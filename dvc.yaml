@@ -446,6 +446,7 @@ stages:
       - src/clintime/anchoring/document.py
       - src/clintime/anchoring/narrative.py
       - src/clintime/anchoring/note_date_cues.py
+      - src/clintime/anchoring/note_date_fields.py
       - src/clintime/anchoring/note_date_scores.py
       - src/clintime/anchoring/note_dates.py
       - src/clintime/anchoring/operation_rules.py
@@ -495,6 +496,7 @@ stages:
         - src/clintime/anchoring/document.py
         - src/clintime/anchoring/narrative.py
         - src/clintime/anchoring/note_date_cues.py
+        - src/clintime/anchoring/note_date_fields.py
         - src/clintime/anchoring/note_date_scores.py
         - src/clintime/anchoring/note_dates.py
         - src/clintime/anchoring/operation_rules.py
@@ -545,6 +547,7 @@ stages:
         - src/clintime/anchoring/document.py
         - src/clintime/anchoring/narrative.py
         - src/clintime/anchoring/note_date_cues.py
+        - src/clintime/anchoring/note_date_fields.py
         - src/clintime/anchoring/note_date_scores.py
         - src/clintime/anchoring/note_dates.py
         - src/clintime/anchoring/operation_rules.py
@@ -598,6 +601,7 @@ stages:
         - src/clintime/anchoring/document.py
         - src/clintime/anchoring/narrative.py
         - src/clintime/anchoring/note_date_cues.py
+        - src/clintime/anchoring/note_date_fields.py
         - src/clintime/anchoring/note_date_scores.py
         - src/clintime/anchoring/note_dates.py
         - src/clintime/anchoring/operation_rules.py

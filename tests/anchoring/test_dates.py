@@ -7,11 +7,6 @@ import clintime
 HEADER = "Admission Date: 12/28/2019\nDischarge Date: 01/09/2020\n\n"
 
 
-@pytest.fixture(scope="module", params=["rules", "resolver"])
-def pipeline(request):
-    return clintime.load(request.param)
-
-
 def values(result):
     return {timex.text: timex.value for timex in result.timexes}
 

@@ -41,27 +41,29 @@ _WORDS = {
     (
         DISCHARGE,
         PLAIN,
-    ): r"(?:discharged?|disch?|d/c|dc)(?! (?:summ|note|letter|diagnos))|dod|dismiss[a-z]*|released?"
+    ): r"(?:(?<!from\s)(?<!after\s)(?<!post-)(?<!before\s)(?:discharged?|disch?|d/c|dc)|discharge(?= on))"
+    r"(?! (?:summ|note|letter|diagnos))|dod|dismiss[a-z]*|released?|passed away|signed (?:out )?(?:ama|against)"
     r"|(?:went|sent|allowed|returned|going|goes|go"
     r"|let [a-z]+) home"
     r"|(?:left|leaves|leaving) (?:the |our )?(?:hospital|ward|unit|us|care|against)|going out|and left(?=$)"
     r"|let (?:him|her) go|died|expired|pronounced"
-    r"|transferred (?:back )?to (?:an? |the )?(?:[a-z]+ ){0,3}(?:rehab[a-z]*|nursing|hospice|facility)|^\W*home(?=~$)",
+    r"|(?:transferred|moved) (?:back )?to (?:an? |the )?(?:[a-z]+ ){0,3}(?:rehab[a-z]*|nursing|hospice|facility)"
+    r"|^\W*home(?=~$)",
     (
         DISCHARGE,
         HINT,
-    ): r"separat[a-z]+|depart(?:ed|ure)|left|leav[a-z]+|home|out|until|till|through|thru|end[a-z]*|clos[a-z]+"
+    ): r"separat[a-z]+|depart(?:ed|ure)?|left|leav[a-z]+|home|out|until|till|through|thru|end[a-z]*|clos[a-z]+"
     r"|last(?= (?:inpatient|hospital|day))"
     r"|transferr?[a-z]*|death|exit[a-z]*|off|goes|went|to(?=~(?::|$))",
     (
         WRITTEN,
         PLAIN,
     ): r"dos|dictated|signed|written|edited|authenticated|prepared|this (?:appt|appointment|visit)|clinic held"
-    r"|pleasure|patient seen|letter typed",
+    r"|pleasure|patient seen|letter typed|entry made",
     (
         WRITTEN,
         HINT,
-    ): r"note|pn|rounds|seen|seeing|saw|reviewed|visit|clinic|consult[a-z]*|dated?|d(?=~:)|entry made|report|letter"
+    ): r"note|pn|rounds|seen|seeing|saw|reviewed|visit|clinic|consult[a-z]*|dated?|d(?=~:)|report|letter"
     r"|encounter|attend[a-z]+|today",
 }
 _KINDS = sorted(_WORDS, key=lambda kind: -kind[1])
@@ -77,6 +79,17 @@ _OTHER_HOSPITAL = re.compile(
     r"\b(?:outside|another|other|local|osh|elsewhere)\b|\b(?:to|at) (?:the |an? |his |her )?"
     r"(?:county|community|referring|district|general|st\b)"
 )
+# Around a verb such as "discharged", only its own subject and adverbs can make it another day's.
+_OWN_WORDS = re.compile(r"(?:\b(?:s?he|we|patient|pt) )?(?:(?!(?:and|s?he|we)\b)[a-z'/-]+\s+){0,3}$")
+_OPENS_ELSEWHERE = re.compile(
+    r"^\W*(?:(?:previously|earlier|recently|originally),? (?:s?he|the patient|pt|was)|if|last (?:year|month)"
+    r"|(?:his |her |the patient's )?(?:father|mother|husband|wife)(?! and| of))\b"
+)
+_ABOUT_THE_STAY = re.compile(
+    r"\b(?:(?:his|her|their|the|with) (?:father|mother|husband|wife)|due to|as planned|(?:for|a) planned|injury"
+    r"|follow[- ]?up[a-z ]*,(?= on$))"
+)
+_SENT_FROM = re.compile(r"\bfrom (?:an? |the )?(?:outside|another|local|osh)\b(?!.*\bwhere\b)")
 _REACH, _HEADER = 100, 300
 
 
@@ -87,6 +100,10 @@ def labelled_role(layout: Layout, start: int) -> str | None:
         if found and not _ANOTHER_DAY.search(layout.words_before(found.start())[-16:]):
             return role
     return None
+
+
+def role_of_label(label: str) -> str | None:
+    return next((role for role, words in _LABELS.items() if compiled(rf"(?:{words}){_GAP}").fullmatch(label)), None)
 
 
 def lead_of(layout: Layout, start: int, previous_end: int) -> str:
@@ -106,10 +123,16 @@ def lead_of(layout: Layout, start: int, previous_end: int) -> str:
 
 def cue_strengths(lead: str) -> dict[str, float]:
     """A plain cue outweighs the hints around it, and the nearer of two plain ones wins."""
-    found = [
-        _KINDS[int((cue.lastgroup or "")[1:])] for cue in compiled(rf"(?<![a-z])(?:{_CUE})(?![a-z])").finditer(lead)
-    ]
-    plain = [kind for kind in found if kind[1] == PLAIN]
-    strengths = dict(plain[-1:]) or dict(found)
-    is_elsewhere = _ANOTHER_DAY.search(lead[-60:]) or (ADMISSION in strengths and _OTHER_HOSPITAL.search(lead))
-    return dict.fromkeys((ADMISSION, DISCHARGE, WRITTEN), -LABEL) if is_elsewhere else strengths
+    cues = list(compiled(rf"(?<![a-z])(?:{_CUE})(?![a-z])").finditer(lead))
+    found = [_KINDS[int((cue.lastgroup or "")[1:])] for cue in cues]
+    plain = [(kind, cue) for kind, cue in zip(found, cues, strict=True) if kind[1] == PLAIN]
+    strengths = dict([plain[-1][0]] if plain else found)
+    is_another_day = _belongs_to_another_day(lead, plain[-1][1]) if plain else _ANOTHER_DAY.search(lead[-60:])
+    is_elsewhere = ADMISSION in strengths and _OTHER_HOSPITAL.search(_SENT_FROM.sub("", lead))
+    return dict.fromkeys((ADMISSION, DISCHARGE, WRITTEN), -LABEL) if is_another_day or is_elsewhere else strengths
+
+
+def _belongs_to_another_day(lead: str, cue: re.Match[str]) -> bool:
+    own = _OWN_WORDS.search(lead[: cue.start()])
+    clause = (own[0] if own else "") + cue[0] + _ABOUT_THE_STAY.sub("", lead[cue.end() :])
+    return bool(_OPENS_ELSEWHERE.search(lead) or _ANOTHER_DAY.search(clause))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from clintime.anchoring.note_date_cues import HINT, LABEL, PLAIN, cue_strengths, labelled_role, lead_of
+from clintime.anchoring.note_date_fields import distant_role
 from clintime.anchoring.tense import Tense, tense_of
 from clintime.expressions.forms import Expression, Reference, When
 from clintime.notes.folding import BREAK
@@ -19,6 +20,8 @@ _ATTACHED = re.compile(r"(?:\b(?:on|home|her|him|discharged|released|admitted|di
 _ONLY_A_PREPOSITION = re.compile(r"\bnot\b.*\buntil$")
 _WHEN_ADMITTED = re.compile(r"\s*, when (?:we|s?he was) admitted")
 _TODAY_IS = re.compile(r"\btoday\s*(?:[,(]|is|, which is)$")
+_ENDS = (Reference.ADMISSION, Reference.DISCHARGE)
+_RESTATED = re.compile(r"\s*[,(]\s*(?:[a-z]+,? ){0,2}\d")
 
 Scores = dict[str, float]
 
@@ -48,17 +51,20 @@ def weigh(layout: Layout, expressions: Sequence[Expression]) -> list[Mention]:
             continue
         lead = lead_of(layout, span[0], previous_end)
         # In "discharged today, May 28" the date says more than the word, and shares its lead.
-        previous_end = previous_end if when.reference is Reference.NOW else span[1]
+        is_an_end = when.reference in _ENDS and not (when.offset and when.offset.number)
+        is_restated = is_an_end and _RESTATED.match(layout.words_after(span[1]))
+        previous_end = previous_end if when.reference is Reference.NOW or is_restated else span[1]
         is_a_date = when.day is not None or when.is_masked or bool(when.holiday and when.year)
         is_a_step = when.reference is Reference.THEN and bool(when.offset and when.offset.number)
         is_attached = is_a_step or (_ATTACHED.search(lead) and (lead or when.reference is not Reference.EVENT))
         cues = _cues(layout, lead, span) if is_a_date else _cues(layout, lead[-_NEAR:], span) if is_attached else {}
-        is_a_field = ":" in lead[-3:] or _stands_in_a_title(layout, span)
+        role = (distant_role(layout, span[0]) or labelled_role(layout, span[0])) if is_a_date else None
+        is_a_field = role is not None or ":" in lead[-3:] or _stands_in_a_title(layout, span)
         if not is_a_date:
             scores = _of_a_relative_day(
                 when, cues, _in_the_body(layout, when, span, cues), HEAD < span[0] < len(layout.text) / 2
             )
-        elif role := labelled_role(layout, span[0]):
+        elif role:
             scores = dict.fromkeys(NOTE_DATES, -LABEL) | {role: LABEL + PLAIN - 0.01 * dated}
         elif span[0] < HEAD and dated < _DATES_IN_A_HEAD and layout.section(span[0]).phase is not Phase.PROCEDURES:
             place = 1.5 + 0.5 * is_a_field + 0.5 * (when.year is not None) - 0.3 * dated

@@ -19,7 +19,7 @@ _SURGERY = (
     r"|(?:re-?)?explor(?:ation|ed)|(?:re-?)?operat(?:ion|ed)|surgery|whipple|hartmann|nail(?:ing|ed)|clipp(?:ing|ed)"
     r"|evacuat(?:ion|ed)|excision|ligation|revision"
     r"|reconstruction|decompression|(?:auto|allo)?graft(?:ing|ed)?|decortication|i&d|ddrt|oht|olt|avf|ppv"
-    r"|cells returned|take-back"
+    r"|cells returned|take-back|(?:taken|took (?:him|her)) back(?= for)"
     r"|(?:cells|marrow) (?:was |were )?infus(?:ion|ed)|cell infusion|flap|h?sct|takeback|burr holes|curettage|d&c"
     r"|enucleation"
     r"|lobectomy|cerclage|ltcs|c/s|takedown|reclosure|closure|plating|window"

@@ -201,7 +201,7 @@ def postoperatively(hit: Hit) -> Reading | None:
     "and [two days after that]",
     AMOUNT,
     after=r"(?P<own>(?P<side>later|afterwards?|thereafter|earlier|previously|beforehand|prior(?! to)"
-    r"|(?:after|before|prior to) (?:that|this)(?: date| time)?"
+    r"|(?:after|before|prior to) (?:that (?:visit|appointment)|(?:that|this)(?: date| time)?)"
     r"(?! (?:admission|hosp|operation|surgery|visit|present))|(?:after|before|on)(?=~(?:[,.;)¶\d]|$|w/|was|showed))"
     r"|on(?= s?he\b)))",
 )

@@ -15,7 +15,7 @@ _POST = (
     r"|exchange|cath"
     r"|delivery|debridement|[a-z]{2,16}(?:tomy|plasty))|p\.o\.)"
 )
-_POSTOPERATIVE_DAY = rf"(?:{_POST}~(?:days?|date)|p\.?o\.?d\.?|ppd)"
+_POSTOPERATIVE_DAY = rf"(?:{_POST}~(?:days?|date)|p\.?o\.?d\.?s?|ppd)"
 _HOSPITAL_DAY = r"(?:(?:hospital|hosp\.?|inpatient|admission) days?|ho?d)"
 _DAY_OF_LIFE = r"(?:days?(?:-| )of(?:-| )life|dol|life day)"
 _WHICH_OPERATION = rf"(?:\(?(?:from|after|following|s/p|of|for) (?P<cue>{OTHER_EVENT}))?"
@@ -39,6 +39,9 @@ def _after_operation(hit: Hit, words: str) -> When | None:
 @rules.add("on [POD#2]", _POSTOPERATIVE_DAY + _NUMBERED, after=_WHICH_OPERATION)
 def postoperative_day(hit: Hit) -> When | None:
     is_tobacco = hit.text.startswith("ppd") and hit.follows(r"\d|half")
+    if hit.precedes(r"/\d\d?(?![\d/])") and not hit["cue"]:
+        # "POD 7/3" counts from two operations, the first one first.
+        return _counted(hit, Reference.OPERATION, "first operation")
     return None if is_tobacco else _after_operation(hit, hit.text)
 
 
@@ -66,6 +69,19 @@ def hospital_day(hit: Hit) -> When | None:
 def nth_hospital_day(hit: Hit) -> Reading | None:
     when = _counted(hit, Reference.ADMISSION)
     return Reading(when, part_mod(hit["part"])) if when else None
+
+
+@rules.add(
+    "walked on [her last hospital day]",
+    r"(?:the|his|her|their) (?:last|final) (?:(?:hospital|inpatient) day|day(?= (?:in (?:the )?hospital|on the ward)))",
+)
+def last_hospital_day(hit: Hit) -> When | None:
+    return When(reference=Reference.DISCHARGE, offset=Amount(0, Unit.DAY))
+
+
+@rules.add("woke on [ICU day 3]", rf"(?P<cue>[mscnp]?icu|vent(?:ilator)?) day{_NUMBERED}")
+def day_in_a_unit(hit: Hit) -> When | None:
+    return _counted(hit, Reference.EVENT, hit["cue"])
 
 
 @rules.add("on [day of life 5]", _DAY_OF_LIFE + _NUMBERED)

@@ -210,7 +210,7 @@ def _one_step(hit: Hit, reference: Reference) -> Reading | None:
 
 @rules.add("on [the day before discharge]", _SIDE, after=rf"(?P<own>(?P<cue>{REFERENCE}|that|this))")
 def day_beside_a_named_day(hit: Hit) -> Reading | None:
-    return _one_step(hit, reference_of(hit["cue"]))
+    return None if hit.follows(ORDINAL) else _one_step(hit, reference_of(hit["cue"]))
 
 
 @rules.add("discharged [the day after].", _SIDE)

@@ -1,0 +1,76 @@
+import pytest
+
+COURSE = (
+    "\n\nHISTORY: A man of 60 with cirrhosis and melena. "
+    + "He was well in other respects and took his tablets. " * 9
+    + "\nHOSPITAL COURSE: He had an endoscopy on 3/3. "
+    + "He did well and ate a normal diet. " * 6
+)
+STAY = ("2020-03-01", "2020-03-09")
+
+
+def stay(pipeline, opening, ending=""):
+    result = pipeline.dates(opening + COURSE + ending)
+    return result.admitted, result.discharged
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Admit/Discharge: 3/1/2020 - 3/9/2020",
+        "Came in / went home: 3/1/2020 / 3/9/2020",
+        "Admission and discharge dates: March 1, 2020 to March 9, 2020",
+        "Admitted    Discharged    Ward\n3/1/2020    3/9/2020    4B",
+        "| DOB | Admitted | Discharged |\n|---|---|---|\n| 1/2/1960 | 3/1/2020 | 3/9/2020 |",
+        "Name\tAdmission date\tDischarge date\r\nJ. Doe\t3/1/2020\t3/9/2020",
+        "Discharge date   Admission date\n3/9/2020   3/1/2020",
+    ],
+)
+def test_a_label_may_head_a_column_or_serve_both_ends(pipeline, header):
+    assert stay(pipeline, header) == STAY
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "He was discharged home with his wife on 3/9.",
+        "He was well again and went home on 3/9.",
+        "As planned he was discharged on 3/9.",
+        "On the day of discharge, 3/9, he was well.",
+        "He signed out against medical advice on 3/9.",
+        "He was discharged on hospital day 9. He has a check two weeks from discharge, and his full visit for 4/22.",
+    ],
+)
+def test_words_near_the_verb_do_not_hide_a_discharge(pipeline, ending):
+    assert stay(pipeline, "Admitted: 3/1/2020", ending) == STAY
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "This previously well man was admitted on 3/1/2020.",
+        "He was transferred from an outside hospital and admitted on 3/1/2020.",
+        "He was admitted due to pain on 3/1/2020.",
+        "He was previously admitted on 2/1/2020. He was brought in by his wife and admitted on 3/1/2020.",
+        "His wife was admitted on 2/20/2020. He was admitted on 3/1/2020.",
+        "He came from another hospital, where he was admitted on 2/26/2020. We admitted him on 3/1/2020.",
+    ],
+)
+def test_the_admission_is_this_patients_and_this_stays(pipeline, opening):
+    assert stay(pipeline, f"Discharge summary\n{opening}", "He was discharged on 3/9.") == STAY
+
+
+@pytest.mark.parametrize(
+    ("course", "day"),
+    [
+        ("He had a colectomy on 3/2. On 3/6 he had a washout. On POD 7/3 he ate.", "2020-03-09"),
+        ("He had a CABG on 3/3. On the third morning after surgery he walked.", "2020-03-06"),
+        ("He had a CABG on 3/3. On PODs 2 and 3 he ate.", "2020-03-06"),
+        ("He went to the ICU on 3/4. On ICU day 3 he woke.", "2020-03-06"),
+        ("The drain was pulled on his last day in hospital.", "2020-03-20"),
+        ("FOLLOW-UP: Clinic on 3/25, and bloods two days after that visit.", "2020-03-27"),
+    ],
+)
+def test_days_are_counted_within_the_stay(pipeline, course, day):
+    result = pipeline.dates(f"Admission Date: 3/1/2020\nDischarge Date: 3/20/2020\n\nHOSPITAL COURSE:\n{course}")
+    assert result.timexes[-1].value == day
