@@ -7,7 +7,7 @@ from clintime.timelines.training import train_and_predict
 
 corpus, params = sys.argv[1], ConstantParams.load()
 train_and_predict(
-    lambda notes: Constant.fit(notes, params),
+    lambda training, _: Constant.fit(training, params),
     Path("data/datasets", corpus, "timelines"),
     Path("data/models", corpus, Constant.name),
     Path("data/predictions", corpus, Constant.name),

@@ -7,7 +7,7 @@ from clintime.timelines.training import train_and_predict
 
 corpus, params = sys.argv[1], NearestDateParams.load()
 train_and_predict(
-    lambda notes: NearestDate.fit(notes, params),
+    lambda training, _: NearestDate.fit(training, params),
     Path("data/datasets", corpus, "timelines"),
     Path("data/models", corpus, NearestDate.name),
     Path("data/predictions", corpus, NearestDate.name),
