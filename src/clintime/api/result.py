@@ -1,5 +1,6 @@
 """A note with its dates and events, as programs get it."""
 
+import re
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Any, Self
 
@@ -16,6 +17,7 @@ _OF_TIMEXES = ("value", "mod", "relation", "offset", "confidence")
 _OF_EVENTS = ("polarity", "modality")
 _BOUNDS = {"": "mode", "_lower": "lower", "_upper": "upper"}
 _TIMES = [component + suffix for component in ("start", "duration", "end") for suffix in _BOUNDS]
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ class Result(Note):
                 row = dict(zip(_SHARED, shared, strict=True)) | {name: getattr(mention, name) for name in own}
                 for component in ("start", "duration", "end"):
                     row |= self._columns(component, getattr(mention, component, None))
-                rows.append(row)
+                rows.append({name: _storable(value) for name, value in row.items()})
         rows.sort(key=lambda row: (row["span_start"], row["span_end"]))
         return pd.DataFrame(rows, columns=[*_SHARED, *_OF_TIMEXES, *_OF_EVENTS, *_TIMES])
 
@@ -50,9 +52,11 @@ class Result(Note):
         return {name: to_datetime(self.zero + minute) for name, minute in minutes.items()}
 
     def _repr_html_(self) -> str:
-        frame = self.to_frame()
-        shown = frame[frame.kind == "event"].sort_values("start") if any(event.end for event in self.events) else frame
-        columns = [
-            name for name in ("id", "text", "type", "value", "anchor", "start", "end") if shown[name].notna().any()
-        ]
-        return shown[columns].to_html(index=False, na_rep="")
+        from clintime.web.page import notebook_html
+
+        return notebook_html(self)
+
+
+def _storable(value: object) -> object:
+    """pandas keeps strings as UTF-8, which has no lone surrogates. U+FFFD keeps the length."""
+    return _SURROGATE.sub("\ufffd", value) if isinstance(value, str) else value

@@ -1,0 +1,40 @@
+"""The timeline page: one file that loads nothing. See docs/page.md."""
+
+import io
+from collections.abc import Iterable
+from html import escape
+from typing import IO
+
+from clintime.notes.note import Note
+from clintime.web.shell import data_block, shell
+from clintime.web.view import note_view
+
+_NOTEBOOK_HEIGHT = 680
+
+
+def write_page(notes: Iterable[Note], stream: IO[str]) -> None:
+    """Notes are written as they come. Several get an index, which lists the failed ones too."""
+    head, tail = shell(["page"], ["curves", "detail", "viewer", "index", "page"])
+    stream.write(head)
+    for note in notes:
+        stream.write(data_block(note_view(note)))
+    stream.write(tail)
+
+
+def notebook_html(note: Note) -> str:
+    """The page in a sandbox, and a plain table for the notebook viewers that drop frames."""
+    page = io.StringIO()
+    write_page([note], page)
+    view = note_view(note)
+    rows = [(timex["text"], timex["value"] or "unknown", "") for timex in view["timexes"]]
+    for event in view["events"]:
+        start, duration = (event["words"][component] or [""] for component in ("start", "duration"))
+        rows.append((event["text"] + " (absent)" * event["negated"], start[0], duration[0]))
+    body = "".join(f"<tr>{''.join(f'<td>{escape(cell)}</td>' for cell in row)}</tr>" for row in rows)
+    html = (
+        f'<iframe title="Timeline" sandbox="allow-scripts" srcdoc="{escape(page.getvalue())}" '
+        f'style="width:100%;height:{_NOTEBOOK_HEIGHT}px;border:1px solid #d5dae0;border-radius:6px"></iframe>'
+        f"<details><summary>As a table</summary><table><tr><th>text</th><th>when</th><th>lasts</th></tr>{body}"
+        "</table></details>"
+    )
+    return html.encode("utf-8", "replace").decode()  # A notebook cannot store a lone surrogate.

@@ -1,0 +1,109 @@
+// The timeline: an axis that stays in place, rows that scroll under it, zooming and panning.
+
+const SHORTEST_WINDOW = HOUR;
+
+function makeChart(classesOf) {
+  const [axis, grid, cursor, list] = [h(".axis"), h(".grid"), h(".cursor", { hidden: "" }), h(".rows", { role: "listbox", "aria-label": "Timeline" })];
+  const corner = h(".corner");
+  const pane = h(".chart-pane", h(".chart-body", h(".backdrop", grid, cursor), list));
+  const element = h(".chart", h(".chart-head", corner, axis), pane);
+  let [note, extent, shown, scale, moment, rows] = [null, null, null, null, null, new Map()];
+
+  /** `shown` is the linear window; null follows the note's own. */
+  const current = () => shown ?? homeWindow(note);
+
+  function draw() {
+    if (!note) return;
+    scale = makeScale(current(), extent);
+    const ticks = ticksFor(note, scale, axis.clientWidth || 600);
+    const at = (shape, from, to = from) => (stretch(shape, from, to), shape);
+    const flanks = [[0, scale.left], [scale.right, 1]].filter(([from, to]) => to - from > 0.02);
+    const { ADMISSION: admitted, DISCHARGE: discharged, WRITTEN: written } = note.marks;
+    const [first, last] = [admitted ?? discharged ?? written, discharged ?? admitted ?? written];
+    const title = first < last || (admitted !== undefined && admitted === discharged) ? "in hospital"
+      : !note.dated ? "presentation" : admitted !== undefined ? "admitted" : discharged !== undefined ? "discharged" : "note written";
+    const stay = (...words) => first <= last && at(h(".stay", ...words), scale.x(first), scale.x(last + DAY));
+    const caption = (words, fraction) => fraction * axis.clientWidth > 5.5 * words.length + 6 && h("span", words);
+    fill(
+      axis,
+      flanks.map(([from, to]) => at(h(".flank", caption("compressed", to - from)), from, to)),
+      stay(caption(title, scale.x(last + DAY) - scale.x(first))),
+      ticks.map(({ minute, label, below }) => at(h(".tick", h("span", label), h("small", below)), scale.x(minute))),
+    );
+    fill(grid, flanks.map(([from, to]) => at(h(".flank"), from, to)), stay(), ticks.map(({ minute }) => at(h(".tick"), scale.x(minute))));
+    for (const row of rows.values()) row.place(scale);
+    mark(moment);
+  }
+
+  /** Shade a date's stretch through all the rows. */
+  function mark(bounds) {
+    moment = bounds;
+    cursor.hidden = !bounds;
+    if (bounds && scale) stretch(cursor, scale.x(bounds[1]), scale.x(bounds[2]));
+  }
+
+  function look(from, to) {
+    const margin = Math.max((extent[1] - extent[0]) * 0.02, DAY);
+    const [first, last] = [extent[0] - margin, extent[1] + margin];
+    const span = clamp(to - from, SHORTEST_WINDOW, last - first);
+    const start = clamp((from + to - span) / 2, first, last - span);
+    shown = [start, start + span];
+    draw();
+  }
+
+  function zoom(factor, centre = (scale.from + scale.to) / 2) {
+    if (factor < 1 && scale.to - scale.from <= SHORTEST_WINDOW) return;
+    look(centre - (centre - scale.from) * factor, centre + (scale.to - centre) * factor);
+  }
+
+  function zoomTo({ start, end }) {
+    if (!start) return;
+    const [from, to] = [start[1], Math.max(start[2], end?.[2] ?? -Infinity)];
+    look(from - (to - from) * 0.15, to + (to - from) * 0.15);
+  }
+
+  const fractionAt = ({ clientX }) => (clientX - axis.getBoundingClientRect().left) / axis.clientWidth;
+  element.addEventListener("wheel", (wheel) => {
+    if (!(wheel.ctrlKey || wheel.metaKey || axis.contains(wheel.target))) return;
+    wheel.preventDefault();
+    zoom(Math.exp(clamp(wheel.deltaY, -60, 60) / 150), clamp(scale.time(fractionAt(wheel)), scale.from, scale.to));
+  }, { passive: false });
+
+  element.addEventListener("pointerdown", (down) => {
+    if (down.button || fractionAt(down) < 0 || fractionAt(down) > 1) return;
+    const { from, to, left, right } = scale;
+    const dragging = new AbortController();
+    const options = { signal: dragging.signal };
+    addEventListener("pointermove", (move) => {
+      if (Math.abs(move.clientX - down.clientX) < 4 && !element.hasPointerCapture(down.pointerId)) return;
+      element.setPointerCapture(down.pointerId); // Which also keeps the drag from ending as a click on a row.
+      const shift = ((fractionAt(down) - fractionAt(move)) / (right - left)) * (to - from);
+      look(from + shift, to + shift);
+    }, options);
+    for (const name of ["pointerup", "pointercancel"]) addEventListener(name, () => dragging.abort(), options);
+  });
+
+  const home = () => ((shown = null), draw());
+  const button = (label, title, onclick) => h("button", { type: "button", title, "aria-label": title, onclick }, label);
+  fill(corner, h(".segments",
+    button("−", "Zoom out", () => zoom(2)),
+    button("+", "Zoom in", () => zoom(0.5)),
+    button("Reset", "Reset the zoom", home),
+    button("All", "Show everything to scale", () => look(extent[0] - 10 * YEAR, extent[1] + 10 * YEAR)),
+  ));
+  new ResizeObserver(draw).observe(axis);
+
+  function show(shownNote, mentions, whenEmpty) {
+    if (shownNote.id !== note?.id || shownNote.zero !== note?.zero) shown = null;
+    [note, extent, rows] = [shownNote, extentOf(shownNote), new Map()];
+    const groups = groupsOf(note, mentions).map(([title, members]) => {
+      for (const mention of members) rows.set(mention.id, (isEvent(mention) ? eventRow : dateRow)(mention, classesOf(mention)));
+      const heading = title && h(".heading", title, h("small", members.length));
+      return h("div", { role: "group", "aria-label": title }, heading, members.map(({ id }) => rows.get(id).element));
+    });
+    fill(list, groups.length ? groups : h("p.empty", whenEmpty));
+    draw();
+  }
+
+  return { element, pane, show, zoom, zoomTo, home, mark, rowOf: (id) => rows.get(id)?.element, order: () => [...rows.keys()] };
+}

@@ -1,0 +1,84 @@
+"""Times in words, no more precise than their bounds allow."""
+
+from clintime.notes.note import ADMISSION, DISCHARGE, WRITTEN, Note
+from clintime.time.amount import Amount
+from clintime.time.bounded import Bounded
+from clintime.time.minutes import DAY, HOUR, MONTH, WEEK, YEAR, to_datetime
+from clintime.time.moment import Moment, Precision
+
+ROLE_NAMES = {ADMISSION: "admission", DISCHARGE: "discharge", WRITTEN: "the note's date"}
+_MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
+_WEEKDAYS = "Mon Tue Wed Thu Fri Sat Sun".split()
+# From this many minutes on, a length is told in this unit.
+_UNITS = (
+    (23 * MONTH, YEAR, "year"),
+    (9 * WEEK, MONTH, "month"),
+    (3 * WEEK, WEEK, "week"),
+    (2 * DAY, DAY, "day"),
+    (100, HOUR, "hour"),
+    (0, 1, "minute"),
+)
+_NAMED_DAYS = 60
+
+
+def counted(number: float, noun: str) -> str:
+    return f"{number:g} {noun}{'' if number == 1 else 's'}"
+
+
+def in_units(minutes: int) -> tuple[int, str]:
+    """The nearest whole number of a fitting unit. Exactly one of a larger unit is told as that."""
+    size, name = next((size, name) for least, size, name in _UNITS if minutes >= least or minutes == size or size == 1)
+    return round(minutes / size), name
+
+
+def length(minutes: int) -> str:
+    return counted(*in_units(minutes))
+
+
+def amount(iso: str | None) -> str | None:
+    """`P2D` as "2 days"."""
+    parsed = Amount.parse(iso)
+    return counted(parsed.number, parsed.unit.name.lower()) if parsed else None
+
+
+def precision_of(value: Bounded) -> Precision:
+    """How much of the most likely time is worth telling."""
+    if value.width >= 2 * YEAR:
+        return Precision.YEAR
+    if value.width >= 2 * MONTH:
+        return Precision.MONTH
+    return Precision.DAY if value.width >= DAY - 1 else Precision.MINUTE
+
+
+def point(minute: int, precision: Precision, note: Note) -> str:
+    """`minute` counts from the note's origin. In an undated note, day 0 is the day of admission."""
+    if note.origin:
+        return calendar(Moment(note.zero + minute, precision))
+    day, clock = divmod(note.zero + minute, DAY)
+    if abs(day) > _NAMED_DAYS:
+        return f"{length(abs(minute))} {'before' if day < 0 else 'after'}"
+    name = f"day {day:+}".replace("-", "−") if day else "day 0"
+    return f"{name}, {clock // HOUR:02}:{clock % HOUR:02}" if precision is Precision.MINUTE else name
+
+
+def calendar(moment: Moment, weekday: bool = False) -> str:
+    try:
+        at = to_datetime(moment.point)
+    except OverflowError:
+        return "off the calendar"
+    month = f"{_MONTHS[at.month - 1]} {at.year}"
+    if not moment.has_day:
+        return month if moment.precision is Precision.MONTH else str(at.year)
+    day = f"{_WEEKDAYS[at.weekday()]} " * weekday + f"{at.day} {month}"
+    return f"{day}, {at.hour:02}:{at.minute:02}" if moment.precision is Precision.MINUTE else day
+
+
+def bounded_point(value: Bounded, note: Note) -> tuple[str, str, str]:
+    """The most likely time, the earliest and the latest."""
+    precision = precision_of(value)
+    fine = Precision.MINUTE if value.width <= 3 * DAY else precision
+    return point(value.mode, precision, note), point(value.lower, fine, note), point(value.upper, fine, note)
+
+
+def bounded_length(value: Bounded) -> tuple[str, str, str]:
+    return length(value.mode), length(value.lower), length(value.upper)
