@@ -31,8 +31,18 @@ stages:
         - src/clintime/corpora/sample_release.py
         - src/clintime/corpora/splits.py
         - src/clintime/corpora/timeline_labels.py
-        - src/clintime/expressions/absolute_filter.py
-        - src/clintime/formats
+        - src/clintime/expressions
+        - src/clintime/formats/files.py
+        - src/clintime/formats/i2b2_xml.py
+        - src/clintime/formats/label_folder.py
+        - src/clintime/formats/mae.py
+        - src/clintime/formats/markup
+        - src/clintime/formats/metrics.py
+        - src/clintime/formats/records.py
+        - src/clintime/formats/ri2015.py
+        - src/clintime/formats/tagged_xml.py
+        - src/clintime/formats/timeline_tsv.py
+        - src/clintime/formats/tool_xml.py
         - src/clintime/notes
         - src/clintime/problems.py
         - src/clintime/time
@@ -55,16 +65,28 @@ stages:
         - src/clintime/corpora/sample_release.py
         - src/clintime/corpora/splits.py
         - src/clintime/corpora/timeline_labels.py
-        - src/clintime/expressions/absolute_filter.py
-        - src/clintime/formats
+        - src/clintime/expressions
+        - src/clintime/formats/files.py
+        - src/clintime/formats/i2b2_xml.py
+        - src/clintime/formats/label_folder.py
+        - src/clintime/formats/mae.py
+        - src/clintime/formats/metrics.py
+        - src/clintime/formats/records.py
+        - src/clintime/formats/ri2015.py
+        - src/clintime/formats/tagged_xml.py
+        - src/clintime/formats/timeline_tsv.py
+        - src/clintime/formats/tool_xml.py
         - src/clintime/notes
         - src/clintime/problems.py
         - src/clintime/scoring/anchor_statistics.py
         - src/clintime/scoring/closure.py
         - src/clintime/scoring/corpus_card.py
         - src/clintime/scoring/label_quantiles.py
+        - src/clintime/scoring/matching.py
         - src/clintime/scoring/paper_tables.py
         - src/clintime/scoring/shares.py
+        - src/clintime/scoring/spans.py
+        - src/clintime/scoring/timelines.py
         - src/clintime/time
         - requirements.lock
       metrics:
@@ -79,6 +101,7 @@ stages:
         - ${item}
         - stages/parse.py
         - stages/__init__.py
+        - src/clintime/corpora/checksums
         - src/clintime/corpora/e3c.py
         - src/clintime/corpora/i2b2.py
         - src/clintime/corpora/mtsamples.py
@@ -87,9 +110,22 @@ stages:
         - src/clintime/corpora/splits.py
         - src/clintime/corpora/t2s2.py
         - src/clintime/corpora/timeline_labels.py
-        - src/clintime/expressions/absolute_filter.py
-        - src/clintime/formats
-        - src/clintime/notes
+        - src/clintime/corpora/withholding.py
+        - src/clintime/expressions
+        - src/clintime/formats/files.py
+        - src/clintime/formats/i2b2_xml.py
+        - src/clintime/formats/label_folder.py
+        - src/clintime/formats/mae.py
+        - src/clintime/formats/metrics.py
+        - src/clintime/formats/records.py
+        - src/clintime/formats/ri2015.py
+        - src/clintime/formats/tagged_xml.py
+        - src/clintime/formats/timeline_tsv.py
+        - src/clintime/formats/tool_xml.py
+        - src/clintime/formats/uima_xmi.py
+        - src/clintime/notes/anchor_classes.py
+        - src/clintime/notes/link_types.py
+        - src/clintime/notes/note.py
         - src/clintime/problems.py
         - src/clintime/time
         - requirements.lock
@@ -107,8 +143,13 @@ stages:
         - data/parsed/${item}
         - stages/filter.py
         - stages/__init__.py
-        - src/clintime/expressions/absolute_filter.py
-        - src/clintime/formats
+        - src/clintime/expressions
+        - src/clintime/formats/files.py
+        - src/clintime/formats/i2b2_xml.py
+        - src/clintime/formats/mae.py
+        - src/clintime/formats/metrics.py
+        - src/clintime/formats/records.py
+        - src/clintime/formats/tagged_xml.py
         - src/clintime/notes/link_types.py
         - src/clintime/notes/note.py
         - src/clintime/problems.py
@@ -133,7 +174,13 @@ stages:
         - stages/__init__.py
         - src/clintime/corpora/splits.py
         - src/clintime/corpora/timeline_labels.py
-        - src/clintime/formats
+        - src/clintime/formats/files.py
+        - src/clintime/formats/i2b2_xml.py
+        - src/clintime/formats/label_folder.py
+        - src/clintime/formats/metrics.py
+        - src/clintime/formats/tagged_xml.py
+        - src/clintime/formats/timeline_tsv.py
+        - src/clintime/formats/tool_xml.py
         - src/clintime/notes/link_types.py
         - src/clintime/notes/note.py
         - src/clintime/problems.py
@@ -156,17 +203,60 @@ stages:
         - stages/__init__.py
         - src/clintime/corpora/splits.py
         - src/clintime/corpora/timeline_labels.py
-        - src/clintime/formats
+        - src/clintime/formats/files.py
+        - src/clintime/formats/i2b2_xml.py
+        - src/clintime/formats/label_folder.py
+        - src/clintime/formats/metrics.py
+        - src/clintime/formats/tagged_xml.py
+        - src/clintime/formats/timeline_tsv.py
+        - src/clintime/formats/tool_xml.py
         - src/clintime/notes/link_types.py
         - src/clintime/notes/note.py
         - src/clintime/problems.py
         - src/clintime/scoring/agreement.py
+        - src/clintime/scoring/closure.py
+        - src/clintime/scoring/matching.py
         - src/clintime/scoring/shares.py
+        - src/clintime/scoring/spans.py
         - src/clintime/scoring/timelines.py
         - src/clintime/time
         - requirements.lock
       metrics:
         - metrics/${key}/agreement.json: {cache: false}
+
+  agreement-with-text:
+    foreach: ${run.timelines}
+    do:
+      desc: The cells of Table III that need the notes' TLINKs
+      cmd: python -m stages.agreement_with_text ${key} ${item}
+      deps:
+        - data/parsed/${key}
+        - ${item}
+        - stages/agreement_with_text.py
+        - stages/__init__.py
+        - src/clintime/corpora/splits.py
+        - src/clintime/corpora/timeline_labels.py
+        - src/clintime/formats/files.py
+        - src/clintime/formats/i2b2_xml.py
+        - src/clintime/formats/label_folder.py
+        - src/clintime/formats/metrics.py
+        - src/clintime/formats/records.py
+        - src/clintime/formats/tagged_xml.py
+        - src/clintime/formats/timeline_tsv.py
+        - src/clintime/formats/tool_xml.py
+        - src/clintime/notes/link_types.py
+        - src/clintime/notes/note.py
+        - src/clintime/problems.py
+        - src/clintime/scoring/agreement.py
+        - src/clintime/scoring/closure.py
+        - src/clintime/scoring/matching.py
+        - src/clintime/scoring/shares.py
+        - src/clintime/scoring/spans.py
+        - src/clintime/scoring/timelines.py
+        - src/clintime/time
+        - requirements.lock
+      metrics:
+        - metrics/${key}/agreement-with-text.json: {cache: false}
 
   convert:
     foreach: ${run.timelines}
@@ -181,7 +271,17 @@ stages:
         - src/clintime/corpora/i2b2.py
         - src/clintime/corpora/splits.py
         - src/clintime/corpora/timeline_labels.py
-        - src/clintime/formats
+        - src/clintime/corpora/withholding.py
+        - src/clintime/formats/files.py
+        - src/clintime/formats/i2b2_xml.py
+        - src/clintime/formats/label_folder.py
+        - src/clintime/formats/mae.py
+        - src/clintime/formats/metrics.py
+        - src/clintime/formats/records.py
+        - src/clintime/formats/ri2015.py
+        - src/clintime/formats/tagged_xml.py
+        - src/clintime/formats/timeline_tsv.py
+        - src/clintime/formats/tool_xml.py
         - src/clintime/notes/link_types.py
         - src/clintime/notes/note.py
         - src/clintime/problems.py
@@ -202,7 +302,9 @@ stages:
         - stages/constant.py
         - stages/__init__.py
         - src/clintime/corpora/splits.py
-        - src/clintime/formats
+        - src/clintime/formats/files.py
+        - src/clintime/formats/model_files.py
+        - src/clintime/formats/records.py
         - src/clintime/notes/note.py
         - src/clintime/params/constant.py
         - src/clintime/params/section.py
@@ -229,8 +331,12 @@ stages:
         - stages/nearest_date.py
         - stages/__init__.py
         - src/clintime/corpora/splits.py
-        - src/clintime/formats
-        - src/clintime/notes
+        - src/clintime/formats/files.py
+        - src/clintime/formats/model_files.py
+        - src/clintime/formats/records.py
+        - src/clintime/notes/folding.py
+        - src/clintime/notes/layout.py
+        - src/clintime/notes/note.py
         - src/clintime/params/nearest_date.py
         - src/clintime/params/section.py
         - src/clintime/problems.py
@@ -254,19 +360,145 @@ stages:
     cmd: python -m stages.score ${item.corpus} ${item.model}
     deps:
       - data/datasets/${item.corpus}/timelines
+      - data/models/${item.corpus}/${item.model}
       - data/predictions/${item.corpus}/${item.model}
       - stages/score.py
       - stages/__init__.py
       - src/clintime/corpora/splits.py
-      - src/clintime/formats
+      - src/clintime/formats/files.py
+      - src/clintime/formats/metrics.py
+      - src/clintime/formats/model_files.py
+      - src/clintime/formats/records.py
       - src/clintime/notes/link_types.py
       - src/clintime/notes/note.py
       - src/clintime/problems.py
+      - src/clintime/scoring/calibration.py
+      - src/clintime/scoring/closure.py
       - src/clintime/scoring/matching.py
+      - src/clintime/scoring/model_scores.py
       - src/clintime/scoring/shares.py
       - src/clintime/scoring/spans.py
       - src/clintime/scoring/timelines.py
       - src/clintime/time
+      - requirements.lock
+    outs:
+      - data/scores/${item.corpus}/${item.model}.json: {remote: "${run.remote}"}
+    metrics:
+      - metrics/${item.corpus}/${item.model}.json: {cache: false}
+
+  significance:
+    foreach: ${run.timelines}
+    do:
+      desc: Paired t-tests between the timeline models, over test notes
+      cmd: python -m stages.significance ${key}
+      deps:
+        - data/scores/${key}
+        - stages/significance.py
+        - stages/__init__.py
+        - src/clintime/formats/files.py
+        - src/clintime/formats/metrics.py
+        - src/clintime/params/run.py
+        - src/clintime/params/section.py
+        - src/clintime/problems.py
+        - src/clintime/scoring/significance.py
+        - src/clintime/time
+        - requirements.lock
+      params: [run.timeline_models]
+      metrics:
+        - metrics/${key}/significance.json: {cache: false}
+
+  resolve:
+    foreach: ${run.transfer}
+    do:
+      desc: Give a corpus's gold events the dates that the resolver finds
+      cmd: python -m stages.resolve ${item}
+      deps:
+        - data/parsed/${item}
+        - data/models/resolver
+        - stages/resolve.py
+        - stages/__init__.py
+        - src/clintime/anchoring/arithmetic.py
+        - src/clintime/anchoring/calendar_rules.py
+        - src/clintime/anchoring/dates.py
+        - src/clintime/anchoring/describing.py
+        - src/clintime/anchoring/document.py
+        - src/clintime/anchoring/narrative.py
+        - src/clintime/anchoring/note_date_cues.py
+        - src/clintime/anchoring/note_date_fields.py
+        - src/clintime/anchoring/note_date_scores.py
+        - src/clintime/anchoring/note_dates.py
+        - src/clintime/anchoring/operation_rules.py
+        - src/clintime/anchoring/operations.py
+        - src/clintime/anchoring/reading.py
+        - src/clintime/anchoring/resolution.py
+        - src/clintime/anchoring/resolver/candidates.py
+        - src/clintime/anchoring/resolver/features.py
+        - src/clintime/anchoring/resolver/forest.py
+        - src/clintime/anchoring/resolver/model.py
+        - src/clintime/anchoring/rules.py
+        - src/clintime/anchoring/tense.py
+        - src/clintime/anchoring/words.py
+        - src/clintime/corpora/splits.py
+        - src/clintime/expressions
+        - src/clintime/formats/files.py
+        - src/clintime/formats/metrics.py
+        - src/clintime/formats/model_files.py
+        - src/clintime/formats/records.py
+        - src/clintime/notes/folding.py
+        - src/clintime/notes/layout.py
+        - src/clintime/notes/link_types.py
+        - src/clintime/notes/note.py
+        - src/clintime/params/dates.py
+        - src/clintime/params/section.py
+        - src/clintime/problems.py
+        - src/clintime/scoring/closure.py
+        - src/clintime/scoring/matching.py
+        - src/clintime/scoring/shares.py
+        - src/clintime/scoring/spans.py
+        - src/clintime/scoring/starts.py
+        - src/clintime/scoring/timelines.py
+        - src/clintime/time
+        - src/clintime/timelines/events.py
+        - src/clintime/timelines/positions.py
+        - src/clintime/timelines/protocol.py
+        - src/clintime/timelines/training.py
+        - src/clintime/timelines/transfer.py
+        - requirements.lock
+      params: [dates]
+      outs:
+        - data/datasets/${item}/resolved.jsonl: {remote: "${run.remote}"}
+
+  transfer:
+    matrix:
+      corpus: ${run.transfer}
+      model: ${run.transfer_models}
+    desc: Score a model that was trained on sample against labels that people gave
+    cmd: python -m stages.transfer ${item.corpus} ${item.model}
+    deps:
+      - data/parsed/${item.corpus}
+      - data/datasets/${item.corpus}/resolved.jsonl
+      - data/models/sample/${item.model}
+      - stages/transfer.py
+      - stages/__init__.py
+      - src/clintime/corpora/splits.py
+      - src/clintime/formats/files.py
+      - src/clintime/formats/metrics.py
+      - src/clintime/formats/records.py
+      - src/clintime/notes/link_types.py
+      - src/clintime/notes/note.py
+      - src/clintime/problems.py
+      - src/clintime/scoring/closure.py
+      - src/clintime/scoring/matching.py
+      - src/clintime/scoring/shares.py
+      - src/clintime/scoring/spans.py
+      - src/clintime/scoring/starts.py
+      - src/clintime/scoring/timelines.py
+      - src/clintime/time
+      - src/clintime/timelines/events.py
+      - src/clintime/timelines/positions.py
+      - src/clintime/timelines/protocol.py
+      - src/clintime/timelines/training.py
+      - src/clintime/timelines/transfer.py
       - requirements.lock
     metrics:
       - metrics/${item.corpus}/${item.model}.json: {cache: false}
@@ -281,8 +513,13 @@ stages:
         - stages/tagger.py
         - stages/__init__.py
         - src/clintime/corpora/splits.py
-        - src/clintime/formats
-        - src/clintime/notes
+        - src/clintime/formats/files.py
+        - src/clintime/formats/metrics.py
+        - src/clintime/formats/model_files.py
+        - src/clintime/formats/records.py
+        - src/clintime/notes/folding.py
+        - src/clintime/notes/layout.py
+        - src/clintime/notes/note.py
         - src/clintime/params/section.py
         - src/clintime/params/tagger.py
         - src/clintime/problems.py
@@ -314,7 +551,10 @@ stages:
         - src/clintime/anchoring/paper/label_sets.py
         - src/clintime/anchoring/paper/label_tables.py
         - src/clintime/corpora/splits.py
-        - src/clintime/formats
+        - src/clintime/formats/files.py
+        - src/clintime/formats/metrics.py
+        - src/clintime/formats/records.py
+        - src/clintime/formats/ri2015.py
         - src/clintime/notes/anchor_classes.py
         - src/clintime/notes/note.py
         - src/clintime/problems.py
@@ -343,7 +583,11 @@ stages:
         - src/clintime/anchoring/paper/svm_machine.py
         - src/clintime/anchoring/paper/token_windows.py
         - src/clintime/corpora/splits.py
-        - src/clintime/formats
+        - src/clintime/formats/files.py
+        - src/clintime/formats/metrics.py
+        - src/clintime/formats/model_files.py
+        - src/clintime/formats/records.py
+        - src/clintime/formats/ri2015.py
         - src/clintime/notes/anchor_classes.py
         - src/clintime/notes/note.py
         - src/clintime/params/section.py
@@ -373,8 +617,14 @@ stages:
         - src/clintime/anchoring/paper/choices.py
         - src/clintime/anchoring/paper/pairs.py
         - src/clintime/corpora/splits.py
-        - src/clintime/formats
-        - src/clintime/notes
+        - src/clintime/formats/files.py
+        - src/clintime/formats/i2b2_xml.py
+        - src/clintime/formats/metrics.py
+        - src/clintime/formats/records.py
+        - src/clintime/formats/tagged_xml.py
+        - src/clintime/notes/anchor_classes.py
+        - src/clintime/notes/link_types.py
+        - src/clintime/notes/note.py
         - src/clintime/params/pairs.py
         - src/clintime/params/section.py
         - src/clintime/problems.py
@@ -403,7 +653,12 @@ stages:
         - src/clintime/anchoring/paper/pairs.py
         - src/clintime/anchoring/paper/token_windows.py
         - src/clintime/corpora/splits.py
-        - src/clintime/formats
+        - src/clintime/formats/files.py
+        - src/clintime/formats/i2b2_xml.py
+        - src/clintime/formats/metrics.py
+        - src/clintime/formats/model_files.py
+        - src/clintime/formats/records.py
+        - src/clintime/formats/tagged_xml.py
         - src/clintime/neural/batching.py
         - src/clintime/neural/checkpoints.py
         - src/clintime/neural/curves.py
@@ -412,7 +667,9 @@ stages:
         - src/clintime/neural/seeding.py
         - src/clintime/neural/training.py
         - src/clintime/neural/transformer.py
-        - src/clintime/notes
+        - src/clintime/notes/anchor_classes.py
+        - src/clintime/notes/link_types.py
+        - src/clintime/notes/note.py
         - src/clintime/params/bert_pair.py
         - src/clintime/params/pairs.py
         - src/clintime/params/section.py
@@ -453,20 +710,19 @@ stages:
       - src/clintime/anchoring/operations.py
       - src/clintime/anchoring/reading.py
       - src/clintime/anchoring/resolution.py
-      - src/clintime/anchoring/resolver/candidates.py
-      - src/clintime/anchoring/resolver/examples.py
-      - src/clintime/anchoring/resolver/features.py
-      - src/clintime/anchoring/resolver/forest.py
-      - src/clintime/anchoring/resolver/model.py
-      - src/clintime/anchoring/resolver/training.py
-      - src/clintime/anchoring/resolver/variants.py
+      - src/clintime/anchoring/resolver
       - src/clintime/anchoring/rules.py
       - src/clintime/anchoring/tense.py
       - src/clintime/anchoring/words.py
       - src/clintime/corpora/splits.py
       - src/clintime/expressions
-      - src/clintime/formats
-      - src/clintime/notes
+      - src/clintime/formats/files.py
+      - src/clintime/formats/metrics.py
+      - src/clintime/formats/model_files.py
+      - src/clintime/formats/records.py
+      - src/clintime/notes/folding.py
+      - src/clintime/notes/layout.py
+      - src/clintime/notes/note.py
       - src/clintime/params/dates.py
       - src/clintime/params/resolver.py
       - src/clintime/params/section.py
@@ -512,8 +768,13 @@ stages:
         - src/clintime/anchoring/words.py
         - src/clintime/corpora/splits.py
         - src/clintime/expressions
-        - src/clintime/formats
-        - src/clintime/notes
+        - src/clintime/formats/files.py
+        - src/clintime/formats/metrics.py
+        - src/clintime/formats/model_files.py
+        - src/clintime/formats/records.py
+        - src/clintime/notes/folding.py
+        - src/clintime/notes/layout.py
+        - src/clintime/notes/note.py
         - src/clintime/params/dates.py
         - src/clintime/params/section.py
         - src/clintime/problems.py
@@ -554,20 +815,19 @@ stages:
         - src/clintime/anchoring/operations.py
         - src/clintime/anchoring/reading.py
         - src/clintime/anchoring/resolution.py
-        - src/clintime/anchoring/resolver/candidates.py
-        - src/clintime/anchoring/resolver/examples.py
-        - src/clintime/anchoring/resolver/features.py
-        - src/clintime/anchoring/resolver/forest.py
-        - src/clintime/anchoring/resolver/model.py
-        - src/clintime/anchoring/resolver/training.py
-        - src/clintime/anchoring/resolver/variants.py
+        - src/clintime/anchoring/resolver
         - src/clintime/anchoring/rules.py
         - src/clintime/anchoring/tense.py
         - src/clintime/anchoring/words.py
         - src/clintime/corpora/splits.py
         - src/clintime/expressions
-        - src/clintime/formats
-        - src/clintime/notes
+        - src/clintime/formats/files.py
+        - src/clintime/formats/metrics.py
+        - src/clintime/formats/model_files.py
+        - src/clintime/formats/records.py
+        - src/clintime/notes/folding.py
+        - src/clintime/notes/layout.py
+        - src/clintime/notes/note.py
         - src/clintime/params/dates.py
         - src/clintime/params/resolver.py
         - src/clintime/params/section.py
@@ -616,7 +876,16 @@ stages:
         - src/clintime/corpora/splits.py
         - src/clintime/corpora/timeline_labels.py
         - src/clintime/expressions
-        - src/clintime/formats
+        - src/clintime/formats/files.py
+        - src/clintime/formats/i2b2_xml.py
+        - src/clintime/formats/label_folder.py
+        - src/clintime/formats/mae.py
+        - src/clintime/formats/metrics.py
+        - src/clintime/formats/records.py
+        - src/clintime/formats/ri2015.py
+        - src/clintime/formats/tagged_xml.py
+        - src/clintime/formats/timeline_tsv.py
+        - src/clintime/formats/tool_xml.py
         - src/clintime/notes
         - src/clintime/params/dates.py
         - src/clintime/params/section.py
@@ -658,17 +927,27 @@ stages:
       - stages/__init__.py
       - src/clintime/formats/files.py
       - src/clintime/formats/metrics.py
+      - src/clintime/notes/link_types.py
+      - src/clintime/notes/note.py
       - src/clintime/params/run.py
       - src/clintime/params/section.py
       - src/clintime/problems.py
       - src/clintime/scoring/anchoring_report.py
+      - src/clintime/scoring/closure.py
+      - src/clintime/scoring/matching.py
       - src/clintime/scoring/paper_report.py
       - src/clintime/scoring/paper_tables.py
+      - src/clintime/scoring/shares.py
+      - src/clintime/scoring/spans.py
       - src/clintime/scoring/summary.py
+      - src/clintime/scoring/timelines.py
+      - src/clintime/scoring/timelines_report.py
+      - src/clintime/time
       - requirements.lock
-    params: [run.profile, run.report]
+    params: [run.profile, run.report, run.timeline_models]
     outs:
       - metrics/paper.md: {cache: false}
       - metrics/anchoring.md: {cache: false}
+      - metrics/timelines.md: {cache: false}
     metrics:
       - metrics/summary.json: {cache: false}

@@ -15,6 +15,8 @@ run:
   timelines:
     sample: data/raw/sample/timelines
   timeline_models: [constant, nearest-date]
+  transfer: []
+  transfer_models: []
   anchoring: [sample]
   svm: [sample]
   dates: [sample]

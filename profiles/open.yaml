@@ -10,6 +10,8 @@ run:
   labels:
     sample: data/raw/sample/timelines
     timeline-annotations: data/raw/timeline-annotations/data/tsv
+  transfer: [t2s2, e3c]
+  transfer_models: [constant, nearest-date]
   svm: [sample, mtsamples]
   dates: [sample, mtsamples, e3c]
   cross_validate: [mtsamples]

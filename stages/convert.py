@@ -4,6 +4,7 @@ from pathlib import Path
 from clintime.corpora.i2b2 import listed_development
 from clintime.corpora.splits import SPLITS, of_split
 from clintime.corpora.timeline_labels import read_timeline_labels, timeline_notes
+from clintime.corpora.withholding import check_withheld
 from clintime.formats.metrics import Metrics, write_metrics
 from clintime.formats.records import read_records, write_records
 from clintime.problems import Repairs
@@ -13,6 +14,7 @@ corpus, folder = sys.argv[1:]
 parsed = Path("data/parsed", corpus)
 release = list(read_records(parsed / "release.jsonl"))
 labels = read_timeline_labels(Path(folder), Repairs())
+check_withheld(read_records(parsed / "notes.jsonl"), labels.test.keys(), Path(folder))
 metrics: Metrics = {}
 for convention in CONVENTIONS:
     repairs = Repairs()

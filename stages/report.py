@@ -6,9 +6,11 @@ from clintime.params.run import RunParams
 from clintime.scoring.anchoring_report import anchoring_report
 from clintime.scoring.paper_report import paper_report
 from clintime.scoring.summary import summary
+from clintime.scoring.timelines_report import timelines_report
 
 run = RunParams.load()
 collected = {corpus: read_json(Path("data/reports", f"{corpus}.json")) for corpus in run.report}
-write_metrics(Path("metrics/summary.json"), summary(collected))
+write_metrics(Path("metrics/summary.json"), summary(collected, run.timeline_models))
 write_text(Path("metrics/paper.md"), paper_report(collected, run.profile))
 write_text(Path("metrics/anchoring.md"), anchoring_report(collected))
+write_text(Path("metrics/timelines.md"), timelines_report(collected, run.timeline_models))

@@ -1,19 +1,24 @@
 import sys
 from pathlib import Path
 
-from clintime.corpora.splits import of_split
+from clintime.formats.files import write_json
 from clintime.formats.metrics import Metrics, write_metrics
+from clintime.formats.model_files import read_description
 from clintime.formats.records import read_records
-from clintime.scoring.matching import paired
-from clintime.scoring.timelines import score_timelines
+from clintime.scoring.model_scores import score_model, scores_by_note
 from clintime.time.conventions import CONVENTIONS
 
 corpus, model = sys.argv[1:]
 metrics: Metrics = {"input": {"spans": "gold", "values": "gold"}}
+by_note = {}
 for convention in CONVENTIONS:
-    gold = list(read_records(Path("data/datasets", corpus, "timelines", f"{convention}.jsonl")))
-    predicted = list(read_records(Path("data/predictions", corpus, model, f"{convention}.jsonl")))
-    metrics[convention] = {
-        split: score_timelines(paired(predicted, of_split(gold, split)), convention) for split in ("dev", "test")
-    }
+    path = Path("data/predictions", corpus, model, f"{convention}.jsonl")
+    if path.is_file():
+        gold = list(read_records(Path("data/datasets", corpus, "timelines", f"{convention}.jsonl")))
+        predicted = list(read_records(path))
+        facts = read_description(Path("data/models", corpus, model, convention)).get("facts", {})
+        metrics["input"] |= facts.pop("input", {})
+        metrics[convention] = ({"facts": facts} if facts else {}) | score_model(predicted, gold, convention)
+        by_note[convention] = scores_by_note(predicted, gold, convention)
+write_json(Path("data/scores", corpus, f"{model}.json"), by_note)
 write_metrics(Path("metrics", corpus, f"{model}.json"), metrics)

@@ -1,42 +1,16 @@
 """DVC does not follow imports, so each stage's `deps` must cover them."""
 
-import ast
 from pathlib import Path
 
 import pytest
 import yaml
 
+from tools.stage_deps import imported_by
+
 ROOT = Path(__file__).parents[2]
 STAGES = {
     name: stage.get("do", stage) for name, stage in yaml.safe_load((ROOT / "dvc.yaml").read_text())["stages"].items()
 }
-
-
-def source_of(module):
-    path = ROOT / "src" / module.replace(".", "/")
-    return next((file for file in (path.with_suffix(".py"), path / "__init__.py") if file.is_file()), None)
-
-
-def imported_by(script):
-    """The files that running it loads. The top package imports nothing until it is asked to."""
-    seen, waiting = set(), [script, ROOT / "stages/__init__.py"]
-    while waiting:
-        file = waiting.pop()
-        if file is None or file in seen or file == ROOT / "src/clintime/__init__.py":
-            continue
-        tree = ast.parse(file.read_text(encoding="utf-8"))
-        if file.name == "__init__.py" and len(tree.body) <= 1:
-            continue
-        seen.add(file)
-        waiting.append(file.parent / "__init__.py")
-        for node in ast.walk(tree):
-            if isinstance(node, ast.Import):
-                waiting += [source_of(alias.name) for alias in node.names]
-            elif isinstance(node, ast.ImportFrom):
-                waiting += [
-                    source_of(name) for name in (node.module, *(f"{node.module}.{alias.name}" for alias in node.names))
-                ]
-    return seen
 
 
 def covers(stage, file):
@@ -61,11 +35,13 @@ def test_deps_cover_the_imports(name):
         ("timelines/tagger.py", {"tagger"}),
         ("anchoring/paper/svm.py", {"svm"}),
         ("anchoring/paper/bert_pair.py", {"bert-pair"}),
-        ("anchoring/resolver/features.py", {"resolver", "dates", "cross-validate"}),
+        ("anchoring/resolver/features.py", {"resolver", "dates", "cross-validate", "resolve"}),
     ],
 )
 def test_editing_one_model_retrains_no_other(module, stages):
-    assert {name for name, stage in STAGES.items() if covers(stage, ROOT / "src/clintime" / module)} == stages
+    rerun = {name for name, stage in STAGES.items() if covers(stage, ROOT / "src/clintime" / module)}
+    # `transfer` can load any timeline model, and trains none.
+    assert rerun - {"transfer"} == stages
 
 
 def test_every_cached_output_names_its_remote():

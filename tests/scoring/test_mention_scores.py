@@ -74,7 +74,7 @@ def test_repeated_sentences_ignore_case_and_numbers():
 
 
 def test_every_table_has_as_many_cells_as_the_paper_prints():
-    sizes = [len(table.cells) for table in (*TIMELINE_TABLES, *ANCHORING_TABLES)]
+    sizes = [sum(bool(cell.paper) for cell in table.cells) for table in (*TIMELINE_TABLES, *ANCHORING_TABLES)]
     assert sizes == [4, 54, 36, 106, 18, 15, 15, 8, 13, 10, 49, 49, 7, 30, 45, 20]
 
 

@@ -8,6 +8,7 @@ from clintime.corpora.e3c import read_e3c
 from clintime.corpora.mtsamples import read_mtsamples
 from clintime.corpora.splits import SPLITS, of_split
 from clintime.corpora.t2s2 import read_t2s2
+from clintime.corpora.withholding import WITHHELD, timeline_test_notes, withhold
 from clintime.formats.files import write_text
 from clintime.formats.metrics import Metrics
 from clintime.formats.records import read_records, write_records
@@ -16,9 +17,9 @@ from clintime.notes.note import Note
 from clintime.problems import Repairs
 
 NOTES = "notes.jsonl"
-"""Everything that the corpus has."""
+"""Everything that the corpus has, in a split that is safe to train on for either paper's scores."""
 RELEASE = "release.jsonl"
-"""What i2b2's layout holds: the input of the papers' models."""
+"""What i2b2's layout holds: the input of the papers' models, in i2b2's own split."""
 AGREEMENT = "agreement.jsonl"
 TABLE_2015 = "2015.csv"
 
@@ -41,8 +42,12 @@ def parse_corpus(name: str, raw: Path, parsed: Path) -> Metrics:
         write_text(parsed / i2b2.DEVELOPMENT, "".join(f"{name}\n" for name in sorted(i2b2.listed_development(raw))))
         if (raw / sample_release.LOSSLESS).is_file():
             notes = list(read_records(raw / sample_release.LOSSLESS))
+        if name == "i2b2":
+            notes = withhold(notes, timeline_test_notes(raw))
     write_records(parsed / NOTES, notes)
     counts = {split: _counts(of_split(notes, split)) for split in SPLITS}
+    if withheld := of_split(notes, WITHHELD):
+        counts[WITHHELD] = _counts(withheld)
     return counts | {"repairs": dict(sorted(repairs.items()))}
 
 

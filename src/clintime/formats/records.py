@@ -7,15 +7,17 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from clintime.formats.files import read_text, writing
+from clintime.formats.files import parse_json, reading, text_lines, writing
 from clintime.notes.note import Event, Note, Timex
 from clintime.problems import InputError, Repairs
 from clintime.time.bounded import Bounded
+from clintime.time.mode_only import ModeOnly
 
 if TYPE_CHECKING:
     from pydantic import TypeAdapter
 
 SCHEMA = 1
+_LONGEST_RECORD = 2**30
 _ONLY_WHEN_SET = ("role", "relative", "form", "inferred")
 
 
@@ -42,7 +44,9 @@ def _mention(mention: Timex | Event) -> dict[str, Any]:
     record = {}
     for field in fields(mention):
         value = getattr(mention, field.name)
-        if isinstance(value, Bounded):
+        if isinstance(value, ModeOnly):
+            value = {"mode": value.mode, "lower": None, "upper": None}
+        elif isinstance(value, Bounded):
             value = {"mode": value.mode, "lower": value.lower, "upper": value.upper}
         if value is not None or field.name not in _ONLY_WHEN_SET:
             record[field.name] = list(value) if field.name == "span" else value
@@ -73,7 +77,8 @@ def from_record(record: Any) -> Note:
         links = [
             {"source": link["from"], "target": link["to"], "type": link["type"]} for link in record.get("links", ())
         ]
-        return _validator().validate_python(record | {"links": links})
+        events = _with_modes_only(record.get("events", ()))
+        return _validator().validate_python(record | {"links": links, "events": events})
     except ValidationError as error:
         first = error.errors()[0]
         raise ValueError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None
@@ -81,15 +86,33 @@ def from_record(record: Any) -> Note:
         raise ValueError("links: each needs `from`, `to` and `type`") from None
 
 
+def _with_modes_only(events: Any) -> Any:
+    """A time whose bounds are both `null` is a mode alone. Whatever else is amiss is left for the validator to name."""
+
+    def read(value: Any) -> Any:
+        has_mode = isinstance(value, dict) and isinstance(value.get("mode"), int)
+        is_alone = has_mode and value == {"mode": value["mode"], "lower": None, "upper": None}
+        return ModeOnly.at(value["mode"]) if is_alone else value
+
+    if not isinstance(events, list):
+        return events
+    return [{key: read(value) for key, value in one.items()} if isinstance(one, dict) else one for one in events]
+
+
+def from_line(line: str, source: object, number: int | None = None) -> Note:
+    record = parse_json(line, source, number)
+    try:
+        return from_record(record)
+    except ValueError as error:
+        raise InputError(source, str(error), number) from None
+
+
 def read_records(path: Path) -> Iterator[Note]:
-    for number, line in enumerate(read_text(path, Repairs()).split("\n"), 1):
-        if line.strip():
-            try:
-                yield from_record(json.loads(line))
-            except json.JSONDecodeError as error:
-                raise InputError(path, f"not JSON: {error.msg}", number) from None
-            except ValueError as error:
-                raise InputError(path, str(error), number) from None
+    """One at a time, so that a cohort need not fit in memory."""
+    with reading(path) as stream:
+        for number, line in enumerate(text_lines(stream, path, Repairs(), _LONGEST_RECORD), 1):
+            if line.strip():
+                yield from_line(line, path, number)
 
 
 def write_records(path: Path, notes: Iterable[Note]) -> None:

@@ -2,11 +2,14 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from clintime.params.section import Section
 
 Corpus = Literal["sample", "mtsamples", "e3c", "t2s2", "i2b2"]
 Release = Literal["sample", "i2b2"]
 Source = Literal["timeline-annotations", "mtsamples-timex", "e3c", "t2s2"]
+TimelineModelName = Literal["constant", "nearest-date"]
 
 
 class RunParams(Section):
@@ -20,7 +23,9 @@ class RunParams(Section):
     filter: list[Release]
     labels: dict[str, str]
     timelines: dict[Release, str]
-    timeline_models: list[Literal["constant", "nearest-date"]]
+    timeline_models: list[TimelineModelName]
+    transfer: list[Literal["t2s2", "e3c"]] = Field(default_factory=list)
+    transfer_models: list[TimelineModelName] = Field(default_factory=list)
     anchoring: list[Release]
     svm: list[Corpus]
     dates: list[Corpus]
@@ -35,7 +40,8 @@ class RunParams(Section):
             (["parse"], corpus in self.parse),
             (["filter"], corpus in self.filter),
             (["labels", "agreement"], corpus in self.labels),
-            (["convert", *self.timeline_models], corpus in self.timelines),
+            (["convert", "agreement-with-text", *self.timeline_models, "significance"], corpus in self.timelines),
+            ([*self.transfer_models], corpus in self.transfer),
             (["anchors", "pairs", "bert-pair", "anchoring"], corpus in self.anchoring),
             (["svm"], corpus in self.svm),
             (["rules", "resolver"], corpus in self.dates),

@@ -50,7 +50,7 @@ def _ours(cell: Cell, collected: Collected) -> tuple[str, str, str]:
             source = f"`{corpus}`" + (f"; the paper's needs {cell.needs}" if corpus == "sample" else "")
             return _printed(published, cell), _printed(standard, cell), source
     has_stage = any(cell.file in files for files in collected.values())
-    return "", "", f"needs {cell.needs}" + ("" if has_stage else f"; no stage gives `{cell.file}` yet")
+    return "", "", f"needs {cell.needs}" + ("" if has_stage else f"; `run` has no stage that gives `{cell.file}`")
 
 
 def _printed(value: float | None, cell: Cell) -> str:

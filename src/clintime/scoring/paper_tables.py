@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from clintime.scoring.timelines import COLUMNS
+
 TIMELINE_LABELS = "the public timeline labels (the `open` profile)"
 I2B2 = "i2b2 text (the `paper` profile)"
 RI_2020 = "i2b2 text and the 2020 RI-timex labels"
@@ -45,13 +47,7 @@ def _grid(
                 )
 
 
-_MEASURES = {
-    f"{symbol} {component}": f"{measure}.{component}"
-    for symbol, measure in (("P∩", "overlap"), ("P∈", "inclusion"), ("P<", "order"))
-    for component in ("start", "end", "duration")
-    if (measure, component) != ("order", "duration")
-}
-_NINE = _MEASURES | {"P^tl": "tlinks"}
+_MEASURES = {name: key for name, key in COLUMNS.items() if key != "tlinks"}
 _PARTS = {
     f"{component} {symbol}": f"{component}.{part}"
     for component in ("start", "end", "duration")
@@ -76,6 +72,7 @@ _TABLE_IV = {
     ("ATLM-LSTM-GloVe", "atlm-lstm-glove"): ("44 42 9 79 75 96 57 62 56", "53 47 11 79 74 94 67 64 59"),
     ("ATLM-LSTM-ELMo", "atlm-lstm-contextual"): ("37 29 47 44 75 78 67 65 60", "37 30 51 32 75 76 71 65 62"),
 }
+_NOT_IN_THE_PAPER = ("constant", "nearest-date", "joint")
 
 
 def _agreement_row(label: str, key: str, values: tuple[str, str]) -> Iterator[Cell]:
@@ -83,15 +80,18 @@ def _agreement_row(label: str, key: str, values: tuple[str, str]) -> Iterator[Ce
     yield from _grid("agreement", TIMELINE_LABELS, "{row}.{column}", _MEASURES, {(label, key): " ".join(text_free)})
     yield Cell(f"{label}, P^tl", links, "agreement-with-text", f"{key}.tlinks", I2B2)
     yield from _grid(
-        "agreement-with-text", I2B2, "{row}.bounded.{column}", _NINE, {(f"{label} (bounded)", key): values[1]}
+        "agreement-with-text", I2B2, "{row}.bounded.{column}", COLUMNS, {(f"{label} (bounded)", key): values[1]}
     )
 
 
 def _table_iv() -> Iterator[Cell]:
     yield from _agreement_row("IAA", "coarse", _COARSE)
     for (label, model), (everything, bounded) in _TABLE_IV.items():
-        yield from _grid(model, I2B2, "test.{column}", _NINE, {(label, ""): everything})
-        yield from _grid(model, I2B2, "test.bounded.{column}", _NINE, {(f"{label} (bounded)", ""): bounded})
+        yield from _grid(model, I2B2, "test.{column}", COLUMNS, {(label, ""): everything})
+        yield from _grid(model, I2B2, "test.bounded.{column}", COLUMNS, {(f"{label} (bounded)", ""): bounded})
+    for model in _NOT_IN_THE_PAPER:
+        for label, path in ((f"`{model}`", "test"), (f"`{model}` (bounded)", "test.bounded")):
+            yield from (Cell(f"{label}, {name}", "", model, f"{path}.{key}", I2B2) for name, key in COLUMNS.items())
 
 
 _CLASSES = {"A": "admission", "D": "discharge", "PT": "previous", "PAT": "previous_absolute"}
@@ -208,7 +208,13 @@ TIMELINE_TABLES = [
         [*_agreement_row("I", "raw", _RAW), *_agreement_row("II", "coarse", _COARSE)],
         "Row I is raw, and row II coarsened.",
     ),
-    Table("Table IV: systems (%)", list(_table_iv())),
+    Table(
+        "Table IV: systems (%)",
+        list(_table_iv()),
+        "The last three models are not in the paper; on its own labels a constant matches its best duration scores. "
+        "The ELMo rows use whichever contextual encoder the model's metrics name. "
+        "timelines.md has this table as a grid, with its t-tests.",
+    ),
 ]
 ANCHORING_TABLES = [
     Table(

@@ -1,5 +1,7 @@
 """`metrics/summary.json`: the few numbers to read first. Every other one is in its own file."""
 
+from collections.abc import Iterable
+
 from clintime.formats.metrics import Metrics, lookup
 from clintime.scoring.paper_report import Collected
 
@@ -8,6 +10,7 @@ _TIMELINE = {
     "duration_overlap": "standard.test.overlap.duration",
     "start_order": "standard.test.order.start",
 }
+_TRANSFER = {"right_starts": "dev.right_starts", "tlinks": "test.tlinks"}
 _HEADLINES = {
     "agreement": {"start_overlap": "standard.coarse.overlap.start"},
     "resolver": {
@@ -21,15 +24,15 @@ _HEADLINES = {
     },
     "anchoring": {f"{name}_anchor": f"standard.{name}.anchor.value" for name in ("svm", "bert-pair", "resolver")},
     "tagger": {"overlap_f1": "test.spans.overlap.f1"},
-    "constant": _TIMELINE,
-    "nearest-date": _TIMELINE,
+    "tlinks": {"accuracy": "test.given_pairs.accuracy"},
 }
 
 
-def summary(collected: Collected) -> Metrics:
+def summary(collected: Collected, timeline_models: Iterable[str]) -> Metrics:
+    wanted = _HEADLINES | dict.fromkeys(timeline_models, _TIMELINE | _TRANSFER)
     headlines: Metrics = {}
     for corpus, files in collected.items():
-        for file, paths in _HEADLINES.items():
+        for file, paths in wanted.items():
             for name, path in paths.items():
                 if (value := lookup(files.get(file, {}), path)) is not None:
                     headlines.setdefault(corpus, {}).setdefault(file, {})[name] = value

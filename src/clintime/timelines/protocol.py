@@ -1,7 +1,7 @@
 """What every timeline model offers."""
 
 from pathlib import Path
-from typing import ClassVar, Protocol, Self
+from typing import Protocol, Self
 
 from clintime.notes.note import Note
 
@@ -9,7 +9,8 @@ from clintime.notes.note import Note
 class TimelineModel(Protocol):
     """`fit` is a class method too, and takes the model's own params."""
 
-    name: ClassVar[str]
+    @property
+    def name(self) -> str: ...
 
     def predict(self, note: Note) -> Note:
         """Place the note's events, given its resolved time expressions."""

@@ -1,0 +1,14 @@
+import sys
+from pathlib import Path
+
+from clintime.anchoring.dates import predict_all
+from clintime.anchoring.resolver.model import Resolver
+from clintime.corpora.splits import of_split
+from clintime.formats.records import read_records, write_records
+from clintime.params.dates import DatesParams
+from clintime.timelines.transfer import with_gold_spans
+
+corpus = sys.argv[1]
+gold = of_split(read_records(Path("data/parsed", corpus, "notes.jsonl")), "dev", "test")
+dated = predict_all(gold, DatesParams.load(), Resolver.load(Path("data/models/resolver")))
+write_records(Path("data/datasets", corpus, "resolved.jsonl"), map(with_gold_spans, dated, gold))
