@@ -9,7 +9,7 @@ override CLINTIME_MIRROR := $(abspath $(CLINTIME_MIRROR))
 export CLINTIME_MIRROR
 endif
 
-.PHONY: setup repro test check-metrics ship lock
+.PHONY: setup repro test check-metrics ship lock deps
 
 setup: $(INSTALLED)
 
@@ -37,6 +37,9 @@ test: setup
 
 check-metrics: setup
 	$(BIN)/python -m tools.check_metrics
+
+deps: setup
+	$(BIN)/python -m tools.stage_deps
 
 ship: setup
 	$(BIN)/python -m tools.ship
