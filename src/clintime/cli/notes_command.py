@@ -1,11 +1,18 @@
 """`dates` and `timeline` take the same arguments and differ only in their task."""
 
-from collections.abc import Callable
+import math
+import sys
+from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Literal
 
 import typer
 
 from clintime.cli import options
+from clintime.cli.output_formats import choose_format
+from clintime.problems import InputError
+
+Order = Literal["mdy", "dmy"] | None
 
 
 def notes_command(task: Literal["dates", "timeline"], summary: str) -> Callable[..., None]:
@@ -21,24 +28,67 @@ def notes_command(task: Literal["dates", "timeline"], summary: str) -> Callable[
         min_confidence: options.MinConfidence = None,
         first_hospital_day: options.FirstHospitalDay = 1,
         first_day_of_life: options.FirstDayOfLife = 1,
+        encoder: options.Encoder = None,
+        text_column: options.TextColumn = None,
+        id_column: options.IdColumn = None,
+        admitted_column: options.AdmittedColumn = None,
+        discharged_column: options.DischargedColumn = None,
+        written_column: options.WrittenColumn = None,
+        jobs: options.Jobs = None,
+        device: options.DeviceName = options.Device.AUTO,
+        engine: options.EngineName = options.Engine.LOCAL,
+        spark_master: options.SparkMaster = None,
     ) -> None:
-        from clintime.api.pipeline import load
+        from clintime.api.inputs import Inputs
+        from clintime.api.job import Job
         from clintime.cli.batch import run_batch
+        from clintime.cli.writing import Destination
+        from clintime.formats.note_tables import Columns
 
-        pipeline = load(
-            model,
-            min_confidence=min_confidence,
-            first_hospital_day=1 if first_hospital_day else 0,
-            first_day_of_life=1 if first_day_of_life else 0,
+        order: Order = None if date_order is None else "dmy" if date_order is options.Order.DMY else "mdy"
+        dates = _dates({"admitted": admitted, "discharged": discharged, "written": written}, order)
+        columns = Columns.of(
+            text=text_column,
+            id=id_column,
+            admitted=admitted_column,
+            discharged=discharged_column,
+            written=written_column,
         )
-        dates = {"admitted": admitted, "discharged": discharged, "written": written}
-        order: Literal["mdy", "dmy"] | None = (
-            None if date_order is None else "dmy" if date_order is options.Order.DMY else "mdy"
-        )
-        raise typer.Exit(run_batch(pipeline, task, inputs, dates, order, output_format, output))
+        settings = {
+            "model": model,
+            "min_confidence": min_confidence,
+            "first_hospital_day": first_hospital_day,
+            "first_day_of_life": first_day_of_life,
+            "encoder": encoder,
+            "device": device.value,
+        }
+        settings = {name: value for name, value in settings.items() if value not in (None, "auto")}
+        if min_confidence is not None and math.isnan(min_confidence):
+            raise InputError("--min-confidence", "must lie between 0 and 1")
+        if engine is options.Engine.SPARK:
+            from clintime.cli.spark_engine import SparkRun
+
+            spark = SparkRun(inputs, output, output_format, spark_master, jobs)
+            raise typer.Exit(spark.run(task, columns, dates, order, settings))
+        if spark_master:
+            raise InputError("--spark-master", "needs --engine spark")
+        path = None if output in (None, "-", "/dev/stdout") else Path(output or "")
+        destination = Destination(choose_format(output_format, path, task, sys.stdout.isatty()), path, task)
+        destination.check()
+        notes = Inputs(map(Path, inputs), columns, path)
+        raise typer.Exit(run_batch(Job.of(task, order, **settings), notes, dates, destination, jobs))
 
     command.__name__, command.__doc__ = task, summary
     return command
+
+
+def _dates(given: Mapping[str, str | None], order: Order) -> dict[str, str | None]:
+    from clintime.api.requests import read_date
+
+    try:
+        return {name: read_date(value, f"--{name}", order) for name, value in given.items()}
+    except ValueError as error:
+        raise InputError("arguments", str(error)) from None
 
 
 dates = notes_command("dates", "Find time expressions, and resolve them to dates.")

@@ -2,14 +2,22 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from clintime.cli.output_formats import FORMATS
 
-class Format(StrEnum):
-    TABLE = "table"
-    JSONL = "jsonl"
+
+class Device(StrEnum):
+    AUTO = "auto"
+    CPU = "cpu"
+    CUDA = "cuda"
+
+
+class Engine(StrEnum):
+    LOCAL = "local"
+    SPARK = "spark"
 
 
 class Order(StrEnum):
@@ -18,7 +26,7 @@ class Order(StrEnum):
 
 
 Inputs = Annotated[
-    list[Path],
+    list[str],
     typer.Argument(
         help="Text, i2b2 XML, JSONL, CSV or Parquet files; folders; or - for standard input.", show_default=False
     ),
@@ -31,11 +39,51 @@ Model = Annotated[
     str | None, typer.Option(metavar="NAME_OR_FOLDER", help="A shipped model, or a folder that the pipeline wrote.")
 ]
 OutputFormat = Annotated[
-    Format | None, typer.Option("--format", help="By default a table on a terminal, and JSONL otherwise.")
+    str | None,
+    typer.Option(
+        "--format",
+        metavar="FORMAT",
+        help=f"{', '.join(FORMATS)}. By default a table on a terminal, and JSONL otherwise.",
+    ),
 ]
-Output = Annotated[Path | None, typer.Option("-o", "--output", help="Write here: .jsonl, or .txt for the table.")]
+Output = Annotated[
+    str | None,
+    typer.Option("-o", "--output", metavar="PATH", help="Write here, in the extension's format. A killed run resumes."),
+]
 FirstHospitalDay = Annotated[int, typer.Option(min=0, max=1, help="The number that the day of admission has.")]
 FirstDayOfLife = Annotated[int, typer.Option(min=0, max=1, help="The number that the day of birth has.")]
 MinConfidence = Annotated[
     float | None, typer.Option(min=0, max=1, help="Leave less certain dates empty. The shipped resolver uses 0.5.")
+]
+Encoder = Annotated[
+    Path | None, typer.Option(metavar="FOLDER", help="A local copy of the encoder, for a machine with no network.")
+]
+
+
+def _column(what: str) -> Any:
+    return typer.Option(metavar="NAME", help=f"The column that holds {what}.", rich_help_panel="Tables of notes")
+
+
+TextColumn = Annotated[str | None, _column("the text")]
+IdColumn = Annotated[str | None, _column("the id")]
+AdmittedColumn = Annotated[str | None, _column("the admission date")]
+DischargedColumn = Annotated[str | None, _column("the discharge date")]
+WrittenColumn = Annotated[str | None, _column("the note's own date")]
+
+_SCALE = "Large jobs"
+Jobs = Annotated[
+    int | None,
+    typer.Option(
+        "-j",
+        "--jobs",
+        min=1,
+        metavar="N",
+        help="Worker processes. By default as many as pay off.",
+        rich_help_panel=_SCALE,
+    ),
+]
+DeviceName = Annotated[Device, typer.Option(help="Where the encoder runs.", rich_help_panel=_SCALE)]
+EngineName = Annotated[Engine, typer.Option(help="Spark reads and writes Parquet.", rich_help_panel=_SCALE)]
+SparkMaster = Annotated[
+    str | None, typer.Option(metavar="URL", help="Spark's master. By default this machine.", rich_help_panel=_SCALE)
 ]
