@@ -40,9 +40,9 @@ def test_dirt_is_counted(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "line 1: the header lacks docname"),
-        ("docname,TIMEX_id\n", "line 1: the header lacks Anchor, Relation_to_anchor"),
-        (HEADER + '7.xml,"T1,A,A\n7.xml,T2,A,A\n', "line 3: not CSV"),
+        ("a,b\n", "line 1: the header lacks `docname`"),
+        ("docname,TIMEX_id\n", "line 1: the header lacks `Anchor`, `Relation_to_anchor`"),
+        (HEADER + '7.xml,"T1,A,A\n7.xml,T2,A,A\n', "line 2: broken quoting"),
     ],
 )
 def test_an_unusable_table_is_named(tmp_path, text, message):

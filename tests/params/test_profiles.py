@@ -30,7 +30,7 @@ def test_every_section_of_every_profile_is_typed_and_valid(repository, tmp_path,
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("version: 1\ntagger: {epoch: 3}", "tagger.epoch: Extra"),
+        ("version: 1\ntagger: {epoch: 3}", "tagger.epoch: no such param"),
         ("version: 1\ntagger: {epochs: 0}", "tagger.epochs: Input should be greater"),
         ("version: 2", "reads version 1, not 2"),
         ("tagger: [", "not valid YAML"),

@@ -69,7 +69,8 @@ def notes_command(task: Literal["dates", "timeline"], summary: str) -> Callable[
             from clintime.cli.spark_engine import SparkRun
 
             spark = SparkRun(inputs, output, output_format, spark_master, jobs)
-            raise typer.Exit(spark.run(task, columns, dates, order, settings))
+            named = {f"{field}_column": name for field, name in columns.named.items()}
+            raise typer.Exit(spark.run(task, {**named, **dates, "date_order": order, **settings}))
         if spark_master:
             raise InputError("--spark-master", "needs --engine spark")
         path = None if output in (None, "-", "/dev/stdout") else Path(output or "")

@@ -79,18 +79,17 @@ class _Cursor:
 
 
 def _header(cursor: _Cursor, source: object, required: Collection[str], advice: str) -> tuple[str, list[str]]:
-    is_empty = True
+    is_empty, missing = True, list(required)
     for line in islice(cursor, _TITLE_LINES):
         is_empty = is_empty and not line.strip(_PADDING)
         if found := find_header(line, required):
             if twice := next((name for name in required if found[1].count(column_name(name)) > 1), None):
                 raise InputError(source, f"two columns are named `{twice}`", cursor.number)
             return found
+        missing = min(missing, [name for name in required if not find_header(line, [name])], key=len)
     if is_empty and cursor.number < _TITLE_LINES:
         raise InputError(source, "the file is empty")
-    names = ", ".join(f"`{name}`" for name in required)
-    wanted = f"a {names} column" if len(required) == 1 else f"the columns {names}"
-    raise InputError(source, f"no header with {wanted}{advice}", 1)
+    raise InputError(source, f"the header lacks {', '.join(f'`{name}`' for name in missing or required)}{advice}", 1)
 
 
 def _is_header(cells: list[str], header: list[str]) -> bool:

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from clintime.formats.files import parse_csv, read_text
+from clintime.formats.csv_table import csv_rows
+from clintime.formats.files import read_text
 from clintime.notes.note import Note, Relation
 from clintime.problems import InputError, Repairs
 
@@ -26,15 +27,11 @@ class AnchorRow:
 
 
 def read_ri2015(path: Path, repairs: Repairs) -> list[AnchorRow]:
-    text = read_text(path, repairs)
-    delimiter = max(",;\t", key=text.partition("\n")[0].count)
-    reader = iter(parse_csv(text, path, delimiter))
-    header = [name.strip().lower() for name in next(reader, [])]
-    if missing := [name for name in _COLUMNS if name.lower() not in header]:
-        raise InputError(path, f"the header lacks {', '.join(missing)}", 1)
+    lines = io.StringIO(read_text(path, repairs), newline="")
     rows: dict[tuple[str, str], AnchorRow] = {}
-    for cells in filter(any, reader):
-        named = dict(zip(header, cells, strict=False))
+    for _, named in csv_rows(lines, path, _COLUMNS):
+        if isinstance(named, InputError):
+            raise named
         document, timex_id, anchor, relation = (named.get(name.lower(), "").strip() for name in _COLUMNS)
         key = document.removesuffix(".xml"), timex_id
         if not all(key) or key in rows:

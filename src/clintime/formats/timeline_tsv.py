@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
 
-from clintime.formats.files import read_text
+from clintime.formats.files import parse_csv, read_text
+from clintime.formats.spreadsheet_times import SpreadsheetTimes
 from clintime.problems import InputError, Repairs
 from clintime.time.bounded import Bounded
 from clintime.time.minutes import DAY, HOUR, format_minutes, to_minutes
@@ -21,20 +22,36 @@ _CELLS = 9
 
 def read_timeline_tsv(path: Path, repairs: Repairs) -> Labels:
     labels: Labels = {}
-    for number, line in enumerate(read_text(path, repairs).splitlines(), 1):
-        event_id, *cells = (cell.strip() for cell in line.split("\t"))
-        if not line.strip():
-            continue
+    rows = _rows(read_text(path, repairs), path, repairs)
+    times = SpreadsheetTimes(cell for _, cells in rows for cell in cells)
+    for number, (event_id, *cells) in rows:
         if not event_id or any(cells[_CELLS:]) or re.search(r"[\s,;]", event_id):
             raise InputError(path, "expected an event id and nine cells, separated by tabs", number)
         if event_id in labels:
             repairs["duplicate id, later one dropped"] += 1
             continue
         try:
-            labels[event_id] = parse_label([*cells, *[""] * _CELLS][:_CELLS], repairs)
+            labels[event_id] = parse_label([*map(times.restored, cells), *[""] * _CELLS][:_CELLS], repairs)
         except ValueError as error:
             raise InputError(path, f"{event_id}: {error}", number) from None
     return labels
+
+
+def _rows(text: str, path: Path, repairs: Repairs) -> list[tuple[int, list[str]]]:
+    """With their line numbers. A spreadsheet may have quoted the cells, changed the delimiter or added headings."""
+    delimiter = max("\t;,", key=text.count)
+    rows = enumerate(parse_csv(text, path, delimiter), 1)
+    filled = [(number, [cell.strip() for cell in cells]) for number, cells in rows if "".join(cells).strip()]
+    first = next((at for at, (_, cells) in enumerate(filled) if not _is_a_heading(cells)), 0)
+    if first:
+        repairs["title or header row, skipped"] += first
+    return filled[first:]
+
+
+def _is_a_heading(cells: list[str]) -> bool:
+    """It has neither an id such as `E3` nor a time."""
+    is_an_id = re.fullmatch(r"[A-Za-z_]*\d+", cells[0])
+    return not is_an_id and not any(cell[:1].isdecimal() for cell in cells[1:])
 
 
 def parse_label(cells: Sequence[str], repairs: Repairs) -> TimeLabel:

@@ -1,34 +1,71 @@
 """Read one section of params.yaml into its typed form."""
 
+from collections.abc import Mapping
+from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, get_args
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, field_validator
+from pydantic_core import PydanticCustomError
 
 from clintime.problems import InputError
 
 PARAMS_VERSION = 1
 PARAMS_FILE = Path("params.yaml")
+_DEEPEST = 3
+_LONGEST_SHOWN = 60
 
 
 def read_yaml(path: Path) -> dict[str, Any]:
     import yaml  # `clintime dates` uses the typed settings and no file.
 
     try:
-        content = yaml.safe_load(path.read_text(encoding="utf-8"))
+        data = path.read_bytes()  # YAML reads a byte order mark by itself.
+        content = yaml.safe_load(data)
+        _refuse_repeated_keys(yaml.compose(data, yaml.SafeLoader), path)
     except OSError as error:
         raise InputError(path, f"cannot be read: {error.strerror}") from None
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else None
+        raise InputError(path, f"not valid YAML: {error.problem}", line) from None
     except yaml.YAMLError as error:
+        raise InputError(path, f"not valid YAML: {str(error).splitlines()[0]}; save it as UTF-8") from None
+    except InputError:
+        raise
+    except (ValueError, RecursionError) as error:
         raise InputError(path, f"not valid YAML: {error}") from None
     if not isinstance(content, dict):
         raise InputError(path, "expected `key: value` lines")
     return content
 
 
+def _refuse_repeated_keys(node: Any, path: Path, above: tuple[str, ...] = ()) -> None:
+    """YAML readers keep the last, so an edit to the first would do nothing."""
+    if node is None or node.id != "mapping" or len(above) > _DEEPEST:
+        return
+    seen = set()
+    for key, value in node.value:
+        name = str(key.value)
+        if name in seen:
+            raise InputError(path, f"{'.'.join((*above, name))}: set twice", key.start_mark.line + 1)
+        seen.add(name)
+        _refuse_repeated_keys(value, path, (*above, name))
+
+
 class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, allow_inf_nan=False)
 
     key: ClassVar[str]
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _refuse_a_switch_for_a_number(cls, value: Any, info: ValidationInfo) -> Any:
+        """YAML reads `yes` and `off` as switches, which Python would count as 1 and 0."""
+        kind = cls.model_fields[info.field_name or ""].annotation
+        kinds = get_args(kind) or (kind,)
+        if isinstance(value, bool) and bool not in kinds and (int in kinds or float in kinds):
+            raise PydanticCustomError("number_type", "Input should be a number")
+        return value
 
     @classmethod
     def load(cls, path: Path = PARAMS_FILE) -> Self:
@@ -37,8 +74,20 @@ class Section(BaseModel):
             raise InputError(
                 path, f"version: this release reads version {PARAMS_VERSION}, not {params.get('version')!r}"
             )
+        if cls.key not in params and (near := get_close_matches(cls.key, [*map(str, params)], 1, cutoff=0.85)):
+            raise InputError(path, f"{near[0]}: no such section; did you mean `{cls.key}`?")
         try:
-            return cls.model_validate(params.get(cls.key) or {})
+            return cls.model_validate({} if params.get(cls.key) is None else params[cls.key])
         except ValidationError as error:
-            faults = (f"{'.'.join(map(str, (cls.key, *fault['loc'])))}: {fault['msg']}" for fault in error.errors())
-            raise InputError(path, "; ".join(faults)) from None
+            raise InputError(path, "; ".join(map(cls._fault, error.errors()))) from None
+
+    @classmethod
+    def _fault(cls, fault: Mapping[str, Any]) -> str:
+        key = ".".join(map(str, (cls.key, *fault["loc"])))
+        if fault["type"] == "extra_forbidden":
+            near = get_close_matches(str(fault["loc"][0]), cls.model_fields, 1) if len(fault["loc"]) == 1 else []
+            return f"{key}: no such param" + (f"; did you mean `{near[0]}`?" if near else "")
+        if fault["type"] == "model_type":
+            return f"{key}: expected `key: value` lines"
+        is_one_value = fault["type"] != "missing" and not isinstance(fault["input"], dict | list)
+        return f"{key}: {fault['msg']}" + (f", not {repr(fault['input'])[:_LONGEST_SHOWN]}" if is_one_value else "")
