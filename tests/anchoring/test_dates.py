@@ -39,6 +39,13 @@ def values(result):
             {"5 a.m.": "2019-12-31T05:00", "the next morning": "2019-12-31"},
         ),
         ("HOSPITAL COURSE: She ate on the day before discharge.", {"the day before discharge": "2020-01-08"}),
+        (
+            "HOSPITAL COURSE: She underwent colectomy on 12/29. On POD 3 she returned to the OR for washout. "
+            "On POD 5 she was extubated.",
+            {"POD 3": "2020-01-01", "POD 5": "2020-01-03"},
+        ),
+        ("FOLLOW-UP: Clinic a week on Tuesday.", {"a week on Tuesday": "2020-01-21"}),
+        ("FOLLOW-UP: Clinic on Tuesday week.", {"Tuesday week": "2020-01-21"}),
         ("FOLLOW-UP: Clinic in two weeks, and labs on Monday.", {"two weeks": "2020-01-23", "Monday": "2020-01-13"}),
     ],
 )

@@ -117,7 +117,9 @@ def _completed(when: When, anchor: Moment, setting: Setting) -> Moment | None:
         candidates = [moment for moment in candidates if moment.datetime.weekday() == when.weekday] or candidates
     if when.direction:
         beyond = [moment for moment in candidates if _side(moment, anchor, when) == when.direction]
-        return min(beyond, key=lambda moment: abs(moment.point - anchor.point), default=None)
+        nearest = min(beyond, key=lambda moment: abs(moment.point - anchor.point), default=None)
+        # "A week on Tuesday" goes on from the Tuesday.
+        return nearest.shifted(when.offset) if nearest and when.offset else nearest
     return min(candidates, key=lambda moment: (_cost(moment, anchor, when, setting), moment.point))
 
 

@@ -10,7 +10,7 @@ from clintime.anchoring.operations import Operation
 from clintime.anchoring.resolution import Resolution
 from clintime.expressions.forms import Reference, When
 from clintime.notes.note import ADMISSION, BIRTH, DISCHARGE, NOTE_DATES, WRITTEN, Event, Note, Timex, relation_of
-from clintime.time.amount import Amount
+from clintime.time.amount import SAME_DAY, Amount, Unit
 from clintime.time.moment import Moment, Precision
 
 
@@ -45,11 +45,48 @@ def described(note: Note, resolution: Resolution, doubts: Doubts) -> Note:
         written=days.get(WRITTEN),
         timexes=timexes,
     )
-    dated = dated.with_origin()
+    dated = replace(dated, origin=_origin(resolution, dated))
+    if not dated.origin:
+        dated = replace(dated, timexes=_counted_from_the_presentation(resolution, timexes))
     events = tuple(_event(resolution, operation, ids, dated) for operation in used)
     return replace(
         dated, events=events, warnings=(*note.warnings, *_warnings(resolution, dated, doubts)), meta=note.meta
     )
+
+
+def _origin(resolution: Resolution, note: Note) -> str | None:
+    """A case report's origin is a day of its patient's story, and for a surgical one that of the operation."""
+    document = resolution.document
+    if document.outline is None:
+        return note.with_origin().origin
+    own = [index for index in document.points if index not in document.asides]
+    counts = (resolution.choices.get(index) for index in own if document.points[index].reference is Reference.OPERATION)
+    operated = next(
+        (day for count in counts if count and (day := resolution.moment(count.anchor)) and day.has_day), None
+    )
+    admitted = note.admitted or (operated.day.value if operated else None)
+    return replace(note, admitted=admitted, timexes=tuple(note.timexes[index] for index in own)).with_origin().origin
+
+
+def _counted_from_the_presentation(resolution: Resolution, timexes: tuple[Timex, ...]) -> tuple[Timex, ...]:
+    """A case that is dated by months or years alone has no origin, so they are placed by their distance."""
+    document = resolution.document
+    presented = resolution.moment(document.presentation)
+    placed = list(timexes)
+    for index, when in document.points.items():
+        moment = resolution.moment(index)
+        if presented and moment and when.is_absolute and index not in document.asides:
+            years, months = (
+                moment.datetime.year - presented.datetime.year,
+                moment.datetime.month - presented.datetime.month,
+            )
+            is_coarse = Precision.YEAR in (moment.precision, presented.precision)
+            gap = Amount(years, Unit.YEAR) if is_coarse else Amount(12 * years + months, Unit.MONTH)
+            offset = gap if gap.number else SAME_DAY
+            placed[index] = replace(
+                timexes[index], anchor=ADMISSION, relation=relation_of(gap.number), offset=offset.iso
+            )
+    return tuple(placed)
 
 
 def _same_day(resolution: Resolution, role: str, index: int) -> bool:
@@ -74,12 +111,17 @@ def _timex(resolution: Resolution, index: int, ids: Mapping[Anchor, str], doubts
     timex = Timex(f"T{index}", expression.span, document.layout.text[slice(*expression.span)], None, mod=reading.mod)
     if isinstance(form, When) and form.offset and reading.else_length and not choice:
         form = form.offset
+    if isinstance(form, When) and form.offset and choice and reading.is_length and ids[index] not in NOTE_DATES:
+        length, relation = form.offset.iso, relation_of(form.offset.number)
+        return replace(
+            timex, type="DURATION", value=length, anchor=ids[choice.anchor], relation=relation, offset=length
+        )
     if isinstance(form, Amount):
-        length = replace(timex, type="DURATION", value=form.iso)
-        if not reading.stretch:
-            return length
+        timex = replace(timex, type="DURATION", value=form.iso)
+        if not reading.stretch or document.outline:
+            return timex
         source = now(resolution, expression.span[0], reading.stretch * form.minutes)
-        return replace(length, anchor=source, relation=relation_of(reading.stretch), offset=form.iso)
+        return replace(timex, anchor=source, relation=relation_of(reading.stretch), offset=form.iso)
     if not isinstance(form, When):
         return replace(timex, type="FREQUENCY", value=str(form))
     moment = resolution.moment(index)

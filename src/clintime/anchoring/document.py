@@ -5,6 +5,9 @@ from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
+from clintime.anchoring.cases import landmarks
+from clintime.anchoring.cases.outline import is_the_patients, outline_of
+from clintime.anchoring.cases.steps import with_steps
 from clintime.anchoring.note_dates import find_note_dates
 from clintime.anchoring.operations import Operation, find_operations
 from clintime.anchoring.tense import Tense, is_surely_ahead, tense_of
@@ -53,18 +56,43 @@ class Document:
         self, layout: Layout, expressions: Sequence[Expression], given: Mapping[str, Moment], params: DatesParams
     ) -> None:
         self.layout = layout
+        self.outline = outline = outline_of(layout, expressions, bool(given))
+        """Only a case report has one."""
+        self.arrivals = landmarks.arrivals(layout, outline) if outline else {}
+        if outline:
+            expressions = with_steps(layout, outline, expressions, self.arrivals.values())
         self.expressions = expressions
         self.given = given
         """Dates that the user supplied, which override the text."""
         self.params = params
         self.points: dict[int, When] = {index: found.when for index, found in enumerate(expressions) if found.when}
-        self.roles = find_note_dates(layout, expressions, given)
-        self.operations = find_operations(layout)
+        self.asides = frozenset(
+            index for index in self.points if outline and not is_the_patients(layout, outline, expressions[index])
+        )
+        """The dates of a case report's citations, captions and publication."""
+        self.roles = find_note_dates(layout, expressions, given, self.asides)
+        self.operations = [found for found in find_operations(layout) if not outline or outline.tells(found.span[0])]
+        self.presentation = landmarks.presentation(layout, expressions, min(self.arrivals.values(), default=None))
+        if outline:
+            self._settle_roles_of_a_case()
         self._starts = [expression.span[0] for expression in expressions]
         self._tenses: dict[int, Tense] = {}
         if BIRTH in self.roles and self.is_newborn and not self.states(WRITTEN) and ADMISSION not in given:
             # A baby who never left the hospital was admitted at birth.
             self.roles.setdefault(ADMISSION, self.roles[BIRTH])
+
+    def _settle_roles_of_a_case(self) -> None:
+        self.roles.pop(WRITTEN, None)
+        if self.presentation is not None and self.points[self.presentation].day and ADMISSION not in self.given:
+            self.roles.setdefault(ADMISSION, self.presentation)
+        if ADMISSION in self.roles and self.points[self.roles[ADMISSION]].offset:
+            # The story counts from the presentation, which cannot in turn count from the story.
+            del self.roles[ADMISSION]
+        stated = self.roles.get(DISCHARGE)
+        if DISCHARGE not in self.given and (stated is None or self.points[stated].offset):
+            left = landmarks.departure(self.layout, self.expressions, self.asides)
+            if left is not None and left != self.roles.get(ADMISSION):
+                self.roles[DISCHARGE] = left
 
     def span(self, node: Node) -> Span:
         return self.expressions[node].span if isinstance(node, int) else node.span
@@ -143,8 +171,8 @@ class Document:
     def is_story(self) -> bool:
         """Whether it is told from the admission or first presentation, as case reports and admission notes are."""
         folded, stated = self.layout.folded, self.roles.get(ADMISSION)
-        if self.states(WRITTEN):
-            return False
+        if self.outline or self.states(WRITTEN):
+            return self.outline is not None
         # A consultation tells of an admission in passing, and is written days later.
         is_a_field = stated is not None and self.phase(stated) is Phase.OPENING
         is_told = stated is not None or bool(_STORY.search(folded))

@@ -82,6 +82,7 @@ def earlier_dates(resolution: Resolution, offset: int) -> list[int]:
         index
         for index in reversed(document.points_between(max(offset - REACH, 0), offset)[-_LOOK_BACK:])
         if index not in asides
+        and index not in document.asides
         and not document.points[index].is_vague
         and (document.points[index].is_absolute or index in resolution.choices)
     ]

@@ -33,10 +33,12 @@ _ENOUGH = 3.5
 """What a date must score to be given a role."""
 
 
-def find_note_dates(layout: Layout, expressions: Sequence[Expression], given: Collection[str]) -> dict[str, int]:
+def find_note_dates(
+    layout: Layout, expressions: Sequence[Expression], given: Collection[str], asides: Collection[int] = ()
+) -> dict[str, int]:
     """For each of ADMISSION, DISCHARGE, WRITTEN and BIRTH that the note states, the index of its mention."""
     title = layout.folded[:_TITLE]
-    weighed = weigh(layout, expressions)
+    weighed = [found for found in weigh(layout, expressions) if found.index not in asides]
     has_its_day = any(
         found.scores[WRITTEN] >= LABEL + HINT and expressions[found.index].span[0] < _TITLE for found in weighed
     )

@@ -14,7 +14,7 @@ from clintime.time.amount import Amount, Unit
 from clintime.time.minutes import DAY
 
 OPERATION_REACH = 12_000
-_MOST_OPERATIONS = 12
+_MOST_OPERATIONS, _MOST_COUNTS = 12, 24
 _ORDINALS = {
     "first": 0,
     "index": 0,
@@ -174,11 +174,39 @@ def counted_from(resolution: Resolution, index: int) -> Operation | None:
     ]
     if not told or (when.offset and when.offset.number < 0 and not resolution.moment(told[-1])):
         return next((found for found in ahead if found.happens), ahead[0] if ahead else None)
-    if named := _named(document, told, when.cue):
+    if named := named_operation(document, told, when.cue):
         return named
     narrated = [found for found in told if document.phase(found) is not Phase.PROCEDURES]
     operation = narrated[-1] if narrated else told[0]
+    operation = _still_counted_from(resolution, index, operation) or operation
     return told[0] if when.offset and _ends_after_discharge(resolution, operation, when.offset) else operation
+
+
+def last_count(resolution: Resolution, index: int) -> int | None:
+    """The last expression before this one that counts from an operation."""
+    document, start = resolution.document, resolution.document.span(index)[0]
+    for other in reversed(document.points_between(max(start - OPERATION_REACH, 0), start)[-_MOST_COUNTS:]):
+        is_a_count = document.points[other].reference is Reference.OPERATION and other in resolution.choices
+        if is_a_count and other not in document.asides:
+            return other
+    return None
+
+
+def _still_counted_from(resolution: Resolution, index: int, operation: Operation) -> Operation | None:
+    """After "back to theatre on POD 3", a count that goes on to "POD 5" has not restarted."""
+    document, counted = resolution.document, last_count(resolution, index)
+    if counted is None or not isinstance(earlier := resolution.choices[counted].anchor, Operation):
+        return None
+    own, so_far, returned = (
+        document.points[index].offset,
+        document.points[counted].offset,
+        resolution.choices[operation],
+    )
+    is_dated_by_a_count = (
+        isinstance(returned.anchor, int) and document.points[returned.anchor].reference is Reference.OPERATION
+    )
+    goes_on = own and so_far and own.unit is so_far.unit and own.number > so_far.number
+    return earlier if goes_on and is_dated_by_a_count and not resolution.depends_on(earlier, index) else None
 
 
 def _told(resolution: Resolution, index: int) -> list[Operation]:
@@ -201,7 +229,7 @@ def _told(resolution: Resolution, index: int) -> list[Operation]:
     return current[:1] or settled[-1:]
 
 
-def _named(document: Document, operations: list[Operation], cue: str) -> Operation | None:
+def named_operation(document: Document, operations: list[Operation], cue: str) -> Operation | None:
     for word in re.findall(r"[a-z]+", re.sub(r"\bre-?(?=op|ex|do)", "re ", cue))[:3]:
         if word in _ORDINALS:
             dated = [

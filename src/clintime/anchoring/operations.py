@@ -32,7 +32,7 @@ _PROCEDURE = (
 )
 _MENTION = compiled(rf"\b(?:(?P<delivery>{_DELIVERY})|(?P<surgery>{_SURGERY})|(?P<procedure>{_PROCEDURE}))\b")
 _HAPPENS = re.compile(
-    r"\b(?:underwent|undergo(?:ne|ing)?|performed|done|carried out|taken|took|brought|went|returned|back to"
+    r"\b(?:underwent|undergo(?:ne|ing)?|performed|undertaken|done|carried out|taken|took|brought|went|returned|back to"
     r"|to (?:the )?(?:or|theatre)|had an?|required|proceeded"
     r"|received|delivered|born|(?:re-?)?(?:operated|explored)|repaired|resected|transplanted|nailed|clipped"
     r"|evacuated|s/p|took place|infused|grafted|created|placed|inserted|revised)\b"

@@ -17,6 +17,7 @@ from clintime.anchoring.tense import Tense
 from clintime.expressions.forms import When
 from clintime.notes.note import ADMISSION, BIRTH, DISCHARGE, NOTE_DATES, WRITTEN
 from clintime.time.amount import SAME_DAY, Amount
+from clintime.time.minutes import DAY
 from clintime.time.moment import Moment
 
 _YEARS_AHEAD = {Tense.PAST: 1, Tense.NEUTRAL: 5, Tense.FUTURE: 15}
@@ -45,6 +46,7 @@ class Resolution:
         self.choices: dict[Node, Choice] = {}
         self.impossible: set[Node] = set()
         self._moments: dict[Node, Moment] = {}
+        self._elapsed: dict[Node, int] = {}
         self._asked: set[Node] = set()
         self._anchors: set[Node] = set()
         self._given = dict(document.given)
@@ -56,6 +58,13 @@ class Resolution:
         if isinstance(node, str):
             return self._given.get(node) or self.moment(self.document.roles.get(node))
         return None if node is None else self._moments.get(node)
+
+    def elapsed(self, node: Anchor) -> int | None:
+        """Roughly how many minutes after the admission it lies, with or without a calendar."""
+        moment, admitted = self.moment(node), self.moment(ADMISSION) or self.moment(self.document.presentation)
+        if moment and admitted:
+            return moment.day.point - admitted.day.point if moment.order(admitted) else 0
+        return (0 if node != DISCHARGE else DAY) if isinstance(node, str) else self._elapsed.get(node)
 
     def run(self, choose: Chooser) -> "Resolution":
         document = self.document
@@ -91,6 +100,9 @@ class Resolution:
         self.choices[node] = choice
         if (source := self.mention_of(choice.anchor)) is not None:
             self._anchors.add(source)
+        if self.document.outline and (base := self.elapsed(choice.anchor)) is not None:
+            offset = choice.shift if isinstance(node, Operation) else self.document.points[node].offset
+            self._elapsed[node] = base + (offset.minutes if offset else 0)
         try:
             moment = self._value(node, choice, self.moment(choice.anchor))
         except ImpossibleDateError:

@@ -4,6 +4,12 @@ import re
 
 from clintime.anchoring.arithmetic import Setting
 from clintime.anchoring.calendar_rules import anchor_for_calendar_fields
+from clintime.anchoring.cases.rules import (
+    anchor_for_a_bare_day,
+    anchor_in_a_case,
+    date_operation_in_a_case,
+    is_about_others,
+)
 from clintime.anchoring.document import Anchor, Document, Node
 from clintime.anchoring.narrative import REACH, first_day, focus, in_stay, last_day, now
 from clintime.anchoring.operation_rules import birth, counted_from, date_operation, is_todays_count
@@ -24,7 +30,9 @@ _CYCLE = re.compile(r"\b(?:cycle|c\d|vent|antibiotic|abx|line)\b[^.,;]{0,12}$")
 
 def choose_by_rule(resolution: Resolution, node: Node) -> Choice | None:
     if isinstance(node, Operation):
-        return date_operation(resolution, node)
+        return (date_operation_in_a_case if resolution.document.outline else date_operation)(resolution, node)
+    if is_about_others(resolution.document, node):
+        return None
     if resolution.document.points[node].names_calendar_fields:
         return anchor_for_calendar_fields(resolution, node)
     if (
@@ -41,6 +49,8 @@ def is_past_midnight(resolution: Resolution, index: int, anchor: Anchor) -> bool
     """ "That night ... at 2 a.m." has crossed into the next day."""
     document = resolution.document
     when = document.points[index]
+    if document.outline and when.cue == "part" and isinstance(anchor, int):
+        return (document.expressions[anchor].reading.mod, document.expressions[index].reading.mod) == ("END", "START")
     if when.clock is None or when.offset is not None or not isinstance(anchor, int):
         return False
     earlier = document.points[anchor].clock
@@ -63,6 +73,9 @@ def _for_an_offset(resolution: Resolution, index: int) -> Anchor | None:
             return DISCHARGE
         case Reference.BIRTH:
             return birth(resolution, start)
+        case _ if document.outline:
+            beside = _written_beside(document, index)
+            return anchor_in_a_case(resolution, index) if beside is None else beside
         case Reference.OPERATION:
             return counted_from(resolution, index) or ADMISSION
         case Reference.EVENT:
@@ -139,6 +152,8 @@ def _for_a_bare_day(resolution: Resolution, index: int) -> Anchor | None:
         return None
     if document.is_newborn:
         return birth(resolution, start)
+    if document.outline:
+        return anchor_for_a_bare_day(resolution, index)
     for other in reversed(document.points_between(max(start - REACH, 0), start)):
         when, choice = document.points[other], resolution.choices.get(other)
         if when.reference is Reference.ADMISSION and when.ordinal and when.cue != "day":
@@ -153,12 +168,22 @@ def _for_a_bare_day(resolution: Resolution, index: int) -> Anchor | None:
     return ADMISSION
 
 
+def _written_beside(document: Document, index: int) -> int | None:
+    """The date in "two days after Christmas" and in "5 a.m. on POD 2"."""
+    if document.points[index].reference is not Reference.EVENT:
+        return day_beside(document.expressions, index, document.layout.folded)
+    if index + 1 not in document.points:
+        return None
+    gap = document.span(index)[1], document.span(index + 1)[0]
+    return index + 1 if _ADJACENT.fullmatch(document.layout.folded, *gap) else None
+
+
 def _for_a_named_event(resolution: Resolution, index: int) -> Anchor | None:
     """ "Two days after the fall": the date of the sentence that told of the fall."""
     document, layout = resolution.document, resolution.document.layout
-    start, end = document.span(index)
-    if index + 1 in document.points and _ADJACENT.fullmatch(layout.folded, end, document.span(index + 1)[0]):
-        return index + 1
+    start = document.span(index)[0]
+    if (beside := _written_beside(document, index)) is not None:
+        return beside
     cue = document.points[index].cue
     if cue.startswith(("transfer", "xfer")):
         return DISCHARGE if document.phase(index) is not Phase.HISTORY and start > len(layout.text) * 0.6 else ADMISSION

@@ -117,6 +117,8 @@ class Reading:
     """A date only if it lands near the stay: "3/5" may be a fraction."""
     else_length: bool = False
     """A duration if nothing can anchor it: "in two days"."""
+    is_length: bool = False
+    """A duration that also has an anchor: "after two weeks of therapy"."""
     stretch: int = 0
     """-1 for a duration that runs up to now ("the past week"), 1 for one that runs from it."""
     swappable: bool = False

@@ -85,6 +85,11 @@ def part_mod(words: str) -> str:
     )
 
 
+def names_an_operation(words: str) -> bool:
+    """Whether it is one that `reference_of` misses for the words before it: "liver transplantation"."""
+    return bool(compiled(rf"(?:[a-z-]+ ){{1,3}}(?:{_NOUNS[Reference.OPERATION]})(?![a-z])").match(words))
+
+
 def reference_of(words: str) -> Reference:
     """What the words after "before" or "after" name."""
     for reference, nouns in _NOUNS.items():

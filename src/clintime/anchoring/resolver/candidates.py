@@ -49,6 +49,8 @@ def candidates(view: View, node: Node) -> list[Candidate]:
     resolution = view.resolution
     choices = [choose_by_rule(resolution, node), None]
     document = resolution.document
+    if is_left_to_the_rules(document, node):
+        return _distinct(view, node, choices[:1])
     if isinstance(node, int) and (day := day_beside(document.expressions, node, document.layout.folded)) is not None:
         # "5 a.m. the next morning" leaves no doubt about the day that it counts from.
         return _distinct(view, node, [choices[0], *_ways(resolution, node, day)])
@@ -65,6 +67,13 @@ def candidates(view: View, node: Node) -> list[Candidate]:
     if isinstance(node, Operation):
         choices.append(pinned_by_its_days(resolution, node))
     return _distinct(view, node, choices)
+
+
+def is_left_to_the_rules(document: Document, node: Node) -> bool:
+    """A case report has no stay for a date to fit, so only its incomplete calendar dates are ranked."""
+    if document.outline is None:
+        return False
+    return isinstance(node, Operation) or node in document.asides or not document.points[node].names_calendar_fields
 
 
 def _only_measures(document: Document, index: int) -> bool:
@@ -107,7 +116,9 @@ def _anchors(resolution: Resolution, node: Node) -> Iterator[Anchor]:
     )
     stated = {index: role for role, index in document.roles.items() if role != BIRTH}
     earlier = [
-        index for index in document.points_between(max(start - REACH, 0), start) if not document.points[index].is_vague
+        index
+        for index in document.points_between(max(start - REACH, 0), start)
+        if not document.points[index].is_vague and index not in document.asides
     ]
     calendar = [index for index in earlier[-40:] if document.points[index].month]
     sentence_end = document.layout.sentence(start)[1]

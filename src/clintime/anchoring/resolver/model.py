@@ -11,7 +11,7 @@ import numpy as np
 from clintime.anchoring.describing import Doubts
 from clintime.anchoring.document import Document, Node
 from clintime.anchoring.resolution import Choice, Resolution
-from clintime.anchoring.resolver.candidates import Candidate, View, candidates
+from clintime.anchoring.resolver.candidates import Candidate, View, candidates, is_left_to_the_rules
 from clintime.anchoring.resolver.features import describe
 from clintime.anchoring.resolver.forest import Forest
 from clintime.anchoring.rules import choose_by_rule
@@ -45,7 +45,7 @@ class Resolver:
         confidence = {
             node: round(1 / (1 + math.exp(-self.slope * log_odds(chain) - self.intercept)), 3)
             for node, chain in chains.items()
-            if isinstance(node, int)
+            if isinstance(node, int) and not is_left_to_the_rules(document, node)
         }
         withheld = frozenset(
             index for index, sure in confidence.items() if sure < self.min_confidence and resolution.moment(index)

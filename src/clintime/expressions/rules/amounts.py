@@ -62,6 +62,7 @@ def _amount(hit: Hit) -> tuple[Amount, str] | None:
             return None
         if (
             hit.text.endswith(" w")
+            or (hit.text == "a minute" and hit.precedes(r"[a-z]+(?:ary|ic|al|ous)|amount|focus|quantity|lesion"))
             or (unit == "w" and hit.precedes("/"))
             or (unit == "second" and hit.precedes("degree|look|opinion"))
         ):
@@ -113,7 +114,14 @@ rules.block(
     AMOUNT,
     after=r"(?P<own>-?~old|of age|young|/?o\.?(?![a-z/])|-?~(?:fe)?male|(?:wo)?man)",
 )
-rules.block("age_after_its_label", "at the age of [12 years]", AMOUNT, before=r"age[ds]?(?: of)?~[:(]?|(?:is|was) now")
+rules.block(
+    "age_after_its_label",
+    "at the age of [12 years]",
+    AMOUNT,
+    before=r"age[ds]?(?: of)?~[:(]?|(?:is|was) now",
+    after=r"(?!\s*(?:post|after|out from|s/p|status post)\b)",
+)
+rules.block("figure_panel", "see Fig. [3D]", r"\d\d?[dh]", before=r"fig(?:ure)?s?\.?|table")
 rules.block("schooling", "[40 years] of schooling", AMOUNT, after=r"of (?:education|school(?:ing)?|college)")
 
 
@@ -254,7 +262,8 @@ def _stretch(words: str) -> int:
 @rules.add("antibiotics for [ten days]", AMOUNT)
 def duration(hit: Hit) -> Reading | None:
     found = _amount(hit)
-    return found and Reading(*found, stretch=_stretch(hit["stretch"]))
+    has_lasted = not hit["stretch"] and hit.precedes(r"(?:history|hx) of")
+    return found and Reading(*found, stretch=-1 if has_lasted else _stretch(hit["stretch"]))
 
 
 @rules.add(

@@ -62,7 +62,7 @@ def twelve_hour_clock(hit: Hit) -> Reading | None:
 def twenty_four_hour_clock(hit: Hit) -> Reading | None:
     is_a_ratio = hit.follows(
         r"(?:tit(?:er|re)s?|ratio|dilution|ana|rpr|vdrl|i:e|humalog|novolog|lispro|icr)(?: [a-z]+){0,2}~[:(]?"
-    ) or hit.precedes("dilution|tit(?:er|re)|ratio")
+    ) or hit.precedes(r"dilution|tit(?:er|re)|ratio|(?<=\d)\.\d(?![\d.)])")
     return None if is_a_ratio else _clock(hit)
 
 
@@ -80,7 +80,8 @@ def military_clock(hit: Hit) -> Reading | None:
     )
     if len(digits) == 3 and not hit.style.is_british:
         return None
-    if is_a_level or hit.precedes(rf"{MEASURE}|/[a-z\d]|-\d{{4}}-"):
+    is_in_a_row_of_results = hit["dot"] and hit.follows(r"(?<![\d.])\d+\.\d+") and not hit["unit"]
+    if is_a_level or is_in_a_row_of_results or hit.precedes(rf"{MEASURE}|/[a-z\d]|-\d{{4}}-"):
         return None
     is_a_year = digits[:2] in ("19", "20") and not hit["unit"]
     is_cued = (

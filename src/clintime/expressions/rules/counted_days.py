@@ -15,8 +15,8 @@ _POST = (
     r"|exchange|cath"
     r"|delivery|debridement|[a-z]{2,16}(?:tomy|plasty))|p\.o\.)"
 )
-_POSTOPERATIVE_DAY = rf"(?:{_POST}~(?:days?|date)|p\.?o\.?d\.?s?|ppd)"
-_HOSPITAL_DAY = r"(?:(?:hospital|hosp\.?|inpatient|admission) days?|ho?d)"
+_POSTOPERATIVE_DAY = rf"(?:{_POST}~(?:days?|date)(?:~\(pod\))?|p\.?o\.?d\.?s?|ppd)"
+_HOSPITAL_DAY = r"(?:(?:hospital|hosp\.?|inpatient|admission) days?(?:~\(hd\))?|ho?d)"
 _DAY_OF_LIFE = r"(?:days?(?:-| )of(?:-| )life|dol|life day)"
 _WHICH_OPERATION = rf"(?:\(?(?:from|after|following|s/p|of|for) (?P<cue>{OTHER_EVENT}))?"
 _NOT_A_COUNT = rf"(?!l [a-z]|day)(?:{MEASURE}|{UNIT}|times|x~[/a])(?!/)"

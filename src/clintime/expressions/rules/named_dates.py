@@ -2,7 +2,7 @@
 
 from clintime.expressions.forms import Reading, Reference, When
 from clintime.expressions.holidays import HOLIDAY, holiday_name
-from clintime.expressions.numbers import ORDINAL, ORDINAL_SUFFIX, read_whole
+from clintime.expressions.numbers import ORDINAL, ORDINAL_SUFFIX, read_quantity, read_whole
 from clintime.expressions.rule import Hit, Rules
 from clintime.expressions.vocabulary import (
     FULL_YEAR,
@@ -14,6 +14,7 @@ from clintime.expressions.vocabulary import (
     WEEKDAY,
     WEEKDAYS,
     month_number,
+    one_unit,
     part_mod,
 )
 from clintime.time.amount import Amount, Unit
@@ -211,6 +212,23 @@ def season(hit: Hit) -> Reading | None:
 @rules.add("fell on [Christmas Eve]", rf"{_WHICH}(?P<holiday>{HOLIDAY})(?:(?: of)? (?P<year>{FULL_YEAR}))?")
 def holiday(hit: Hit) -> When:
     return When(_year(hit), holiday=holiday_name(hit["holiday"]), direction=_direction(hit["which"]))
+
+
+@rules.add(
+    "clinic [a week on Tuesday]",
+    rf"(?P<quantity>a|one|two|three|[1-3]) (?P<unit>weeks?|fortnight) "
+    rf"(?P<side>on|from|this|next|ago(?: on| last)?|last) (?P<weekday>{WEEKDAY})"
+    rf"|(?P<first>{WEEKDAY}) (?:week|fortnight)(?=~[.,;¶]|$| at)",
+)
+def weeks_from_a_weekday(hit: Hit) -> When | None:
+    # "Twice a week on Tuesday and Friday" is how often, and "for a week from Monday" how long.
+    is_dated = hit.precedes(rf",?~(?:(?:the )?\d\d?(?:[/a-z]| {MONTH})|{MONTH})")
+    if is_dated or hit.follows("once|twice|times|x|days?|for|per|every") or hit.precedes(rf"(?:,|and)~{WEEKDAY}"):
+        return None
+    side = -1 if hit["side"].startswith(("ago", "last")) else 1
+    weeks = one_unit(hit["unit"] or hit.text.split()[-1]).times(side * read_quantity(hit["quantity"])[0])
+    name = hit["weekday"] or hit["first"]
+    return When(weekday=WEEKDAYS.index(name[:3]), direction=side, reference=Reference.NOW, offset=weeks)
 
 
 @rules.add(

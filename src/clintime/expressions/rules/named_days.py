@@ -231,4 +231,6 @@ def day_beside_an_event(hit: Hit) -> Reading | None:
     before="in|by|during|until|through",
 )
 def part_of_the_day(hit: Hit) -> Reading | None:
-    return None if hit.follows(rf"{DOSE} in") else _days(Reference.THEN, 0, hit["part"], "part")
+    return (
+        None if hit.follows(rf"{DOSE} in") or hit.precedes("sweats?") else _days(Reference.THEN, 0, hit["part"], "part")
+    )

@@ -1,0 +1,1 @@
+"""Case reports and other undated narratives, which are told from the presentation onward."""

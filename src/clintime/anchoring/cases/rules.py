@@ -1,0 +1,180 @@
+"""Choose anchors in a case report, so that every day of the story chains back to the presentation."""
+
+import re
+
+from clintime.anchoring.cases.steps import FOLLOW_UP
+from clintime.anchoring.cases.story import as_presentation, is_a_day_of_the_story, looks_back, told, told_or_operation
+from clintime.anchoring.document import Anchor, Document
+from clintime.anchoring.narrative import REACH
+from clintime.anchoring.operation_rules import last_count, named_operation, operations_before, own_date
+from clintime.anchoring.operations import Operation
+from clintime.anchoring.resolution import Choice, Resolution
+from clintime.anchoring.words import content_words, sentence_words
+from clintime.expressions.forms import Reference
+from clintime.expressions.rule import compiled
+from clintime.expressions.vocabulary import names_an_operation
+from clintime.notes.note import ADMISSION, DISCHARGE
+from clintime.time.minutes import DAY, WEEK
+
+_OUR_CASE = r"\b(?:(?:our|this|the|present) (?:patient|case)|we (?:report|present|describe))\b"
+_ONSET = r"\b(?:illness|symptoms?|fever|disease)\b|^(?:the )?onset(?! of)"
+_ITS_START = r"\b(?:initia|first|start|onset|diagnos|commenc|begin|introduc|icu|event|episode|injur|accident|ingest)"
+_ITS_END = r"\b(?:complet|end|stop|discontinu|cessation|withdraw|last|finish)"
+_ANY_TREATMENT = r"\b(?:therapy|treatment|antibiotic|antimicrobial)"
+_PERFORMED = r"\b(?:underwent|performed|undertaken|carried out)\b"
+_AFTER_AN_ABBREVIATION = re.compile(r"\s+\w+[\s-]+[A-Z]{2,5}\b")
+_CUE_LENGTH = 60
+
+
+def is_about_others(document: Document, index: int) -> bool:
+    """What the introduction and the discussion tell of other patients has no place on this one's timeline."""
+    layout, start = document.layout, document.span(index)[0]
+    if document.outline is None or document.outline.part(start):
+        return False
+    return not compiled(_OUR_CASE).search(layout.folded, *layout.sentence(start))
+
+
+def date_operation_in_a_case(resolution: Resolution, operation: Operation) -> Choice | None:
+    document = resolution.document
+    own = own_date(document, operation)
+    if own is not None and (is_a_day_of_the_story(document, own) or _is_time_since(document, own, operation)):
+        return Choice(as_presentation(resolution, own))
+    is_an_old_birth = document.layout.folded[slice(*operation.span)] in ("born", "birth") and not document.is_newborn
+    return None if operation.is_history or is_an_old_birth else Choice(told(resolution, operation.span[0]))
+
+
+def _is_time_since(document: Document, index: int, operation: Operation) -> bool:
+    """As in "admitted four days after her delivery"."""
+    return bool(document.points[index].cue) and 0 < operation.span[0] - document.span(index)[1] < _CUE_LENGTH
+
+
+def anchor_in_a_case(resolution: Resolution, index: int) -> Anchor:
+    """For whatever counts from neither the admission, the discharge nor a birth."""
+    document = resolution.document
+    when, start = document.points[index], document.span(index)[0]
+    minutes = when.offset.minutes if when.offset else 0
+    if when.cue == FOLLOW_UP:
+        return _for_a_follow_up(resolution, index, minutes)
+    if when.reference is Reference.OPERATION or (when.reference is Reference.EVENT and names_an_operation(when.cue)):
+        return _for_a_postoperative_day(resolution, index)
+    if when.reference is Reference.EVENT:
+        return _for_a_named_event(resolution, index)
+    if minutes > 0 and when.cue and document.expressions[index].reading.is_length:
+        return _start_of_a_course(resolution, index, minutes)
+    if minutes >= 0:
+        return told_or_operation(resolution, start)
+    day = told(resolution, start)
+    is_beside = day in document.points_in_sentence(start) and when.reference is not Reference.NOW
+    # In a history, "two days earlier" is earlier than the presentation, not than the last look back.
+    return ADMISSION if looks_back(resolution, day) and not (is_beside and resolution.moment(day)) else day
+
+
+def anchor_for_a_bare_day(resolution: Resolution, index: int) -> Anchor:
+    """ "Day 3" is a hospital day, unless that is long past and the report has been counting from an operation."""
+    document, counted = resolution.document, last_count(resolution, index)
+    offset = document.points[index].offset
+    reached = resolution.elapsed(told(resolution, document.span(index)[0])) or 0
+    is_past = offset is not None and offset.minutes < reached
+    return resolution.choices[counted].anchor if counted is not None and is_past else ADMISSION
+
+
+def _operations_told(resolution: Resolution, index: int) -> list[Operation]:
+    """Those of the present illness, if there are any."""
+    settled = [
+        found
+        for found in operations_before(resolution.document, resolution.document.span(index)[0])
+        if found in resolution.choices and not resolution.depends_on(found, index)
+    ]
+    return [found for found in settled if not looks_back(resolution, found)] or settled
+
+
+def _main_operation(operations: list[Operation]) -> Operation | None:
+    """The last that was done; else the first that is spoken of, since later mentions refer back to it."""
+    surgeries = [found for found in operations if found.kind != "procedure"]
+    return next((found for found in reversed(surgeries) if found.happens), next(iter(surgeries), None))
+
+
+def _for_a_postoperative_day(resolution: Resolution, index: int) -> Anchor:
+    document = resolution.document
+    when, (start, end) = document.points[index], document.span(index)
+    operations = _operations_told(resolution, index)
+    done = [found for found in operations if found.happens] or operations
+    if when.cue and done and (named := named_operation(document, done, when.cue)):
+        return named
+    counted = last_count(resolution, index)
+    so_far = None if counted is None else document.points[counted].offset
+    main = _main_operation(operations)
+    if counted is not None and so_far and when.offset and when.offset.minutes > so_far.minutes:
+        earlier = resolution.choices[counted].anchor
+        if not looks_back(resolution, earlier) or not main or looks_back(resolution, main):
+            return earlier
+    if main:
+        return main
+    if when.offset and when.offset.number < 0 and (ahead := document.operations_between(end, end + REACH)):
+        return ahead[0]
+    # No list of operations is complete, so the last thing that "was performed" stands in.
+    layout = document.layout
+    performed = list(compiled(_PERFORMED).finditer(layout.folded, max(start - REACH, 0), layout.sentence(start)[0]))
+    return told_or_operation(resolution, layout.sentence(performed[-1].start())[1] - 1 if performed else start)
+
+
+def _for_a_follow_up(resolution: Resolution, index: int, minutes: int) -> Anchor:
+    """It counts from the operation, else from the discharge; a check within days is still in the stay."""
+    operation = _main_operation(_operations_told(resolution, index))
+    if operation and not looks_back(resolution, operation):
+        return operation
+    return DISCHARGE if minutes >= WEEK else ADMISSION
+
+
+def _for_a_named_event(resolution: Resolution, index: int) -> Anchor:
+    """ "Six days after chemotherapy": the day on which the story told of it."""
+    document = resolution.document
+    when, (start, end) = document.points[index], document.span(index)
+    is_from_its_start = when.ordinal or bool(compiled(_ITS_START).search(when.cue))
+    if compiled(_ONSET).search(when.cue):
+        return ADMISSION if (onset := _onset(resolution, start)) is None else onset
+    if compiled(_ITS_END).search(when.cue):
+        return told_or_operation(resolution, start)
+    if (place := _told_of(document, when.cue, start, is_from_its_start)) is not None:
+        return told_or_operation(resolution, place)
+    if (
+        _AFTER_AN_ABBREVIATION.match(document.layout.text, end)
+        and (counted := last_count(resolution, index)) is not None
+    ):
+        return resolution.choices[counted].anchor
+    is_ahead = when.offset is not None and when.offset.number >= 0
+    return told_or_operation(resolution, start) if is_ahead and not is_from_its_start else ADMISSION
+
+
+def _start_of_a_course(resolution: Resolution, index: int, minutes: int) -> Anchor:
+    """ "After two weeks of therapy" counts from its start, unless the story is already further on than that."""
+    document = resolution.document
+    cue, start = document.points[index].cue, document.span(index)[0]
+    reached, place = told_or_operation(resolution, start), _told_of(document, " ".join(cue.split()[:2]), start, False)
+    if place is not None:
+        began = told_or_operation(resolution, place)
+    else:
+        began = ADMISSION if compiled(_ANY_TREATMENT).search(cue) else reached
+    is_passed = (resolution.elapsed(began) or 0) + minutes <= (resolution.elapsed(reached) or 0)
+    return reached if is_passed or looks_back(resolution, began) else began
+
+
+def _onset(resolution: Resolution, offset: int) -> int | None:
+    """The first look back that is short enough to be the present illness."""
+    for index in resolution.document.points_between(max(offset - 2 * REACH, 0), offset):
+        if index not in resolution.document.asides and -90 * DAY <= (resolution.elapsed(index) or 0) < 0:
+            return index
+    return None
+
+
+def _told_of(document: Document, cue: str, offset: int, is_first: bool) -> int | None:
+    """The end of the earlier sentence that shares most words with the cue: the first of them, or the last."""
+    layout, outline = document.layout, document.outline
+    words = content_words(" ".join(cue.split()[:4]))
+    places, start = [], layout.sentence(offset)[0]
+    while words and outline and start > max(offset - 2 * REACH, 0):
+        if outline.tells(start - 1) and (shared := len(words & sentence_words(layout, start - 1))):
+            places.append((shared, start - 1))
+        start = layout.sentence(start - 1)[0]
+    side = -1 if is_first else 1
+    return max(places, key=lambda place: (place[0], side * place[1]))[1] if places else None

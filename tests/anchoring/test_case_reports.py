@@ -1,0 +1,86 @@
+import pytest
+
+from clintime.time.amount import Amount
+from clintime.time.minutes import DAY
+
+OPENING = "A 58-year-old baker was admitted with fever. "
+ARTICLE = """Introduction
+Liver grafting was first performed in 1963, and rejection is common 7 days after transplantation.
+Case presentation
+{}
+Discussion
+In a trial that closed on 12 May 2015, most patients relapsed two weeks later.
+Received: 3 June 2021. Published online 9 July 2021.
+"""
+
+
+def days(result):
+    """Where each expression's chain of anchors leads: its root, and the days from there."""
+    mentions = {mention.id: mention for mention in result.mentions}
+    mentions |= {timex.role: timex for timex in result.timexes if timex.role and timex.anchor}
+
+    def follow(mention):
+        offset = getattr(mention, "signed_offset", None) or Amount.parse("P0D")
+        root, so_far = follow(mentions[mention.anchor]) if mention.anchor in mentions else (mention.anchor, 0)
+        return root, so_far + offset.minutes / DAY
+
+    chains = {timex.text: follow(timex) for timex in result.timexes if timex.anchor}
+    return {text: round(day) if root == "ADMISSION" else (root, round(day)) for text, (root, day) in chains.items()}
+
+
+@pytest.mark.parametrize(
+    ("story", "expected"),
+    [
+        ("On day 5 she fell. 3 days later she walked.", {"day 5": 4, "3 days later": 7}),
+        ("She had fallen 6 months prior to presentation. On the third hospital day she ate.", {"6 months": -182}),
+        ("She was intubated 48 h after admission and extubated the next day.", {"48 h": 2, "the next day": 3}),
+        ("She had a 4-day history of cough. After a week she worsened.", {"4-day": -4, "a week": 7}),
+        ("Cefepime was begun on day 3. On day 6 she ate. After 2 weeks of cefepime she was well.", {"2 weeks": 16}),
+        ("On day 3 she underwent colectomy. At 1-year follow-up she was well.", {"1-year": 367}),
+        ("Deroofing was undertaken on day 9. She ate on postoperative day (POD) 2.", {"postoperative day (POD) 2": 10}),
+        ("She was discharged after 12 days. A scan two weeks after discharge was clear.", {"two weeks": 26}),
+        ("She was discharged. A scan two weeks after discharge was clear.", {"two weeks": ("DISCHARGE", 14)}),
+        ("She went home on day 11. She was seen 1 week and 3 weeks after discharge.", {"1 week": 17, "3 weeks": 31}),
+        ("On day 4 she recalled a bite 9 days before admission. Doxycycline began that day.", {"that day": 3}),
+        ("Chemotherapy began on day 2. On day 5 she ate. Six days after chemotherapy she bled.", {"Six days": 7}),
+    ],
+)
+def test_every_day_chains_back_to_the_presentation(pipeline, story, expected):
+    for text in (OPENING + story, ARTICLE.format(OPENING + story + " Nothing else happened." * 6)):
+        assert days(pipeline.dates(text)).items() >= expected.items()
+
+
+def test_a_step_stays_a_duration(pipeline):
+    (timex,) = pipeline.dates(OPENING + "After 2 weeks of therapy she was well.").timexes
+    assert (timex.type, timex.value, timex.anchor, timex.offset) == ("DURATION", "P2W", "ADMISSION", "P2W")
+
+
+def test_the_literature_gives_neither_a_date_nor_an_anchor(pipeline):
+    result = pipeline.dates(
+        ARTICLE.format(OPENING + "She underwent colectomy, and ate on POD 2." + " All went well." * 6)
+    )
+    assert (result.origin, result.admitted, result.discharged, result.written) == (None,) * 4
+    assert days(result) == {"POD 2": 2}
+
+
+def test_a_publication_date_is_not_the_origin_without_headings_either(pipeline):
+    assert pipeline.dates(OPENING + "She ate on day 2.\n\nPublished online 9 July 2021").origin is None
+
+
+def test_months_are_placed_by_their_distance_from_the_presentation(pipeline):
+    result = pipeline.dates(
+        "In March 2019, a 71-year-old man was admitted. Two days later he ate. In May 2019 he fell."
+    )
+    assert days(result) == {"March 2019": 0, "Two days later": 2, "May 2019": 61}
+
+
+def test_an_arrival_after_an_event_dates_that_event(pipeline):
+    result = pipeline.dates(
+        "A 31-year-old woman was admitted four days after a delivery. She had bled on postpartum day 1."
+    )
+    assert days(result)["postpartum day 1"] == -3
+
+
+def test_a_given_admission_puts_the_story_on_the_calendar(pipeline):
+    result = pipeline.dates(OPENING + "After a week she worsened. The next day she died.", admitted="2020-02-25")
+    assert (result.timexes[-1].value, result.discharged) == ("2020-03-04", "2020-03-04")
