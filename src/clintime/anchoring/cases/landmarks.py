@@ -15,8 +15,10 @@ _ARRIVES = (
     r"|presents|referred|brought|hospitali[sz]ed|consulted|attended|came to|(?:on|at|upon) (?:admission|arrival"
     r"|presentation))\b"
 )
-_LEAVES = r"\b(?:discharged|discharge(?= on)|went home|sent home"
+_LEAVES = (
+    r"\b(?:discharged|discharge(?= on)|went home|sent home"
     r"|(?:s?he|patient|child|and) (?:[a-z]+ly )?(?:died|expired|passed away|succumbed))\b"
+)
 _NEAR = 70
 
 
