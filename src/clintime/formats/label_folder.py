@@ -10,17 +10,23 @@ from clintime.problems import InputError, Repairs
 Annotations = dict[str, dict[int, Labels]]
 """Labels by note id, then by annotator number."""
 
+ANNOTATIONS = "annotations"
+"""Where `clintime annotate` keeps its files, inside the folder of notes."""
+
 _NAME = re.compile(r"A(\d+)_(.+)\.(tsv|xml)", re.IGNORECASE)
 
 
 def read_label_folder(folder: Path, repairs: Repairs) -> Annotations:
     if not folder.is_dir():
         raise InputError(folder, "no such folder")
+    if (folder / ANNOTATIONS).is_dir() and not any(_NAME.fullmatch(path.name) for path in folder.iterdir()):
+        folder /= ANNOTATIONS
     annotations: Annotations = {}
     for path in sorted(folder.iterdir()):
         name = _NAME.fullmatch(path.name)
         if not name:
-            if path.is_file() and not path.name.startswith("."):
+            is_a_sheet = path.suffix == ".json" and path.with_suffix(".tsv").is_file()
+            if path.is_file() and not path.name.startswith(".") and not is_a_sheet:
                 repairs["file not named A<k>_<note>, skipped"] += 1
             continue
         by_annotator = annotations.setdefault(name[2], {})

@@ -96,11 +96,12 @@ def _parse_period(cell: str) -> Period:
 
 def format_timeline_tsv(labels: Mapping[str, TimeLabel]) -> str:
     """Every line ends with a tab, as the authors' do."""
-    rows = (
-        [event_id, *_point_cells(label.start), *_period_cells(label.duration), *_point_cells(label.end)]
-        for event_id, label in labels.items()
-    )
-    return "".join("\t".join(row) + "\t\n" for row in rows)
+    return "".join("\t".join([event_id, *label_cells(label)]) + "\t\n" for event_id, label in labels.items())
+
+
+def label_cells(label: TimeLabel) -> list[str]:
+    """What `parse_label` reads."""
+    return [*_point_cells(label.start), *_period_cells(label.duration), *_point_cells(label.end)]
 
 
 def _point_cells(value: Bounded | None) -> list[str]:

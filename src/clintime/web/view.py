@@ -106,8 +106,8 @@ def _step(timex: Timex) -> str | None:
     size = wording.amount(timex.offset)
     if size and timex.relation != "EQUAL":
         return f"{'−' if timex.relation == 'BEFORE' else '+'} {size}"
-    steps = {"EQUAL": "same day" if size else "within it", "BEFORE": "before it", "AFTER": "after it"}
-    return steps.get(timex.relation or "", "near it")
+    steps = {"EQUAL": "same day as" if size else "at", "BEFORE": "before", "AFTER": "after"}
+    return steps.get(timex.relation or "", "near")
 
 
 def _value(timex: Timex, place: Bounded | None, note: Note) -> str | None:

@@ -56,7 +56,7 @@ def point(minute: int, precision: Precision, note: Note) -> str:
         return calendar(Moment(note.zero + minute, precision))
     day, clock = divmod(note.zero + minute, DAY)
     if abs(day) > _NAMED_DAYS:
-        return f"{length(abs(minute))} {'before' if day < 0 else 'after'}"
+        return f"{'−' if day < 0 else '+'}{length(abs(minute))}"
     name = f"day {day:+}".replace("-", "−") if day else "day 0"
     return f"{name}, {clock // HOUR:02}:{clock % HOUR:02}" if precision is Precision.MINUTE else name
 

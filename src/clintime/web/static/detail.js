@@ -25,7 +25,7 @@ function dateDetail(timex) {
   const sure = timex.confidence === null ? null : `${Math.min(Math.round(100 * timex.confidence), 99)}% confidence`;
   const kind = [timex.type?.[0] + timex.type?.slice(1).toLowerCase(), timex.role && `states the ${timex.role === "WRITTEN" ? "note's" : timex.role.toLowerCase()} date`, sure];
   const result = term(timex.anchorName ? "comes to" : timex.value ? "as written" : "comes to", timex.value ?? "unknown");
-  const sum = timex.anchorName && [term(`counted from ${timex.anchorName}`, timex.anchorWhen ?? "unknown"), h(".step", timex.step)];
+  const sum = timex.anchorName && [term(`counted from ${timex.anchorName}`, timex.anchorWhen ?? "unknown"), h(".step", timex.step.replace(/ as$/, ""))];
   return h(".facts", h("h2", h("span", timex.text), h("small", kind.filter(Boolean).join(" · "))), h(".sum", sum, result));
 }
 

@@ -33,9 +33,13 @@ function eventRow(event, classes) {
   };
 }
 
+function arithmeticOf({ anchorName, step }) {
+  return !anchorName ? "" : /^[+−]/.test(step) ? `${anchorName} ${step}` : `${step} ${anchorName}`;
+}
+
 /** A line runs from the anchor to the date, with the arithmetic beside it. */
 function dateRow(timex, classes) {
-  const sum = timex.anchorName ? `${timex.anchorName}${/^[+−]/.test(timex.step) ? "" : ","} ${timex.step}` : "";
+  const sum = arithmeticOf(timex);
   const tags = [timex.role?.toLowerCase()];
   if (!timex.start) {
     const remark = h(".remark", [timex.value ?? "unknown", sum].filter(Boolean).join(" · "));

@@ -1,0 +1,112 @@
+"""A folder labelled with `clintime annotate`, as a corpus. Only what an annotator confirmed is a label."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from clintime.corpora.splits import SPLITS, in_split, name_hash
+from clintime.formats.annotation_file import Sheet, read_sheet
+from clintime.formats.label_folder import ANNOTATIONS, Annotations
+from clintime.notes.note import NOTE_DATES, Event, Note, Timex
+from clintime.problems import InputError, Repairs
+from clintime.time.merging import merge
+from clintime.time.timing import TimeLabel
+
+ANNOTATED = "annotated"
+"""The key in `meta` that marks these notes, whose labels need no calendar."""
+_SPLIT_BY_TENTH = ("test", "test", "dev", *["train"] * 7)
+
+
+@dataclass(frozen=True)
+class AnnotatedCorpus:
+    notes: list[Note]
+    """Every note with a confirmed event, and those events alone."""
+    finished: list[Note]
+    """The notes with nothing left open, from which a model can also learn what is no event."""
+    labels: Annotations
+
+
+def is_annotated(root: Path) -> bool:
+    return (root / ANNOTATIONS).is_dir()
+
+
+def read_annotated(root: Path, repairs: Repairs) -> AnnotatedCorpus:
+    sheets = _sheets(root, repairs)
+    if len(sheets) < len(SPLITS):
+        raise InputError(
+            root, f"{len(sheets)} notes have a confirmed event, and training, development and test each need one"
+        )
+    splits = _splits({name: own[0].note.meta.get("split") for name, own in sheets.items()})
+    notes = [in_split(_merged(own), splits[name]) for name, own in sheets.items()]
+    finished = [note for note in notes if _is_finished(sheets[note.id][0])]
+    if len(finished) < len(notes):
+        repairs["unfinished note, used for event times only"] += len(notes) - len(finished)
+    labels = {name: {sheet.annotator: sheet.confirmed for sheet in own} for name, own in sheets.items()}
+    return AnnotatedCorpus(notes, finished, labels)
+
+
+def _is_finished(sheet: Sheet) -> bool:
+    done, total = sheet.progress
+    return done == total
+
+
+def _sheets(root: Path, repairs: Repairs) -> dict[str, list[Sheet]]:
+    """By note. The first of each is the one whose dates count: finished, and of the lowest annotator."""
+    sheets: dict[str, list[Sheet]] = {}
+    for path in sorted((root / ANNOTATIONS).glob("A*_*.json")):
+        sheet = read_sheet(path)
+        if not any(label.is_usable for label in sheet.confirmed.values()):
+            repairs["file with no confirmed event, skipped"] += 1
+            continue
+        others = sheets.setdefault(sheet.note.id, [])
+        for other in others:
+            if other.annotator == sheet.annotator:
+                raise InputError(path, f"annotator {sheet.annotator} has two files for this note")
+            if other.note.text != sheet.note.text:
+                raise InputError(path, f"annotator {other.annotator} labelled another text under this id")
+        others.append(sheet)
+    for name, own in sheets.items():
+        own.sort(key=lambda sheet: (not _is_finished(sheet), sheet.annotator))
+        # Days from an unknown admission cannot be averaged with calendar dates.
+        sheets[name] = [sheet for sheet in own if bool(sheet.note.origin) == bool(own[0].note.origin)]
+        if left_out := len(own) - len(sheets[name]):
+            repairs["file that differs on whether its note is dated, skipped"] += left_out
+    return dict(sorted(sheets.items()))
+
+
+def _splits(given: Mapping[str, str | None]) -> dict[str, str]:
+    """By a hash of the id, so that more notes move none. Only a split that would be empty borrows a note."""
+    splits = {name: split or _SPLIT_BY_TENTH[name_hash(name) % 10] for name, split in given.items()}
+    for wanted in SPLITS:
+        members = ([name for name in splits if splits[name] == split] for split in SPLITS)
+        spare = [name for names in members if len(names) > 1 for name in names if not given[name]]
+        if spare and wanted not in splits.values():
+            splits[min(spare, key=lambda name: (splits[name] != "train", name_hash(name)))] = wanted
+    return splits
+
+
+def _merged(sheets: Sequence[Sheet]) -> Note:
+    """One annotator's times stay as typed; several annotators' are averaged, as the timeline paper's test set is."""
+    note = sheets[0].note
+    found: dict[str, tuple[Event, list[TimeLabel]]] = {}
+    for sheet in sheets:
+        for event in sheet.note.events:
+            if (label := sheet.confirmed.get(event.id)) and label.is_usable:
+                found.setdefault(event.id, (event, []))[1].append(label)
+    events = []
+    for event, labels in sorted(found.values(), key=lambda entry: entry[0].span):
+        timing = merge(labels, "standard") if len(labels) > 1 else labels[0].timing()
+        events.append(event.timed(timing and timing.shifted(-note.zero), labels[0].inferred))
+    known = {*NOTE_DATES, *found, *(timex.id for timex in note.timexes)}
+    return replace(
+        note,
+        model=None,
+        warnings=(),
+        timexes=tuple(timex if timex.anchor in known else _unanchored(timex) for timex in note.timexes),
+        events=tuple(event if event.anchor in known else replace(event, anchor=None) for event in events),
+        meta={ANNOTATED: ",".join(str(sheet.annotator) for sheet in sheets)},
+    )
+
+
+def _unanchored(timex: Timex) -> Timex:
+    return replace(timex, anchor=None, relation=None, offset=None)

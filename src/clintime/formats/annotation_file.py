@@ -1,0 +1,80 @@
+"""One annotator's work on one note, as `clintime annotate` saves it. See docs/annotating.md."""
+
+import hashlib
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from clintime.formats.files import read_json
+from clintime.formats.records import from_record, to_record
+from clintime.formats.timeline_tsv import Labels, label_cells, parse_label
+from clintime.notes.note import Note
+from clintime.problems import InputError, Repairs
+
+SCHEMA = 1
+_LONGEST_NAME = 120
+_CELLS = 9
+
+
+@dataclass(frozen=True)
+class Sheet:
+    annotator: int
+    note: Note
+    """The text and its mentions. Events have no times here."""
+    confirmed: Labels = field(default_factory=dict)
+    suggested: Labels = field(default_factory=dict)
+    """The model's times, for events that the annotator has not confirmed."""
+    checked: frozenset[str] = frozenset()
+    """The dates that the annotator has confirmed."""
+
+    @property
+    def progress(self) -> tuple[int, int]:
+        """How many events and dates are done, and how many there are."""
+        done = [event.id in self.confirmed and self.confirmed[event.id].is_usable for event in self.note.events]
+        done += [timex.id in self.checked for timex in self.note.timexes if timex.is_point]
+        return sum(done), len(done)
+
+
+def sheet_name(annotator: int, note_id: str) -> str:
+    """A file name without its suffix. An id from a table may hold anything, slashes too."""
+    name = quote(note_id, safe=" ", errors="surrogatepass")
+    if len(name) > _LONGEST_NAME:
+        name = f"{name[: _LONGEST_NAME - 17]}-{hashlib.sha256(name.encode()).hexdigest()[:16]}"
+    return f"A{annotator}_{name}"
+
+
+def format_sheet(sheet: Sheet) -> str:
+    content = {
+        "schema": SCHEMA,
+        "annotator": sheet.annotator,
+        "confirmed": {name: label_cells(label) for name, label in sheet.confirmed.items()},
+        "checked": sorted(sheet.checked),
+        "suggested": {name: label_cells(label) for name, label in sheet.suggested.items()},
+        "note": to_record(sheet.note),
+    }
+    return json.dumps(content, indent=1) + "\n"
+
+
+def read_sheet(path: Path) -> Sheet:
+    content = read_json(path)
+    if not isinstance(content, dict) or not {"schema", "annotator", "confirmed", "note"} <= content.keys():
+        raise InputError(path, "not a file of `clintime annotate`")
+    if content["schema"] != SCHEMA:
+        raise InputError(path, f"schema {content['schema']!r} is not {SCHEMA}, the newest that this release reads")
+    try:
+        confirmed, suggested = (_labels(content.get(key, {})) for key in ("confirmed", "suggested"))
+        note, checked = from_record(content["note"]), frozenset(content.get("checked", ()))
+        return Sheet(int(content["annotator"]), note, confirmed, suggested, checked)
+    except (TypeError, ValueError) as error:
+        raise InputError(path, f"damaged: {error}") from None
+
+
+def _labels(rows: Any) -> Labels:
+    labels = {}
+    for name, cells in dict(rows).items():
+        if len(cells) != _CELLS:
+            raise ValueError(f"{name} needs {_CELLS} cells")
+        labels[name] = parse_label(cells, Repairs())
+    return labels

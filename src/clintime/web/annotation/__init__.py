@@ -1,0 +1,1 @@
+"""The annotation tool (timeline paper, section V). See docs/annotating.md."""
