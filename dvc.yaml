@@ -1,5 +1,5 @@
 # Every stage lists its data, then its code: the script, all that it imports, and the lock file.
-# tests/pipeline/test_deps.py fails when an import is not covered. docs/pipeline.md has the graph.
+# `make deps` writes the code, and a test fails when an import is not covered. docs/pipeline.md lists the stages.
 stages:
   fetch:
     foreach: ${run.fetch}
@@ -25,6 +25,7 @@ stages:
         - data/sample
         - stages/render.py
         - stages/__init__.py
+        - src/clintime/corpora/annotated.py
         - src/clintime/corpora/i2b2.py
         - src/clintime/corpora/sample.py
         - src/clintime/corpora/sample_links.py
@@ -32,6 +33,8 @@ stages:
         - src/clintime/corpora/splits.py
         - src/clintime/corpora/timeline_labels.py
         - src/clintime/expressions
+        - src/clintime/formats/annotation_file.py
+        - src/clintime/formats/csv_table.py
         - src/clintime/formats/files.py
         - src/clintime/formats/i2b2_xml.py
         - src/clintime/formats/label_folder.py
@@ -40,6 +43,7 @@ stages:
         - src/clintime/formats/metrics.py
         - src/clintime/formats/records.py
         - src/clintime/formats/ri2015.py
+        - src/clintime/formats/spreadsheet_times.py
         - src/clintime/formats/tagged_xml.py
         - src/clintime/formats/timeline_tsv.py
         - src/clintime/formats/tool_xml.py
@@ -61,11 +65,14 @@ stages:
         - data/raw/sample
         - stages/card.py
         - stages/__init__.py
+        - src/clintime/corpora/annotated.py
         - src/clintime/corpora/i2b2.py
         - src/clintime/corpora/sample_release.py
         - src/clintime/corpora/splits.py
         - src/clintime/corpora/timeline_labels.py
         - src/clintime/expressions
+        - src/clintime/formats/annotation_file.py
+        - src/clintime/formats/csv_table.py
         - src/clintime/formats/files.py
         - src/clintime/formats/i2b2_xml.py
         - src/clintime/formats/label_folder.py
@@ -73,6 +80,7 @@ stages:
         - src/clintime/formats/metrics.py
         - src/clintime/formats/records.py
         - src/clintime/formats/ri2015.py
+        - src/clintime/formats/spreadsheet_times.py
         - src/clintime/formats/tagged_xml.py
         - src/clintime/formats/timeline_tsv.py
         - src/clintime/formats/tool_xml.py
@@ -102,6 +110,7 @@ stages:
         - stages/parse.py
         - stages/__init__.py
         - src/clintime/corpora/checksums
+        - src/clintime/corpora/annotated.py
         - src/clintime/corpora/e3c.py
         - src/clintime/corpora/i2b2.py
         - src/clintime/corpora/mtsamples.py
@@ -112,6 +121,8 @@ stages:
         - src/clintime/corpora/timeline_labels.py
         - src/clintime/corpora/withholding.py
         - src/clintime/expressions
+        - src/clintime/formats/annotation_file.py
+        - src/clintime/formats/csv_table.py
         - src/clintime/formats/files.py
         - src/clintime/formats/i2b2_xml.py
         - src/clintime/formats/label_folder.py
@@ -119,6 +130,7 @@ stages:
         - src/clintime/formats/metrics.py
         - src/clintime/formats/records.py
         - src/clintime/formats/ri2015.py
+        - src/clintime/formats/spreadsheet_times.py
         - src/clintime/formats/tagged_xml.py
         - src/clintime/formats/timeline_tsv.py
         - src/clintime/formats/tool_xml.py
@@ -172,12 +184,16 @@ stages:
         - ${item}
         - stages/labels.py
         - stages/__init__.py
+        - src/clintime/corpora/annotated.py
         - src/clintime/corpora/splits.py
         - src/clintime/corpora/timeline_labels.py
+        - src/clintime/formats/annotation_file.py
         - src/clintime/formats/files.py
         - src/clintime/formats/i2b2_xml.py
         - src/clintime/formats/label_folder.py
         - src/clintime/formats/metrics.py
+        - src/clintime/formats/records.py
+        - src/clintime/formats/spreadsheet_times.py
         - src/clintime/formats/tagged_xml.py
         - src/clintime/formats/timeline_tsv.py
         - src/clintime/formats/tool_xml.py
@@ -201,12 +217,16 @@ stages:
         - ${item}
         - stages/agreement.py
         - stages/__init__.py
+        - src/clintime/corpora/annotated.py
         - src/clintime/corpora/splits.py
         - src/clintime/corpora/timeline_labels.py
+        - src/clintime/formats/annotation_file.py
         - src/clintime/formats/files.py
         - src/clintime/formats/i2b2_xml.py
         - src/clintime/formats/label_folder.py
         - src/clintime/formats/metrics.py
+        - src/clintime/formats/records.py
+        - src/clintime/formats/spreadsheet_times.py
         - src/clintime/formats/tagged_xml.py
         - src/clintime/formats/timeline_tsv.py
         - src/clintime/formats/tool_xml.py
@@ -234,13 +254,16 @@ stages:
         - ${item}
         - stages/agreement_with_text.py
         - stages/__init__.py
+        - src/clintime/corpora/annotated.py
         - src/clintime/corpora/splits.py
         - src/clintime/corpora/timeline_labels.py
+        - src/clintime/formats/annotation_file.py
         - src/clintime/formats/files.py
         - src/clintime/formats/i2b2_xml.py
         - src/clintime/formats/label_folder.py
         - src/clintime/formats/metrics.py
         - src/clintime/formats/records.py
+        - src/clintime/formats/spreadsheet_times.py
         - src/clintime/formats/tagged_xml.py
         - src/clintime/formats/timeline_tsv.py
         - src/clintime/formats/tool_xml.py
@@ -268,10 +291,13 @@ stages:
         - ${item}
         - stages/convert.py
         - stages/__init__.py
+        - src/clintime/corpora/annotated.py
         - src/clintime/corpora/i2b2.py
         - src/clintime/corpora/splits.py
         - src/clintime/corpora/timeline_labels.py
         - src/clintime/corpora/withholding.py
+        - src/clintime/formats/annotation_file.py
+        - src/clintime/formats/csv_table.py
         - src/clintime/formats/files.py
         - src/clintime/formats/i2b2_xml.py
         - src/clintime/formats/label_folder.py
@@ -279,6 +305,7 @@ stages:
         - src/clintime/formats/metrics.py
         - src/clintime/formats/records.py
         - src/clintime/formats/ri2015.py
+        - src/clintime/formats/spreadsheet_times.py
         - src/clintime/formats/tagged_xml.py
         - src/clintime/formats/timeline_tsv.py
         - src/clintime/formats/tool_xml.py
@@ -352,6 +379,295 @@ stages:
         - data/models/${key}/nearest-date: {remote: "${run.remote}"}
         - data/predictions/${key}/nearest-date: {remote: "${run.remote}"}
 
+  glove:
+    foreach: ${run.glove}
+    do:
+      desc: Read GloVe vectors from a file, or fit them on the training notes
+      cmd: python -m stages.glove ${item}
+      deps:
+        - data/datasets/${item}/timelines
+        - ${glove.file}
+        - stages/glove.py
+        - stages/__init__.py
+        - src/clintime/corpora/splits.py
+        - src/clintime/formats/files.py
+        - src/clintime/formats/model_files.py
+        - src/clintime/formats/records.py
+        - src/clintime/neural/batching.py
+        - src/clintime/neural/checkpoints.py
+        - src/clintime/neural/device.py
+        - src/clintime/neural/elmo.py
+        - src/clintime/neural/embeddings.py
+        - src/clintime/neural/glove.py
+        - src/clintime/neural/glove_fitting.py
+        - src/clintime/neural/seeding.py
+        - src/clintime/neural/transformer.py
+        - src/clintime/neural/vector_cache.py
+        - src/clintime/neural/word_encoder.py
+        - src/clintime/neural/words.py
+        - src/clintime/notes/folding.py
+        - src/clintime/notes/layout.py
+        - src/clintime/notes/note.py
+        - src/clintime/params/embeddings.py
+        - src/clintime/params/section.py
+        - src/clintime/params/training.py
+        - src/clintime/problems.py
+        - src/clintime/time
+        - requirements.lock
+      params: [glove]
+      outs:
+        - data/models/${item}/glove: {remote: "${run.remote}"}
+
+  contextual:
+    foreach: ${run.contextual}
+    do:
+      desc: Encode every note once, with ELMo or a frozen transformer
+      cmd: python -m stages.contextual ${item}
+      deps:
+        - data/datasets/${item}/timelines
+        - ${contextual.elmo_options}
+        - ${contextual.elmo_weights}
+        - stages/contextual.py
+        - stages/__init__.py
+        - src/clintime/formats/files.py
+        - src/clintime/formats/model_files.py
+        - src/clintime/formats/records.py
+        - src/clintime/neural/batching.py
+        - src/clintime/neural/checkpoints.py
+        - src/clintime/neural/device.py
+        - src/clintime/neural/elmo.py
+        - src/clintime/neural/embeddings.py
+        - src/clintime/neural/glove.py
+        - src/clintime/neural/glove_fitting.py
+        - src/clintime/neural/progress.py
+        - src/clintime/neural/seeding.py
+        - src/clintime/neural/transformer.py
+        - src/clintime/neural/vector_cache.py
+        - src/clintime/neural/word_encoder.py
+        - src/clintime/neural/words.py
+        - src/clintime/notes/folding.py
+        - src/clintime/notes/layout.py
+        - src/clintime/notes/note.py
+        - src/clintime/params/embeddings.py
+        - src/clintime/params/section.py
+        - src/clintime/params/training.py
+        - src/clintime/problems.py
+        - src/clintime/time
+        - requirements.lock
+      params: [contextual]
+      outs:
+        - data/models/${item}/contextual: {remote: "${run.remote}"}
+        - data/datasets/${item}/contextual.safetensors: {remote: "${run.remote}"}
+
+  dlstm:
+    foreach: ${run.dlstm}
+    do:
+      desc: Train the duration baseline and predict with it
+      cmd: python -m stages.dlstm ${item}
+      deps:
+        - data/datasets/${item}/timelines
+        - data/models/${item}/glove
+        - stages/dlstm.py
+        - stages/__init__.py
+        - src/clintime/corpora/splits.py
+        - src/clintime/formats/files.py
+        - src/clintime/formats/model_files.py
+        - src/clintime/formats/records.py
+        - src/clintime/neural
+        - src/clintime/notes/folding.py
+        - src/clintime/notes/layout.py
+        - src/clintime/notes/note.py
+        - src/clintime/params/dlstm.py
+        - src/clintime/params/embeddings.py
+        - src/clintime/params/regression.py
+        - src/clintime/params/section.py
+        - src/clintime/params/training.py
+        - src/clintime/problems.py
+        - src/clintime/time
+        - src/clintime/timelines/atlm/encoders.py
+        - src/clintime/timelines/atlm/experiment.py
+        - src/clintime/timelines/atlm/fitting.py
+        - src/clintime/timelines/atlm/regression.py
+        - src/clintime/timelines/atlm/storage.py
+        - src/clintime/timelines/atlm/word_table.py
+        - src/clintime/timelines/dlstm.py
+        - src/clintime/timelines/protocol.py
+        - src/clintime/timelines/training.py
+        - requirements.lock
+      params: [dlstm]
+      outs:
+        - data/models/${item}/dlstm: {remote: "${run.remote}"}
+        - data/predictions/${item}/dlstm: {remote: "${run.remote}"}
+      plots:
+        - metrics/plots/${item}/dlstm.csv: {cache: false, x: step, y: validation_loss}
+
+  tl2atl:
+    foreach: ${run.tl2atl}
+    do:
+      desc: Train and score the TLINK classifier, and make timelines from its links
+      cmd: python -m stages.tl2atl ${item}
+      deps:
+        - data/datasets/${item}/timelines
+        - data/datasets/${item}/contextual.safetensors
+        - data/models/${item}/contextual
+        - stages/tl2atl.py
+        - stages/__init__.py
+        - src/clintime/corpora/splits.py
+        - src/clintime/formats/files.py
+        - src/clintime/formats/metrics.py
+        - src/clintime/formats/model_files.py
+        - src/clintime/formats/records.py
+        - src/clintime/neural
+        - src/clintime/notes/folding.py
+        - src/clintime/notes/layout.py
+        - src/clintime/notes/link_types.py
+        - src/clintime/notes/note.py
+        - src/clintime/params/embeddings.py
+        - src/clintime/params/section.py
+        - src/clintime/params/tl2atl.py
+        - src/clintime/params/training.py
+        - src/clintime/problems.py
+        - src/clintime/scoring/closure.py
+        - src/clintime/scoring/matching.py
+        - src/clintime/scoring/shares.py
+        - src/clintime/scoring/spans.py
+        - src/clintime/scoring/timelines.py
+        - src/clintime/time
+        - src/clintime/timelines/positions.py
+        - src/clintime/timelines/protocol.py
+        - src/clintime/timelines/tl2atl
+        - src/clintime/timelines/training.py
+        - requirements.lock
+      params: [tl2atl]
+      outs:
+        - data/models/${item}/tl2atl: {remote: "${run.remote}"}
+        - data/predictions/${item}/tl2atl: {remote: "${run.remote}"}
+      metrics:
+        - metrics/${item}/tlinks.json: {cache: false}
+      plots:
+        - metrics/plots/${item}/tl2atl.csv: {cache: false, x: step, y: validation_loss}
+
+  tlinks:
+    foreach: ${run.tlinks}
+    do:
+      desc: Train and score the TLINK classifier on a corpus that has links and no timelines
+      cmd: python -m stages.tlinks ${item}
+      deps:
+        - data/parsed/${item}
+        - data/models/sample/contextual
+        - stages/tlinks.py
+        - stages/__init__.py
+        - src/clintime/corpora/splits.py
+        - src/clintime/formats/files.py
+        - src/clintime/formats/metrics.py
+        - src/clintime/formats/model_files.py
+        - src/clintime/formats/records.py
+        - src/clintime/neural
+        - src/clintime/notes/folding.py
+        - src/clintime/notes/layout.py
+        - src/clintime/notes/link_types.py
+        - src/clintime/notes/note.py
+        - src/clintime/params/embeddings.py
+        - src/clintime/params/section.py
+        - src/clintime/params/tl2atl.py
+        - src/clintime/params/training.py
+        - src/clintime/problems.py
+        - src/clintime/scoring/closure.py
+        - src/clintime/scoring/matching.py
+        - src/clintime/scoring/shares.py
+        - src/clintime/scoring/spans.py
+        - src/clintime/scoring/timelines.py
+        - src/clintime/time
+        - src/clintime/timelines/protocol.py
+        - src/clintime/timelines/tl2atl/classifier.py
+        - src/clintime/timelines/tl2atl/evaluation.py
+        - src/clintime/timelines/tl2atl/network.py
+        - src/clintime/timelines/tl2atl/pairs.py
+        - src/clintime/timelines/training.py
+        - requirements.lock
+      params: [tl2atl]
+      metrics:
+        - metrics/${item}/tlinks.json: {cache: false}
+
+  atlm-glove:
+    matrix:
+      corpus: ${run.glove}
+      model: ${run.atlm_glove}
+    desc: Train an ATLM over GloVe vectors and predict with it
+    cmd: python -m stages.atlm ${item.corpus} ${item.model}
+    deps:
+      - data/datasets/${item.corpus}/timelines
+      - data/models/${item.corpus}/glove
+      - stages/atlm.py
+      - stages/__init__.py
+      - src/clintime/corpora/splits.py
+      - src/clintime/formats/files.py
+      - src/clintime/formats/model_files.py
+      - src/clintime/formats/records.py
+      - src/clintime/neural
+      - src/clintime/notes/folding.py
+      - src/clintime/notes/layout.py
+      - src/clintime/notes/note.py
+      - src/clintime/params/atlm.py
+      - src/clintime/params/embeddings.py
+      - src/clintime/params/regression.py
+      - src/clintime/params/section.py
+      - src/clintime/params/training.py
+      - src/clintime/problems.py
+      - src/clintime/time
+      - src/clintime/timelines/atlm
+      - src/clintime/timelines/positions.py
+      - src/clintime/timelines/protocol.py
+      - src/clintime/timelines/training.py
+      - src/clintime/timelines/typical.py
+      - requirements.lock
+    params: [atlm]
+    outs:
+      - data/models/${item.corpus}/${item.model}: {remote: "${run.remote}"}
+      - data/predictions/${item.corpus}/${item.model}: {remote: "${run.remote}"}
+    plots:
+      - metrics/plots/${item.corpus}/${item.model}.csv: {cache: false, x: step, y: validation_loss}
+
+  atlm-contextual:
+    matrix:
+      corpus: ${run.contextual}
+      model: ${run.atlm_contextual}
+    desc: Train an ATLM over contextual vectors and predict with it
+    cmd: python -m stages.atlm ${item.corpus} ${item.model}
+    deps:
+      - data/datasets/${item.corpus}/timelines
+      - data/models/${item.corpus}/contextual
+      - data/datasets/${item.corpus}/contextual.safetensors
+      - stages/atlm.py
+      - stages/__init__.py
+      - src/clintime/corpora/splits.py
+      - src/clintime/formats/files.py
+      - src/clintime/formats/model_files.py
+      - src/clintime/formats/records.py
+      - src/clintime/neural
+      - src/clintime/notes/folding.py
+      - src/clintime/notes/layout.py
+      - src/clintime/notes/note.py
+      - src/clintime/params/atlm.py
+      - src/clintime/params/embeddings.py
+      - src/clintime/params/regression.py
+      - src/clintime/params/section.py
+      - src/clintime/params/training.py
+      - src/clintime/problems.py
+      - src/clintime/time
+      - src/clintime/timelines/atlm
+      - src/clintime/timelines/positions.py
+      - src/clintime/timelines/protocol.py
+      - src/clintime/timelines/training.py
+      - src/clintime/timelines/typical.py
+      - requirements.lock
+    params: [atlm]
+    outs:
+      - data/models/${item.corpus}/${item.model}: {remote: "${run.remote}"}
+      - data/predictions/${item.corpus}/${item.model}: {remote: "${run.remote}"}
+    plots:
+      - metrics/plots/${item.corpus}/${item.model}.csv: {cache: false, x: step, y: validation_loss}
+
   score:
     matrix:
       corpus: ${run.timelines}
@@ -419,6 +735,7 @@ stages:
         - stages/__init__.py
         - src/clintime/anchoring/arithmetic.py
         - src/clintime/anchoring/calendar_rules.py
+        - src/clintime/anchoring/cases
         - src/clintime/anchoring/dates.py
         - src/clintime/anchoring/describing.py
         - src/clintime/anchoring/document.py
@@ -551,6 +868,7 @@ stages:
         - src/clintime/anchoring/paper/label_sets.py
         - src/clintime/anchoring/paper/label_tables.py
         - src/clintime/corpora/splits.py
+        - src/clintime/formats/csv_table.py
         - src/clintime/formats/files.py
         - src/clintime/formats/metrics.py
         - src/clintime/formats/records.py
@@ -583,6 +901,7 @@ stages:
         - src/clintime/anchoring/paper/svm_machine.py
         - src/clintime/anchoring/paper/token_windows.py
         - src/clintime/corpora/splits.py
+        - src/clintime/formats/csv_table.py
         - src/clintime/formats/files.py
         - src/clintime/formats/metrics.py
         - src/clintime/formats/model_files.py
@@ -698,6 +1017,7 @@ stages:
       - stages/__init__.py
       - src/clintime/anchoring/arithmetic.py
       - src/clintime/anchoring/calendar_rules.py
+      - src/clintime/anchoring/cases
       - src/clintime/anchoring/dates.py
       - src/clintime/anchoring/describing.py
       - src/clintime/anchoring/document.py
@@ -747,6 +1067,7 @@ stages:
         - stages/__init__.py
         - src/clintime/anchoring/arithmetic.py
         - src/clintime/anchoring/calendar_rules.py
+        - src/clintime/anchoring/cases
         - src/clintime/anchoring/dates.py
         - src/clintime/anchoring/describing.py
         - src/clintime/anchoring/document.py
@@ -803,6 +1124,7 @@ stages:
         - stages/__init__.py
         - src/clintime/anchoring/arithmetic.py
         - src/clintime/anchoring/calendar_rules.py
+        - src/clintime/anchoring/cases
         - src/clintime/anchoring/dates.py
         - src/clintime/anchoring/describing.py
         - src/clintime/anchoring/document.py
@@ -856,6 +1178,7 @@ stages:
         - stages/__init__.py
         - src/clintime/anchoring/arithmetic.py
         - src/clintime/anchoring/calendar_rules.py
+        - src/clintime/anchoring/cases
         - src/clintime/anchoring/comparison.py
         - src/clintime/anchoring/describing.py
         - src/clintime/anchoring/document.py
@@ -871,11 +1194,14 @@ stages:
         - src/clintime/anchoring/rules.py
         - src/clintime/anchoring/tense.py
         - src/clintime/anchoring/words.py
+        - src/clintime/corpora/annotated.py
         - src/clintime/corpora/i2b2.py
         - src/clintime/corpora/sample_release.py
         - src/clintime/corpora/splits.py
         - src/clintime/corpora/timeline_labels.py
         - src/clintime/expressions
+        - src/clintime/formats/annotation_file.py
+        - src/clintime/formats/csv_table.py
         - src/clintime/formats/files.py
         - src/clintime/formats/i2b2_xml.py
         - src/clintime/formats/label_folder.py
@@ -883,6 +1209,7 @@ stages:
         - src/clintime/formats/metrics.py
         - src/clintime/formats/records.py
         - src/clintime/formats/ri2015.py
+        - src/clintime/formats/spreadsheet_times.py
         - src/clintime/formats/tagged_xml.py
         - src/clintime/formats/timeline_tsv.py
         - src/clintime/formats/tool_xml.py

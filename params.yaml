@@ -14,7 +14,24 @@ run:
     sample: data/raw/sample/timelines
   timelines:
     sample: data/raw/sample/timelines
-  timeline_models: [constant, nearest-date]
+  glove: [sample]
+  contextual: [sample]
+  atlm_glove: [atlm-cnn-glove, atlm-lstm-glove, atlm-cnn-glove-paper-scaling]
+  atlm_contextual: [atlm-cnn-contextual, atlm-lstm-contextual]
+  dlstm: [sample]
+  tl2atl: [sample]
+  joint: []
+  timeline_models:
+    - constant
+    - nearest-date
+    - dlstm
+    - tl2atl
+    - atlm-cnn-glove-paper-scaling
+    - atlm-cnn-glove
+    - atlm-lstm-glove
+    - atlm-cnn-contextual
+    - atlm-lstm-contextual
+  tlinks: []
   transfer: []
   transfer_models: []
   anchoring: [sample]
@@ -87,3 +104,90 @@ constant:
 nearest_date:
   max_sentences: 6
   duration_by_type: true
+
+# DVC needs a file for every dependency, so `stages/no-file` stands for one that you do not have.
+glove:
+  file: stages/no-file
+  max_words: 100000
+  size: 50
+  window: 10
+  min_count: 2
+  epochs: 15
+  seed: 0
+
+contextual:
+  elmo_options: stages/no-file
+  elmo_weights: stages/no-file
+  encoder: sentence-transformers/all-MiniLM-L6-v2
+  revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
+  lower_case: null
+  layers: null
+  device: auto
+
+dlstm:
+  conventions: [standard]
+  scaling: log
+  lstm_size: 32
+  learned_size: 24
+  max_context: 24
+  activation: leaky_relu
+  dropout: 0.0
+  epochs: 200
+  max_steps: 800
+  batch_size: 64
+  events_per_note: null
+  learning_rate: 5.0e-3
+  schedule: linear
+  weight_decay: 0.0
+  max_gradient_norm: 3.0
+  evaluate_every: 200
+  validation_notes: 15
+  patience: 3
+  device: auto
+  seed: 0
+
+atlm:
+  conventions: [standard]
+  scaling: log
+  filters: 24
+  widths: [2, 4, 6]
+  lstm_size: 64
+  duration_window: 1
+  max_context: 24
+  tune_glove: true
+  activation: leaky_relu
+  dropout: 0.0
+  phases: [[start], [duration]]
+  epochs: 200
+  max_steps: 800
+  anchor_steps: 200
+  batch_size: 64
+  events_per_note: null
+  learning_rate: 5.0e-3
+  schedule: linear
+  weight_decay: 0.0
+  max_gradient_norm: 3.0
+  evaluate_every: 200
+  validation_notes: 15
+  patience: 3
+  cnn_validation_notes: null
+  cnn_patience: null
+  device: auto
+  seed: 0
+
+tl2atl:
+  conventions: [standard]
+  size: 64
+  dropout: 0.3
+  max_mentions_apart: 8
+  max_sentences_apart: 1
+  epochs: 10
+  batch_size: 2
+  learning_rate: 5.0e-3
+  patience: 3
+  overlap: inside
+  margin: 1
+  first_duration: 60
+  placing_steps: 2000
+  device: auto
+  seed: 0

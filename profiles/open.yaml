@@ -10,8 +10,17 @@ run:
   labels:
     sample: data/raw/sample/timelines
     timeline-annotations: data/raw/timeline-annotations/data/tsv
+  tlinks: [e3c]
   transfer: [t2s2, e3c]
-  transfer_models: [constant, nearest-date]
+  transfer_models:
+    - constant
+    - nearest-date
+    - tl2atl
+    - atlm-cnn-glove-paper-scaling
+    - atlm-cnn-glove
+    - atlm-lstm-glove
+    - atlm-cnn-contextual
+    - atlm-lstm-contextual
   svm: [sample, mtsamples]
   dates: [sample, mtsamples, e3c]
   cross_validate: [mtsamples]

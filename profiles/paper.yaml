@@ -11,6 +11,21 @@ run:
     timeline-annotations: data/raw/timeline-annotations/data/tsv
   timelines:
     i2b2: data/raw/timeline-annotations/data/tsv
+  glove: [i2b2]
+  contextual: [i2b2]
+  atlm_glove: [atlm-cnn-glove, atlm-lstm-glove, atlm-cnn-glove-log-scaling]
+  dlstm: [i2b2]
+  tl2atl: [i2b2]
+  timeline_models:
+    - constant
+    - nearest-date
+    - dlstm
+    - tl2atl
+    - atlm-cnn-glove-log-scaling
+    - atlm-cnn-glove
+    - atlm-lstm-glove
+    - atlm-cnn-contextual
+    - atlm-lstm-contextual
   anchoring: [i2b2]
   svm: [i2b2]
   dates: [i2b2]
@@ -46,3 +61,59 @@ bert_pair:
   evaluate_every: null
   curve_pairs: null
   mixed_precision: false
+
+tl2atl:
+  conventions: [standard, published]
+  size: 100
+  epochs: 30
+  learning_rate: 2.0e-3
+  patience: 5
+
+glove:
+  size: 300
+  epochs: 50
+
+contextual:
+  encoder: emilyalsentzer/Bio_ClinicalBERT
+  revision: null
+  lower_case: false
+
+atlm:
+  conventions: [standard, published]
+  scaling: paper
+  filters: 75
+  lstm_size: 75
+  duration_window: 1
+  max_context: null
+  activation: relu
+  dropout: 0.25
+  max_steps: null
+  anchor_steps: null
+  batch_size: 1
+  events_per_note: 32
+  sort_by_length: false
+  learning_rate: 1.0e-4
+  schedule: constant
+  weight_decay: 0.0
+  evaluate_every: null
+  patience: 25
+  cnn_validation_notes: 25
+  cnn_patience: 50
+
+dlstm:
+  conventions: [standard, published]
+  scaling: paper
+  lstm_size: 200
+  learned_size: 100
+  max_context: null
+  activation: relu
+  dropout: 0.25
+  max_steps: null
+  batch_size: 1
+  events_per_note: 32
+  sort_by_length: false
+  learning_rate: 1.0e-4
+  schedule: constant
+  weight_decay: 0.0
+  evaluate_every: null
+  patience: 25

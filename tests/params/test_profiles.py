@@ -6,6 +6,7 @@ import yaml
 
 import clintime.params
 from clintime.params.profiles import profile_params
+from clintime.params.run import RunParams
 from clintime.params.section import Section
 from clintime.params.tagger import TaggerParams
 from clintime.problems import InputError
@@ -18,7 +19,7 @@ SECTIONS = {
 }
 
 
-@pytest.mark.parametrize("profile", ["default", "open", "paper"])
+@pytest.mark.parametrize("profile", ["default", "open", "paper", "own"])
 def test_every_section_of_every_profile_is_typed_and_valid(repository, tmp_path, profile):
     params = profile_params(repository, profile)
     (tmp_path / "params.yaml").write_text(yaml.safe_dump(params))
@@ -40,3 +41,19 @@ def test_a_bad_param_is_named(tmp_path, content, cause):
     (tmp_path / "params.yaml").write_text(content)
     with pytest.raises(InputError, match=cause):
         TaggerParams.load(tmp_path / "params.yaml")
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"glove": []}, "run.dlstm needs 'sample' in run.glove"),
+        ({"tl2atl": []}, "run.timeline_models, which has 'tl2atl', needs 'sample' in run.tl2atl"),
+        ({"timeline_models": ["constnat"]}, "no stage trains 'constnat'"),
+        ({"tagger": ["e3c"]}, "run.tagger needs 'e3c' in run.parse"),
+    ],
+)
+def test_lists_of_stages_that_do_not_fit_together_are_named(repository, tmp_path, change, cause):
+    params = profile_params(repository, "default")
+    (tmp_path / "params.yaml").write_text(yaml.safe_dump(params | {"run": params["run"] | change}))
+    with pytest.raises(InputError, match=cause):
+        RunParams.load(tmp_path / "params.yaml")

@@ -2,11 +2,17 @@ import os
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import yaml
 
 from tests.neural.tiny import write_tiny_bert
+
+BASELINES_ONLY = {
+    "timeline_models": ["constant", "nearest-date"],
+    **{key: [] for key in ("glove", "contextual", "dlstm", "tl2atl", "joint", "tlinks", "transfer")},
+}
 
 
 class Workspace:
@@ -15,7 +21,9 @@ class Workspace:
         subprocess.run([sys.executable, "-m", "clintime", "init", root, "--profile", profile], check=True)
 
     def run(self, *command, check=True):
-        program = command if command[0] == "git" else (sys.executable, "-m", *command)
+        """git, a Python script's path, or a module's name."""
+        python = (sys.executable,) if isinstance(command[0], Path) else (sys.executable, "-m")
+        program = command if command[0] == "git" else (*python, *command)
         identity = {
             f"GIT_{who}_{what}": "test@localhost" for who in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")
         }
@@ -40,22 +48,30 @@ class Workspace:
 
 @pytest.fixture(scope="session")
 def tiny_workspace(tmp_path_factory):
-    """Makes a workspace with a few notes and the smallest models."""
+    """Makes a workspace with a few notes and the smallest models, the neural timeline ones only if asked."""
     encoder = tmp_path_factory.mktemp("encoder")
     write_tiny_bert(encoder)
 
-    def make(profile):
+    def make(profile, neural_timelines=False):
         workspace = Workspace(tmp_path_factory.mktemp(profile), profile)
         kept = {*range(1001, 1007), 2001, 2002, 3003, 3008}
         for path in (workspace.root / "data/sample").rglob("*.note"):
             if int(path.stem) not in kept:
                 path.unlink()
         small = {"max_steps": 2, "max_length": 48, "mention_window": 2, "candidate_window": 2, "batch_size": 64}
+        local = {"encoder": str(encoder), "revision": None, "device": "cpu"}
+        brief = {"max_steps": 2, "device": "cpu"}
         workspace.set(
+            run={} if neural_timelines else BASELINES_ONLY,
+            glove={"size": 8, "epochs": 1},
+            contextual=local,
+            dlstm=brief | {"lstm_size": 4, "learned_size": 4},
+            atlm=brief | {"anchor_steps": 2, "filters": 4, "lstm_size": 4, "max_context": 16},
+            tl2atl=brief | {"size": 4, "placing_steps": 50},
             svm={"folds": 2},
             resolver={"trees": 5},
             tagger={"epochs": 1},
-            bert_pair=small | {"encoder": str(encoder), "revision": None, "device": "cpu"},
+            bert_pair=small | local,
         )
         return workspace
 

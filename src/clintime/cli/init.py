@@ -12,12 +12,16 @@ class Profile(StrEnum):
     DEFAULT = "default"
     OPEN = "open"
     PAPER = "paper"
+    OWN = "own"
 
 
 def init(
     folder: Annotated[Path, typer.Argument(help="A new or empty folder.")],
     profile: Annotated[
-        Profile, typer.Option(help="`open` adds the public corpora; `paper` runs on your i2b2.")
+        Profile,
+        typer.Option(
+            help="`open` adds the public corpora; `paper` runs on your i2b2, and `own` on notes that you label."
+        ),
     ] = Profile.DEFAULT,
     refresh: Annotated[
         bool, typer.Option("--refresh", help="Replace a workspace's code and params, and keep its cache.")

@@ -4,17 +4,19 @@ from collections.abc import Callable
 from pathlib import Path
 
 from clintime.corpora import i2b2, sample_release
+from clintime.corpora.annotated import is_annotated, read_annotated
 from clintime.corpora.e3c import read_e3c
 from clintime.corpora.mtsamples import read_mtsamples
 from clintime.corpora.splits import SPLITS, of_split
 from clintime.corpora.t2s2 import read_t2s2
 from clintime.corpora.withholding import WITHHELD, timeline_test_notes, withhold
 from clintime.formats.files import write_text
+from clintime.formats.label_folder import ANNOTATIONS
 from clintime.formats.metrics import Metrics
 from clintime.formats.records import read_records, write_records
 from clintime.formats.ri2015 import format_ri2015
 from clintime.notes.note import Note
-from clintime.problems import Repairs
+from clintime.problems import InputError, Repairs
 
 NOTES = "notes.jsonl"
 """Everything that the corpus has, in a split that is safe to train on for either paper's scores."""
@@ -34,6 +36,12 @@ def parse_corpus(name: str, raw: Path, parsed: Path) -> Metrics:
     repairs = Repairs()
     if name in _READERS:
         notes = _READERS[name](raw, repairs)
+    elif is_annotated(raw):
+        annotated = read_annotated(raw, repairs)
+        notes = annotated.finished  # Only these can teach a tagger what is no event.
+        write_records(parsed / RELEASE, annotated.notes)
+    elif name not in ("i2b2", "sample"):
+        raise InputError(raw, f"has no {ANNOTATIONS}/ folder; label its notes with `clintime annotate {raw}`")
     else:
         notes = release = i2b2.read_release(raw, repairs)
         write_records(parsed / RELEASE, release)

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from clintime.corpora.splits import held_out, in_split
+from clintime.corpora.annotated import ANNOTATED, is_annotated, read_annotated
+from clintime.corpora.splits import held_out, in_split, of_split
 from clintime.formats.label_folder import Annotations, read_label_folder
 from clintime.formats.timeline_tsv import Labels, read_timeline_tsv
 from clintime.notes.note import Note
@@ -27,6 +28,10 @@ class TimelineLabels:
 
 
 def read_timeline_labels(root: Path, repairs: Repairs) -> TimelineLabels:
+    if is_annotated(root):
+        corpus = read_annotated(root, repairs)
+        test = {note.id: corpus.labels[note.id] for note in of_split(corpus.notes, "test")}
+        return TimelineLabels({name: own for name, own in corpus.labels.items() if name not in test}, test, {})
     merged = {path.stem: read_timeline_tsv(path, Repairs()) for path in sorted((root / TEST_GOLD).glob("*.tsv"))}
     labels = TimelineLabels(
         read_label_folder(root / TRAIN, repairs), read_label_folder(root / TEST_RAW, repairs), merged
@@ -57,7 +62,7 @@ def timeline_notes(
     joined = []
     for note_id in [*labels.train, *labels.test]:
         note = by_id.get(note_id)
-        if note is None or note.origin is None:
+        if note is None or (note.origin is None and ANNOTATED not in note.meta):
             repairs["labels for a missing or undated note, dropped"] += 1
             continue
         timings = {
@@ -67,5 +72,5 @@ def timeline_notes(
         repairs["label for a missing event, dropped"] += len(timings)
         repairs["event with no usable label, not scored"] += sum(event.timing is None for event in events)
         split = "test" if note_id in labels.test else "dev" if note_id in development else "train"
-        joined.append(in_split(replace(note, events=events), split))
+        joined.append(in_split(replace(note, events=events), note.meta["split"] if ANNOTATED in note.meta else split))
     return joined

@@ -1,37 +1,72 @@
 """Which corpora and models the pipeline runs. `dvc.yaml` makes its stages from these lists."""
 
-from typing import Literal
+from collections.abc import Iterator
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from clintime.params.section import Section
 
-Corpus = Literal["sample", "mtsamples", "e3c", "t2s2", "i2b2"]
+Corpus = Annotated[str, Field(pattern=r"^[a-z][a-z0-9-]*$")]
 Release = Literal["sample", "i2b2"]
 Source = Literal["timeline-annotations", "mtsamples-timex", "e3c", "t2s2"]
-TimelineModelName = Literal["constant", "nearest-date"]
+_ON_PARSED = ("filter", "timelines", "tlinks", "transfer", "anchoring", "svm", "dates", "cross_validate", "tagger")
+_ON_TIMELINES = ("glove", "contextual", "dlstm", "tl2atl", "joint")
 
 
 class RunParams(Section):
     key = "run"
 
-    profile: Literal["default", "open", "paper"]
+    profile: Literal["default", "open", "paper", "own"]
     remote: str
     fetch: list[Source]
     render: list[Literal["sample"]]
     parse: dict[Corpus, str]
     filter: list[Release]
     labels: dict[str, str]
-    timelines: dict[Release, str]
-    timeline_models: list[TimelineModelName]
+    timelines: dict[Corpus, str]
+    glove: list[Corpus] = Field(default_factory=list)
+    contextual: list[Corpus] = Field(default_factory=list)
+    atlm_glove: list[Annotated[str, Field(pattern=r"^atlm-(cnn|lstm)-glove")]] = Field(default_factory=list)
+    atlm_contextual: list[Annotated[str, Field(pattern=r"^atlm-(cnn|lstm)-contextual")]] = Field(default_factory=list)
+    dlstm: list[Corpus] = Field(default_factory=list)
+    tl2atl: list[Corpus] = Field(default_factory=list)
+    joint: list[Corpus] = Field(default_factory=list)
+    timeline_models: list[str]
+    tlinks: list[Literal["e3c"]] = Field(default_factory=list)
     transfer: list[Literal["t2s2", "e3c"]] = Field(default_factory=list)
-    transfer_models: list[TimelineModelName] = Field(default_factory=list)
+    transfer_models: list[str] = Field(default_factory=list)
     anchoring: list[Release]
     svm: list[Corpus]
     dates: list[Corpus]
     cross_validate: list[Literal["mtsamples"]]
-    tagger: list[Release]
+    tagger: list[Corpus]
     report: list[str]
+
+    @model_validator(mode="after")
+    def _check_lists(self) -> Self:
+        """DVC would only say that a file is missing, perhaps after an hour of other stages."""
+        for key, corpus, needed in self._needs():
+            if corpus not in getattr(self, needed):
+                raise ValueError(f"run.{key} needs {corpus!r} in run.{needed}")
+        return self
+
+    def _needs(self) -> Iterator[tuple[str, str, str]]:
+        """(a list, a corpus, another list that must have that corpus)"""
+        inputs = [(key, "parse") for key in _ON_PARSED] + [(key, "timelines") for key in _ON_TIMELINES]
+        for key, needed in [*inputs, ("dlstm", "glove"), ("tl2atl", "contextual")]:
+            yield from ((key, corpus, needed) for corpus in getattr(self, key))
+        if self.tlinks:
+            yield "tlinks", "sample", "contextual"
+        trainers = {"constant": "timelines", "nearest-date": "timelines"}
+        trainers |= {name: name for name in ("dlstm", "tl2atl", "joint")}
+        trainers |= dict.fromkeys(self.atlm_glove, "glove") | dict.fromkeys(self.atlm_contextual, "contextual")
+        scored = {"timeline_models": [*self.timelines], "transfer_models": ["sample"] if self.transfer else []}
+        for key, corpora in scored.items():
+            for model in getattr(self, key):
+                if model not in trainers:
+                    raise ValueError(f"run.{key}: no stage trains {model!r}; there are {', '.join(trainers)}")
+                yield from ((f"{key}, which has {model!r},", corpus, trainers[model]) for corpus in corpora)
 
     def metrics_of(self, corpus: str) -> list[str]:
         """The metrics files that these stages write for a corpus. A dropped stage leaves a stale one behind."""
@@ -41,7 +76,8 @@ class RunParams(Section):
             (["filter"], corpus in self.filter),
             (["labels", "agreement"], corpus in self.labels),
             (["convert", "agreement-with-text", *self.timeline_models, "significance"], corpus in self.timelines),
-            ([*self.transfer_models], corpus in self.transfer),
+            (["tlinks"], corpus in self.tl2atl or corpus in self.tlinks),
+            (self.transfer_models, corpus in self.transfer),
             (["anchors", "pairs", "bert-pair", "anchoring"], corpus in self.anchoring),
             (["svm"], corpus in self.svm),
             (["rules", "resolver"], corpus in self.dates),

@@ -67,7 +67,8 @@ def _table_iv(corpus: str, files: Files, scored: Files, convention: Convention) 
         f"{first['events']:,} events in {first['notes']} test notes. In brackets, the "
         f"{first['bounded']['events']:,} that TLINKs already bound. {_inputs(scored)}"
     )
-    if with_text := lookup(files, f"agreement-with-text.{convention}.coarse"):
+    if lookup(files, f"agreement-with-text.{convention}.notes"):
+        with_text = files["agreement-with-text"][convention]["coarse"]
         rows = {"agreement": (lookup(files, f"agreement.{convention}.coarse") or {}) | with_text} | rows
 
     def cell(row: Metrics, path: str) -> str:

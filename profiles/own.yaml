@@ -1,0 +1,24 @@
+# The notes that you labelled with `clintime annotate data/raw/own`. Every output is restricted.
+run:
+  profile: own
+  remote: restricted
+  parse:
+    sample: data/raw/sample
+    own: data/raw/own
+  filter: []
+  labels: {}
+  timelines:
+    own: data/raw/own
+  glove: []
+  contextual: []
+  dlstm: []
+  tl2atl: []
+  timeline_models: [constant, nearest-date]
+  anchoring: []
+  svm: []
+  dates: [own]
+  tagger: [sample]
+  report: [own]
+
+resolver:
+  corpora: [sample, own]
