@@ -1,7 +1,9 @@
-"""Find the models that a name or a folder stands for."""
+"""Find the models that a name, a folder or a git URL stands for."""
 
 from pathlib import Path
 
+from clintime.api.model_cache import cached_model
+from clintime.api.model_urls import is_model_url
 from clintime.formats.model_files import DESCRIPTION, read_description
 from clintime.problems import InputError
 from clintime.weights import SHIPPED
@@ -21,7 +23,7 @@ def find_models(model: str | Path | None) -> dict[str, Path]:
         return {part: folder for part, folder in shipped.items() if part != "resolver"}
     if model in _PARTS:
         return shipped | {_PARTS[str(model)]: SHIPPED / model}
-    root = Path(model)
+    root = cached_model(str(model), _PARTS) if is_model_url(model) else Path(model)
     # One model, one trained under both conventions, or all of a corpus's as in data/models/<corpus>.
     places = [root, root / "standard", *(root / name / below for name in _PARTS for below in ("", "standard"))]
     # The pipeline keeps one resolver for all corpora, beside their folders.
