@@ -37,13 +37,17 @@ def annotate(
     import webbrowser
 
     from clintime.web.annotation.server import listen, make_app, make_server
+    from clintime.web.wording import counted
 
     order: _Order = None if date_order is None else "dmy" if date_order is options.Order.DMY else "mdy"
     store = open_store(folder, annotator, model, order, prefill, find_events)
     token = secrets.token_urlsafe(24)
     with listen(port) as listener:
         address = f"http://127.0.0.1:{listener.getsockname()[1]}/?token={token}"
-        print(f"Annotator {annotator}, {len(store.notes)} notes. Open this; Ctrl+C stops the tool.", file=sys.stderr)
+        print(
+            f"Annotator {annotator}, {counted(len(store.notes), 'note')}. Open this; Ctrl+C stops the tool.",
+            file=sys.stderr,
+        )
         print(address, flush=True)
         if browser and sys.stdout.isatty():
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()

@@ -1,5 +1,6 @@
 """A note's dates or timeline as a table for the terminal."""
 
+from itertools import groupby
 from typing import IO
 
 from rich import box
@@ -7,55 +8,47 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from clintime.notes.note import Event, Note, Timex
+from clintime.notes.note import ADMISSION, DISCHARGE, WRITTEN, Event, Note, Timex
 from clintime.time.bounded import Bounded
-from clintime.time.minutes import DAY, HOUR, MONTH, WEEK, YEAR, format_minutes
+from clintime.time.minutes import DAY, format_minutes
+from clintime.time.moment import Precision
+from clintime.web import wording
 
-_UNITS = (
-    (2 * YEAR, YEAR, "y"),
-    (3 * MONTH, MONTH, "mo"),
-    (3 * WEEK, WEEK, "w"),
-    (2 * DAY, DAY, "d"),
-    (2 * HOUR, HOUR, "h"),
-)
+_SHORT_UNITS = {"year": "y", "month": "mo", "week": "w", "day": "d", "hour": "h", "minute": "min"}
+_COLOURS = {"PROBLEM": "red", "TREATMENT": "blue", "TEST": "green", "CLINICAL_DEPT": "magenta", "OCCURRENCE": "yellow"}
+_UNBROKEN = ("id", "value", "start", "bounds", "lasts", "type")
 _WIDTH_IN_A_FILE = 160
+_WIDTH_FOR_ANCHORS = 100
 
 
 def print_note(note: Note, task: str, stream: IO[str]) -> None:
     console = Console(file=stream, width=None if stream.isatty() else _WIDTH_IN_A_FILE, highlight=False)
     dates = {"admitted": note.admitted, "discharged": note.discharged, "written": note.written}
     known = ", ".join(f"{name} {value}" for name, value in dates.items() if value)
-    console.print(
-        Text.assemble(
-            (_plain(note.id), "bold"), f"  {known or ('' if note.origin else 'undated: times count from admission')}"
-        )
-    )
-    names = {mention.id: mention.text for mention in note.mentions}
-    if task == "dates":
-        table = _table(
-            ("id", "text", "type", "value", "counted from"), [_date_row(timex, names) for timex in note.timexes]
-        )
-    else:
-        events = sorted(note.events, key=lambda event: event.start.mode if event.start else 0)
-        table = _table(
-            ("start", "within", "lasts", "event", "type", "anchor"),
-            [_event_row(event, note, names) for event in events],
-        )
+    about = known or ("" if note.origin else "undated: day 0 is the admission")
+    console.print(Text.assemble((_plain(note.id), "bold"), f"  {about}"))
+    names = {mention.id: _plain(mention.text) for mention in note.mentions}
+    table = _dates(note, names) if task == "dates" else _events(note, names, console.width >= _WIDTH_FOR_ANCHORS)
     console.print(table if table.rows else "  nothing found\n")
 
 
-def _table(columns: tuple[str, ...], rows: list[tuple[str, ...]]) -> Table:
+def _table(*columns: str) -> Table:
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
     for column in columns:
-        table.add_column(column, no_wrap=column in ("id", "value", "start", "within", "lasts"), overflow="fold")
-    for row in rows:
-        table.add_row(*(Text(_plain(cell)) for cell in row))
+        table.add_column(column, no_wrap=column in _UNBROKEN, overflow="fold")
     return table
 
 
 def _plain(text: str) -> str:
     """Note text must not steer the terminal."""
     return " ".join("".join(character if character.isprintable() else " " for character in text).split())
+
+
+def _dates(note: Note, names: dict[str, str]) -> Table:
+    table = _table("id", "text", "type", "value", "counted from")
+    for timex in note.timexes:
+        table.add_row(*(Text(_plain(cell)) for cell in _date_row(timex, names)))
+    return table
 
 
 def _date_row(timex: Timex, names: dict[str, str]) -> tuple[str, ...]:
@@ -66,28 +59,56 @@ def _date_row(timex: Timex, names: dict[str, str]) -> tuple[str, ...]:
     return timex.id, timex.text, timex.type or "", value, source
 
 
-def _event_row(event: Event, note: Note, names: dict[str, str]) -> tuple[str, ...]:
-    marks = (
-        ["negated"] * (event.polarity == "NEG") + [event.modality.lower()] * (event.modality != "FACTUAL")
-        if event.modality
-        else []
-    )
+def _events(note: Note, names: dict[str, str], with_anchors: bool) -> Table:
+    """In order of time, with a gap on each side of the stay."""
+    table = _table("start", "bounds", "lasts", "event", "type", *["anchor"] * with_anchors)
+    events = sorted(note.events, key=lambda event: (event.start is None, event.start.mode if event.start else 0))
+    for _, members in groupby(events, key=lambda event: _part_of_the_story(event, note)):
+        for event in members:
+            anchor = Text(names.get(event.anchor or "", _plain(event.anchor or "").lower()), "dim")
+            table.add_row(*_event_row(event, note), *[anchor] * with_anchors)
+        table.add_section()
+    return table
+
+
+def _part_of_the_story(event: Event, note: Note) -> int | None:
+    if not event.start:
+        return None
+    first, last = note.date_of(ADMISSION) or note.date_of(WRITTEN), note.date_of(DISCHARGE)
+    start = note.zero + event.start.mode
+    if last and start > last.interval[1]:
+        return 1
+    return -1 if start < (first.interval[0] if first else note.zero - note.zero % DAY) else 0
+
+
+def _event_row(event: Event, note: Note) -> tuple[Text, ...]:
+    marks = ["negated"] * (event.polarity == "NEG")
+    marks += [event.modality.lower()] if event.modality and event.modality != "FACTUAL" else []
+    start, duration = event.start, event.duration
     return (
-        _point(event.start, note) if event.start else "",
-        f"-{_length(event.start.left)} +{_length(event.start.right)}" if event.start else "",
-        _length(event.duration.mode) if event.duration else "",
-        event.text + (f" ({', '.join(marks)})" if marks else ""),
-        (event.type or "").lower().removeprefix("clinical_"),
-        names.get(event.anchor or "", (event.anchor or "").lower()),
+        Text(_start(start, note) if start else ""),
+        Text(_spread(start) if start else "", "dim"),
+        Text(_length(duration.mode) if duration else ""),
+        Text(_plain(event.text + (f" ({', '.join(marks)})" if marks else "")), "dim" if marks else ""),
+        Text(_plain(event.type or "").lower().removeprefix("clinical_"), _COLOURS.get(event.type or "", "")),
     )
 
 
-def _point(start: Bounded, note: Note) -> str:
-    if note.origin:
-        return format_minutes(note.zero + start.mode, " ")
-    return f"{'-' if start.mode < 0 else '+'}{_length(abs(start.mode))}" if start.mode else "0"
+def _start(start: Bounded, note: Note) -> str:
+    """No clock time for what is known only to the week, and no day for what is known only to the year."""
+    precision = Precision.MINUTE if start.width <= 2 * DAY else wording.precision_of(start)
+    if not note.origin:
+        return wording.point(start.mode, precision, note).replace("−", "-").replace(",", "")
+    try:
+        return format_minutes(note.zero + start.mode, " ")[:precision]
+    except OverflowError:
+        return "off the calendar"
+
+
+def _spread(start: Bounded) -> str:
+    return f"-{_length(max(start.left, 0))} +{_length(max(start.right, 0))}"
 
 
 def _length(minutes: int) -> str:
-    size, name = next(((size, name) for least, size, name in _UNITS if minutes >= least), (1, "min"))
-    return f"{round(minutes / size)}{name}"
+    number, unit = wording.in_units(minutes)
+    return f"{number}{_SHORT_UNITS[unit]}"

@@ -5,8 +5,8 @@ from typing import Any
 
 from clintime.notes.note import ADMISSION, BIRTH, DISCHARGE, NOTE_DATES, Event, Note, Timex
 from clintime.time.bounded import Bounded
-from clintime.time.minutes import DAY, midnight
-from clintime.time.moment import Precision
+from clintime.time.minutes import midnight
+from clintime.time.moment import Moment, Precision
 from clintime.timelines.positions import positions
 from clintime.web import wording
 
@@ -61,7 +61,7 @@ def _event(event: Event, note: Note, names: Mapping[str, str]) -> View:
         "anchorName": names.get(event.anchor or ""),
         "start": _triple(start),
         "end": _triple(end),
-        "when": wording.point(start.mode, min(wording.precision_of(start), Precision.DAY), note) if start else "",
+        "when": wording.point(start.mode, _day_at_best(start), note) if start else "",
         "words": {
             "start": wording.bounded_point(start, note) if start else None,
             "duration": wording.bounded_length(duration) if duration else None,
@@ -76,7 +76,7 @@ def _timex(timex: Timex, note: Note, names: Mapping[str, str], places: Mapping[s
     if note.origin and timex.role == BIRTH and timex.moment:
         place = timex.moment.bounded().shifted(-note.zero)
     source = places.get(timex.anchor or "")
-    source_day = wording.point(source.mode, _precision(source), note) if source else None
+    source_day = wording.point(source.mode, _day_at_best(source), note) if source else None
     return {
         "id": timex.id,
         "span": timex.span,
@@ -90,13 +90,19 @@ def _timex(timex: Timex, note: Note, names: Mapping[str, str], places: Mapping[s
         "step": _step(timex),
         "confidence": timex.confidence,
         "start": _triple(place),
-        "when": wording.point(place.mode, _precision(place), note) if place else "",
+        "when": _when(timex.moment, place, note),
         "value": _value(timex, place, note),
     }
 
 
-def _precision(place: Bounded) -> Precision:
-    return Precision.YEAR if place.width > 100 * DAY else Precision.MONTH if place.width > 7 * DAY else Precision.DAY
+def _day_at_best(place: Bounded) -> Precision:
+    return min(wording.precision_of(place), Precision.DAY)
+
+
+def _when(moment: Moment | None, place: Bounded | None, note: Note) -> str:
+    if moment:
+        return wording.calendar(moment.day)
+    return wording.point(place.mode, _day_at_best(place), note) if place else ""
 
 
 def _step(timex: Timex) -> str | None:

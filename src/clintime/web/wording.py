@@ -18,6 +18,7 @@ _UNITS = (
     (100, HOUR, "hour"),
     (0, 1, "minute"),
 )
+_BOUNDS_PRECISION = ((3 * DAY, Precision.MINUTE), (3 * MONTH, Precision.DAY), (3 * YEAR, Precision.MONTH))
 _NAMED_DAYS = 60
 
 
@@ -43,9 +44,9 @@ def amount(iso: str | None) -> str | None:
 
 def precision_of(value: Bounded) -> Precision:
     """How much of the most likely time is worth telling."""
-    if value.width >= 2 * YEAR:
+    if value.width >= 11 * MONTH:
         return Precision.YEAR
-    if value.width >= 2 * MONTH:
+    if value.width >= 27 * DAY:
         return Precision.MONTH
     return Precision.DAY if value.width >= DAY - 1 else Precision.MINUTE
 
@@ -76,7 +77,7 @@ def calendar(moment: Moment, weekday: bool = False) -> str:
 def bounded_point(value: Bounded, note: Note) -> tuple[str, str, str]:
     """The most likely time, the earliest and the latest."""
     precision = precision_of(value)
-    fine = Precision.MINUTE if value.width <= 3 * DAY else precision
+    fine = next((finer for widest, finer in _BOUNDS_PRECISION if value.width <= widest), Precision.YEAR)
     return point(value.mode, precision, note), point(value.lower, fine, note), point(value.upper, fine, note)
 
 

@@ -124,7 +124,15 @@ def _set_event(sheet: Sheet, event: Event, edit: SetEvent, layout: Layout) -> Sh
 
     with _field("duration"):
         duration = entry.read_duration(edit.duration) if "".join(edit.duration).strip() else None
-    label = TimeLabel(point("start", edit.start), duration, point("end", edit.end))
+    start = point("start", edit.start)
+    if start and _CLOCK.fullmatch(edit.end[0].strip()):
+        with _field("end"):
+            # The first time that the clock shows this after the start.
+            is_overnight = entry.read_clock(edit.end[0]) < start.mode % DAY
+            end: Bounded | None = entry.read_point(edit.end, start.shifted(DAY * is_overnight), bool(sheet.note.origin))
+    else:
+        end = point("end", edit.end)
+    label = TimeLabel(start, duration, end)
     if label.start and label.duration and label.end:
         raise EditError("Give two of start, duration and end; the third follows from them", "end.0")
     event = replace(event, anchor=anchor, type=edit.type, polarity=edit.polarity, modality=edit.modality)

@@ -19,7 +19,7 @@ from clintime.web.annotation.state import sheet_state
 from clintime.web.annotation.store import StaleError, Store
 from clintime.web.shell import shell
 
-_SCRIPTS = ("client", "fields", "event_form", "date_form", "marking", "shortcuts", "tool")
+_SCRIPTS = ("client", "fields", "event_form", "date_form", "marking", "shortcuts", "editor", "actions", "tool")
 _HEADERS = {
     "Cache-Control": "no-store",
     "Referrer-Policy": "no-referrer",

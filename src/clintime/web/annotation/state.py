@@ -80,9 +80,11 @@ def _date_form(sheet: Sheet, timex: Timex) -> View:
         return {"status": "fixed", "findings": []}
     findings = list(check_date(sheet, timex))
     offset, clock = Amount.parse(timex.offset), anchors.clock_of(timex)
-    value = (timex.value or "").replace("T", " ")
+    # A masked date that states the admission must not wipe the one that the input gave.
+    stated = timex.moment or (sheet.note.date_of(timex.role) if timex.role in NOTE_DATES else None)
+    value = stated.value.replace("T", " ") if stated else ""
     source = anchors.moment_of(sheet, timex.anchor)
-    if offset and source and anchors.counted_from(timex, source, is_dated=True) == timex.moment:
+    if offset and source and stated and anchors.counted_from(timex, source, is_dated=True) == stated:
         value = "" if clock is None else f"{clock // HOUR:02}:{clock % HOUR:02}"
     is_checked = timex.id in sheet.checked
     return {

@@ -20,9 +20,10 @@ function makeEventForm(note, event, changed) {
   const isFilled = (name) => inputs[name].some(({ value }) => value.trim());
   const put = (name, cells) => inputs[name].forEach((input, at) => (input.value = cells?.[at] ?? ""));
   const suggestedBounds = new Set(event.status === "suggested" ? names : []);
-  let [recent, lastAnchor, movedFrom] = [["end", "duration", "start"], event.anchor, null];
+  let [recent, lastAnchor, movedFrom, asTyped] = [["end", "duration", "start"], event.anchor, null, null];
 
   function touch(name) {
+    asTyped = movedFrom = null;
     recent = [...recent.filter((other) => other !== name), name];
     if (names.every(isFilled)) put(recent[0], null);
   }
@@ -34,8 +35,11 @@ function makeEventForm(note, event, changed) {
       touch(name);
     }));
   }
+  // Times move from the anchor that they were typed under, not from each one passed on the way through the list.
   anchor.addEventListener("input", () => {
-    movedFrom ??= lastAnchor;
+    asTyped ??= { anchor: lastAnchor, cells: names.map((name) => inputs[name].map(({ value }) => value)) };
+    names.forEach((name, at) => put(name, asTyped.cells[at]));
+    movedFrom = asTyped.anchor;
     lastAnchor = anchor.value || null;
   });
 
@@ -62,7 +66,6 @@ function makeEventForm(note, event, changed) {
       // The same start rests on the same date.
       if (pairs.some(([from, to]) => from === "start" && to === "start") && other.anchor !== event.id) {
         anchor.value = (lastAnchor = other.anchor) ?? "";
-        movedFrom = null;
       }
       changed();
     },
