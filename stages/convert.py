@@ -3,7 +3,7 @@ from pathlib import Path
 
 from clintime.corpora.i2b2 import listed_development
 from clintime.corpora.splits import SPLITS, of_split
-from clintime.corpora.timeline_labels import read_timeline_labels, timeline_notes
+from clintime.corpora.timeline_labels import check_joined, read_timeline_labels, timeline_notes
 from clintime.corpora.withholding import check_withheld
 from clintime.formats.metrics import Metrics, write_metrics
 from clintime.formats.records import read_records, write_records
@@ -19,6 +19,7 @@ metrics: Metrics = {}
 for convention in CONVENTIONS:
     repairs = Repairs()
     notes = timeline_notes(release, labels, convention, listed_development(parsed), repairs)
+    check_joined(notes, Path(folder))
     write_records(Path("data/datasets", corpus, "timelines", f"{convention}.jsonl"), notes)
     metrics[convention] = {"notes": {split: len(of_split(notes, split)) for split in SPLITS}, "repairs": dict(+repairs)}
 write_metrics(Path("metrics", corpus, "convert.json"), metrics)

@@ -3,12 +3,16 @@ from dataclasses import replace
 import pytest
 
 import clintime
+from clintime.corpora.splits import of_split
+from clintime.corpora.timeline_labels import gold_timings, read_timeline_labels, timeline_notes
 from clintime.formats.markup.reader import read_markup
-from clintime.notes.note import Note
+from clintime.notes.note import Event, Note
 from clintime.params.constant import ConstantParams
 from clintime.params.nearest_date import NearestDateParams
 from clintime.params.tagger import TaggerParams
+from clintime.problems import Repairs
 from clintime.scoring.mentions import score_events
+from clintime.scoring.model_scores import score_pairs
 from clintime.time.minutes import DAY
 from clintime.timelines.constant import Constant
 from clintime.timelines.nearest_date import NearestDate
@@ -44,6 +48,24 @@ def test_constant_puts_everything_at_admission():
     result = clintime.load("constant").timeline(TEXT)
     assert set(days(result).values()) == {0}
     assert len({event.duration for event in result.events}) == 1
+
+
+def test_on_the_papers_labels_a_constant_matches_its_best_duration_scores(mirror):
+    labels = read_timeline_labels(mirror / "timeline-annotations/data/tsv", Repairs())
+    textless = [
+        Note(
+            name,
+            "",
+            origin="2000-01-01T00:00",
+            events=tuple(Event(event, (0, 0), "") for event in gold_timings(labels, name, "published")),
+        )
+        for name in labels.train | labels.test
+    ]
+    notes = timeline_notes(textless, labels, "published", set(), Repairs())
+    model = Constant.fit(of_split(notes, "train", "dev"), ConstantParams())
+    scores = score_pairs([(model.predict(note), note) for note in of_split(notes, "test")], "published")
+    # Table IV's best are 47 and 97.
+    assert (scores["overlap"]["duration"], scores["inclusion"]["duration"]) == pytest.approx((0.475, 0.972), abs=0.002)
 
 
 def test_an_undated_note_counts_from_admission():

@@ -31,18 +31,29 @@ To work from pulled outputs without the notes, run `clintime repro --allow-missi
 
 
 def check_layout(root: Path) -> None:
+    """Optional files in the wrong place are refused too, or their tables would stay empty with no word of why."""
+    everything = sorted(root.rglob("*"))
     for folders in ((TRAIN,), TEST_FOLDERS):
         if not any(any((root / folder).glob("*.xml")) for folder in folders):
-            stray = next(
-                (
-                    path
-                    for path in sorted(root.rglob("*"))
-                    if path.suffix == ".gz" or path.name == Path(folders[-1]).name
-                ),
-                None,
-            )
-            found = f" (found {stray} instead)" if stray and stray != root / folders[-1] else ""
+            stray = _stray_notes(root, everything, folders[-1])
+            found = f" (found {stray} instead)" if stray else ""
             raise InputError(root, f"no notes in {folders[-1]}{found}. {LAYOUT}")
+    for path in everything:
+        name = path.name.lower().replace("_", "-")
+        for wanted in (RI_TIMEX, RI_AGREEMENT, RI_2015):
+            if name == wanted.replace("_", "-") and not (root / wanted).exists():
+                raise InputError(path, f"is not read here; move it to {root / wanted}")
+        if path.suffix == ".xml" and root / RI_AGREEMENT in path.parents and path.parents[2] != root / RI_AGREEMENT:
+            raise InputError(path, f"is not read here; it belongs in {root / RI_AGREEMENT}/<batch>/<annotator>/")
+
+
+def _stray_notes(root: Path, everything: list[Path], wanted: str) -> Path | None:
+    """The same folder somewhere else, an archive that is still packed, or XML files where none belong."""
+    known = [root / folder for folder in (TRAIN, *TEST_FOLDERS, RI_TIMEX, RI_AGREEMENT)]
+    strays = [path for path in everything if path.name == Path(wanted).name and path != root / wanted]
+    strays += [path for path in everything if path.suffix in (".gz", ".tgz", ".tar", ".zip")]
+    strays += [path for path in everything if path.suffix == ".xml" and not any(map(path.is_relative_to, known))]
+    return next(iter(strays), None)
 
 
 def read_release(root: Path, repairs: Repairs) -> list[Note]:

@@ -1,6 +1,6 @@
 """The timeline paper's labels in their three folders, and their join to the notes by event id."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -39,6 +39,16 @@ def read_timeline_labels(root: Path, repairs: Repairs) -> TimelineLabels:
     if both := labels.train.keys() & labels.test.keys():
         raise InputError(root, f"note {min(both)} is in both {TRAIN}/ and {TEST_RAW}/")
     return labels
+
+
+def check_joined(notes: Sequence[Note], folder: Path) -> None:
+    for split in ("train", "test"):
+        if not any(event.timing for note in of_split(notes, split) for event in note.events):
+            raise InputError(
+                folder,
+                f"no {split} label fits a dated note. A2_103.tsv belongs to 103.xml and names its events' ids, "
+                "so keep the release's own file names",
+            )
 
 
 def gold_timings(labels: TimelineLabels, note_id: str, convention: Convention) -> dict[str, Timing]:

@@ -49,6 +49,11 @@ def _ours(cell: Cell, collected: Collected) -> tuple[str, str, str]:
         if published is not None or standard is not None:
             source = f"`{corpus}`" + (f"; the paper's needs {cell.needs}" if corpus == "sample" else "")
             return _printed(published, cell), _printed(standard, cell), source
+    parent, _, key = cell.path.rpartition(".")
+    for corpus in _CLOSEST_FIRST:
+        # A precision is undefined when the model never says yes, and no further data would mend that.
+        if key == "precision" and lookup(collected, f"{corpus}.{cell.file}.standard.{parent}.total"):
+            return "", "", f"`{corpus}`; undefined, since the model predicted no such label"
     has_stage = any(cell.file in files for files in collected.values())
     return "", "", f"needs {cell.needs}" + ("" if has_stage else f"; `run` has no stage that gives `{cell.file}`")
 
