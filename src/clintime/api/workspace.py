@@ -1,25 +1,25 @@
 """Workspaces: a git and DVC root with its own copy of the pipeline and its source."""
 
-import configparser
 import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import yaml
 
+from clintime.api import restricted
+from clintime.api.audit import all_objects, find_leaks, passages_in, staged_objects
 from clintime.corpora import i2b2
 from clintime.formats.files import write_text
-from clintime.params.profiles import RESTRICTED, profile_params
+from clintime.params.profiles import profile_params
 from clintime.params.run import RunParams
 from clintime.problems import InputError
 
 _PACKAGE = Path(__file__).parents[1]
 _COPIED = ("dvc.yaml", "requirements.lock", "stages", "data/sample")
 _NOT_COPIED = shutil.ignore_patterns("__pycache__", "template")
-_I2B2 = "data/raw/i2b2"
 _SETTINGS = {
     ".gitignore": "__pycache__/\n/.venv/\n/dvc_plots/\n\n"
     "# `dvc exp run` commits untracked files that are not ignored, so all data is ignored by default.\n"
@@ -54,9 +54,13 @@ def create(folder: Path, profile: str, refresh: bool = False) -> None:
         _run(folder, ["git", "init", "--quiet", "--initial-branch=main"])
         _run(folder, [sys.executable, "-m", "dvc", "init", "--quiet"])
         _run(folder, [sys.executable, "-m", "dvc", "config", "core.analytics", "false"])
+    run = RunParams.load(folder / "params.yaml")
+    if restricted.is_restricted(run):
+        restricted.seal(folder)
+        for notes in restricted.private_corpora(run).values():
+            (folder / notes).mkdir(parents=True, exist_ok=True)
+    if not exists:
         _commit(folder, f"Start a clintime workspace with the {profile} profile")
-    if profile == "paper":
-        (folder / _I2B2).mkdir(parents=True, exist_ok=True)
 
 
 def _check_refresh(folder: Path, profile: str) -> None:
@@ -110,25 +114,54 @@ def _environment() -> dict[str, str]:
     )
 
 
-def repro(start: Path, arguments: Sequence[str]) -> int:
+def _root(start: Path) -> Path:
     root = next((folder for folder in (start, *start.parents) if (folder / ".dvc").is_dir()), None)
     if root is None:
         raise InputError(start, "is not in a workspace; make one with `clintime init FOLDER`")
+    return root
+
+
+def repro(start: Path, arguments: Sequence[str]) -> int:
+    root = _root(start)
     run = RunParams.load(root / "params.yaml")
-    if "i2b2" in run.parse:
-        _check_restricted(root, run)
+    if restricted.is_restricted(run):
+        restricted.check_params(root, run)
+        for change in restricted.seal(root):
+            print(change, file=sys.stderr)
+        restricted.check_settings(root, run)
         if not {"--allow-missing", "--help", "-h"} & set(arguments):
-            # DVC would delete the pulled output before it finds that the notes are missing.
-            i2b2.check_layout(root / run.parse["i2b2"])
+            _check_notes(root, run)
     return subprocess.run([sys.executable, "-m", "dvc", "repro", *arguments], cwd=root, env=_environment()).returncode
 
 
-def _check_restricted(root: Path, run: RunParams) -> None:
-    if run.remote != RESTRICTED:
-        raise InputError(root / "params.yaml", f"run.remote must be {RESTRICTED!r} in a workspace that reads i2b2")
-    config = configparser.ConfigParser(interpolation=None)
-    config.read([root / ".dvc/config", root / ".dvc/config.local"], encoding="utf-8")
-    if config.get("core", "remote", fallback=RESTRICTED) != RESTRICTED:
-        raise InputError(
-            root / ".dvc/config", "a workspace that reads i2b2 has no default remote; run `dvc remote default --unset`"
-        )
+def _check_notes(root: Path, run: RunParams) -> None:
+    """DVC would delete the pulled output before it finds that the notes are missing."""
+    for corpus, folder in restricted.private_corpora(run).items():
+        if corpus == "i2b2":
+            i2b2.check_layout(root / folder)
+        elif not any((root / folder).glob("*")):
+            cause = f"holds no notes; put them there and run `clintime annotate {folder}`"
+            raise InputError(root / folder, f"{cause}, or pass --allow-missing to work from pulled outputs")
+
+
+def audit(start: Path, hook: str | None = None) -> list[str]:
+    """Where git holds note text. A git hook lets work go on in a clone that has no notes to leak."""
+    root = _root(start)
+    run = RunParams.load(root / "params.yaml")
+    corpora = restricted.private_corpora(run)
+    private = passages_in(root / folder for name, raw in corpora.items() for folder in (raw, f"data/parsed/{name}"))
+    if not private:
+        if hook:
+            return []
+        raise InputError(root, "has no private notes to look for; put them in place, or run `dvc pull`")
+    objects = staged_objects(root) if hook == "pre-commit" else all_objects(root)
+    leaks = find_leaks(root, objects, private, _shipped_files())
+    if not leaks and not hook:
+        restricted.check_params(root, run)
+        restricted.check_settings(root, run)
+    return leaks
+
+
+def _shipped_files() -> Iterator[Path]:
+    yield from (template() / "data/sample").rglob("*.note")
+    yield from _PACKAGE.rglob("*.py")

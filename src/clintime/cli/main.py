@@ -6,17 +6,19 @@ from typing import Annotated
 
 import typer
 
-from clintime.cli import agreement, annotate, init, lint, notes_command, repro
+from clintime.cli import agreement, annotate, audit, init, lint, notes_command, query, repro
 from clintime.problems import InputError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(notes_command.dates)
 app.command()(notes_command.timeline)
+app.command()(query.query)
 app.command()(agreement.agreement)
 app.command()(annotate.annotate)
 app.command()(lint.lint)
 app.command()(init.init)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(repro.repro)
+app.command()(audit.audit)
 
 
 def _show_version(wanted: bool) -> None:
