@@ -5,13 +5,24 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from clintime.api.pipeline import Pipeline, load
+    from clintime.api.queries.answers import Answer, Answers
+    from clintime.api.queries.cohort import Query, query
     from clintime.api.result import Result
     from clintime.problems import InputError
 
-__all__ = ["InputError", "Pipeline", "Result", "load"]
+__all__ = ["Answer", "Answers", "InputError", "Pipeline", "Query", "Result", "load", "query"]
 
 # Imported on first use, so that `clintime --help` and the pipeline's stages load only what they need.
-_HOMES = {"InputError": "problems", "Pipeline": "api.pipeline", "Result": "api.result", "load": "api.pipeline"}
+_HOMES = {
+    "Answer": "api.queries.answers",
+    "Answers": "api.queries.answers",
+    "InputError": "problems",
+    "Pipeline": "api.pipeline",
+    "Query": "api.queries.cohort",
+    "Result": "api.result",
+    "load": "api.pipeline",
+    "query": "api.queries.cohort",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -1,0 +1,77 @@
+"""A query's answers as a table, JSONL or CSV, each written as the answers come."""
+
+import csv
+import json
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import IO
+
+from clintime.api.queries.answers import COLUMNS, GAP_COLUMNS, Answer
+from clintime.api.queries.selection import doubts
+from clintime.notes.note import Event
+from clintime.web.wording import length
+
+_ROWS_THAT_SET_WIDTHS = 200
+_LONGEST_TEXT = 40
+
+
+def write_jsonl(answers: Iterable[Answer], stream: IO[str], has_gaps: bool) -> None:
+    stream.writelines(json.dumps(answer.to_record()) + "\n" for answer in answers)
+
+
+def write_csv(answers: Iterable[Answer], stream: IO[str], has_gaps: bool) -> None:
+    columns = [*COLUMNS, *(GAP_COLUMNS if has_gaps else ())]
+    writer = csv.writer(stream)
+    writer.writerow(columns)
+    writer.writerows([_inert(record[name]) for name in columns] for record in map(Answer.to_record, answers))
+
+
+def _inert(cell: object) -> object:
+    """A spreadsheet would run note text that begins like a formula."""
+    if not isinstance(cell, str):
+        return cell
+    text = cell.encode(errors="replace").decode()
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r")) else text
+
+
+def write_table(answers: Iterable[Answer], stream: IO[str], has_gaps: bool) -> None:
+    rows: Iterator[dict[str, str]] = map(_cells, answers)
+    if not (head := list(islice(rows, _ROWS_THAT_SET_WIDTHS))):
+        return
+    widths = {name: max(len(name), *(len(row[name]) for row in head)) for name in head[0]}
+    for row in chain([{name: name for name in widths}], head, rows):
+        stream.write("  ".join(row[name].ljust(width) for name, width in widths.items()).rstrip() + "\n")
+
+
+def _cells(answer: Answer) -> dict[str, str]:
+    note, event, chance = _plain(answer.note), _named(answer.event), f"{answer.probability:.3f}"
+    if not answer.other:
+        return {"note": note, "probability": chance, "event": event}
+    if not (gap := answer.gap):
+        return {"note": note, "probability": chance, "event": event, "other": _named(answer.other)}
+    return {
+        "note": note,
+        "from": event,
+        "to": _named(answer.other),
+        "gap": _signed(gap.median),
+        "90% between": f"{_signed(gap.lower)} and {_signed(gap.upper)}",
+        "P(gap > 0)": chance,
+    }
+
+
+def _named(event: Event) -> str:
+    text = _plain(event.text)
+    text = text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 3] + "..."
+    return f"{text} ({', '.join([_plain(event.id), *doubts(event)])})"
+
+
+def _plain(text: str) -> str:
+    """Note text must not steer the terminal."""
+    return " ".join("".join(character if character.isprintable() else " " for character in text).split())
+
+
+def _signed(minutes: int) -> str:
+    return "-" * (minutes < 0) + length(abs(minutes))
+
+
+WRITERS = {"table": write_table, "jsonl": write_jsonl, "csv": write_csv}

@@ -1,0 +1,123 @@
+"""`clintime query`"""
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from clintime.problems import InputError
+
+if TYPE_CHECKING:
+    from clintime.api.queries.answers import Answers, Tally
+    from clintime.api.queries.cohort import Query
+
+
+class Question(StrEnum):
+    STARTED = "started"
+    ENDED = "ended"
+    ONGOING = "ongoing"
+    BEFORE = "before"
+    AFTER = "after"
+    GAP = "gap"
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    JSONL = "jsonl"
+    CSV = "csv"
+
+
+_EXTENSIONS = {".txt": Format.TABLE, ".jsonl": Format.JSONL, ".ndjson": Format.JSONL, ".json": Format.JSONL}
+_EXTENSIONS[".csv"] = Format.CSV
+_ABOUT_ONE_EVENT = (Question.STARTED, Question.ENDED, Question.ONGOING)
+
+
+def query(
+    timelines: Annotated[Path, typer.Argument(help="Saved timelines: JSONL, Parquet, a folder of them, or `-`.")],
+    event: Annotated[
+        str, typer.Argument(help="Words, an id (E3), a type (type:PROBLEM) or `surgery`. Join alternatives with |.")
+    ],
+    question: Annotated[Question, typer.Argument(case_sensitive=False, help="What to ask of the event.")],
+    other: Annotated[str | None, typer.Argument(help="The second event of before, after and gap.")] = None,
+    at: Annotated[
+        str | None,
+        typer.Option("--at", "--by", help="2019-12-31, 2019-12-31T18:00, +48h from admission, or discharge+2w."),
+    ] = None,
+    since: Annotated[str | None, typer.Option(help="With --at: ask about the period from this time.")] = None,
+    within: Annotated[str | None, typer.Option(help="For before and after: at most so far apart, such as 48h.")] = None,
+    above: Annotated[float | None, typer.Option(help="Only answers with a probability above this.")] = None,
+    every: Annotated[bool, typer.Option("--every", help="Each matching event or pair, not one a note.")] = False,
+    include: Annotated[
+        list[str] | None, typer.Option(help="Also count events that are negated, possible, hypothetical, planned; all.")
+    ] = None,
+    coverage: Annotated[
+        float | None, typer.Option(help="The share of a time's mass between its bounds. By default the paper's 0.68.")
+    ] = None,
+    output_format: Annotated[
+        Format | None, typer.Option("--format", help="By default a table on a terminal, and JSONL otherwise.")
+    ] = None,
+    output: Annotated[Path | None, typer.Option("-o", "--output", help="Write here.")] = None,
+) -> None:
+    """Ask saved timelines a probabilistic question.
+
+    clintime query cohort.jsonl fever after surgery --within 48h --above 0.8
+
+    clintime query note.jsonl heparin ongoing --at 2019-12-31T18:00
+    """
+    from clintime.api.queries.cohort import query as prepare
+    from clintime.cli.answer_formats import WRITERS
+    from clintime.cli.destinations import text_output
+    from clintime.cli.reporting import say
+
+    chosen = output_format or _format_of(output)
+    timeline_query = prepare(timelines, include=include or (), coverage=coverage)
+    answers = _ask(timeline_query, event, question, other, at, since, within)
+    answers = answers.every() if every else answers
+    answers = answers if above is None else answers.above(above)
+    with text_output(output, [timelines]) as stream:
+        WRITERS[chosen](answers.run(lambda cause: say(f"error: {cause}")), stream, question is Question.GAP)
+        stream.flush()
+        for kind, count in answers.tally.remarks.items():
+            say(f"warning: {kind}: {count:,}")
+        if answers.tally.failed + answers.tally.unanswerable == answers.tally.notes:
+            raise InputError(timelines, "no note could be asked" if answers.tally.notes else "holds no timelines")
+    say(_summary(answers.tally, other is not None, above))
+    raise typer.Exit(int(answers.tally.failed > 0))
+
+
+def _format_of(output: Path | None) -> Format:
+    if output is None:
+        return Format.TABLE if sys.stdout.isatty() else Format.JSONL
+    if output.suffix.lower() not in _EXTENSIONS:
+        raise InputError(output, "the extension does not name a format; use .jsonl, .csv or .txt, or --format")
+    return _EXTENSIONS[output.suffix.lower()]
+
+
+def _ask(
+    timelines: "Query",
+    event: str,
+    question: Question,
+    other: str | None,
+    at: str | None,
+    since: str | None,
+    within: str | None,
+) -> "Answers":
+    if question in _ABOUT_ONE_EVENT:
+        if at is None or other is not None or within is not None:
+            raise InputError(question, f"takes one event and a time: fever {question} --at +2d")
+        about_one = {"started": timelines.started, "ended": timelines.ended, "ongoing": timelines.ongoing}
+        return about_one[question](event, at, since=since)  # type: ignore[no-any-return, operator]
+    if other is None or at is not None or since is not None:
+        raise InputError(question, f"takes two events and no time: fever {question} surgery")
+    if question is not Question.GAP:
+        return (timelines.before if question is Question.BEFORE else timelines.after)(event, other, within=within)
+    if within is not None:
+        raise InputError("--within", "is for before and after")
+    return timelines.gap(event, other)
+
+
+def _summary(tally: "Tally", is_of_two: bool, above: float | None) -> str:
+    line = f"notes: {tally.notes:,} read, {tally.matched:,} with {'both events' if is_of_two else 'the event'}"
+    return line if above is None else f"{line}, {tally.answered:,} above {above:g}"
