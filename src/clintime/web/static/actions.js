@@ -13,6 +13,7 @@ function movedWords(before, after) {
 async function send(route, edit) {
   previews++;
   const answer = await call(`/notes/${number}/${route}`, { revision: note.revision, edit });
+  if (!answer.ok) waitingKeys.length = 0; // They were typed for the next mention, and unaware of this failure.
   if (answer.ok) {
     fill(saving, `Saved${movedWords(note, answer.content)}`);
     isDirty = false;
