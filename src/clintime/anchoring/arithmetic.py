@@ -1,8 +1,10 @@
 """The value of a symbolic form, given the date of its anchor."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date
+from functools import lru_cache
 
 from clintime.anchoring.operations import Operation
 from clintime.anchoring.tense import Tense
@@ -10,7 +12,7 @@ from clintime.expressions.forms import Reference, When
 from clintime.expressions.holidays import holiday_date
 from clintime.params.dates import DatesParams
 from clintime.time.amount import SAME_DAY, Amount, Unit
-from clintime.time.minutes import DAY, add_months, to_datetime
+from clintime.time.minutes import DAY, NOON, midnight
 from clintime.time.moment import Moment, Precision
 
 _CENTURY_PIVOT = 50
@@ -35,6 +37,14 @@ class Setting:
     """The count only says what the anchor's day is: a progress note's "POD 4"."""
     next_day: bool = False
     """A clock time has crossed midnight since its anchor."""
+
+
+def order(one: Moment, other: Moment) -> int:
+    """`Moment.order`, without writing out two days to compare them."""
+    if one.precision < Precision.DAY or other.precision < Precision.DAY:
+        return one.order(other)
+    gap = one.point // DAY - other.point // DAY
+    return (gap > 0) - (gap < 0)
 
 
 def full_year(year: int, latest: int | None) -> int:
@@ -109,7 +119,7 @@ def _completed(when: When, anchor: Moment, setting: Setting) -> Moment | None:
         and (when.day is None or anchor.precision is Precision.YEAR)
     ):
         return None
-    candidates = list(_candidates(when, anchor))
+    candidates = _candidates(when, anchor)
     if not candidates:
         raise ImpossibleDateError
     if when.month is None and when.day is not None:
@@ -120,44 +130,68 @@ def _completed(when: When, anchor: Moment, setting: Setting) -> Moment | None:
         nearest = min(beyond, key=lambda moment: abs(moment.point - anchor.point), default=None)
         # "A week on Tuesday" goes on from the Tuesday.
         return nearest.shifted(when.offset) if nearest and when.offset else nearest
-    return min(candidates, key=lambda moment: (_cost(moment, anchor, when, setting), moment.point))
+    return _cheapest(candidates, anchor, when, setting)
 
 
 def _side(moment: Moment, anchor: Moment, when: When) -> int:
     if when.is_season:
         gap = moment.point - anchor.point
         return 0 if abs(gap) < 45 * DAY else 1 if gap > 0 else -1
-    return moment.order(anchor)
+    return order(moment, anchor)
 
 
-def _candidates(when: When, anchor: Moment) -> Iterator[Moment]:
-    if when.month is None and when.holiday is None and when.day is None:
-        days = (anchor.day.shifted(Amount(shift, Unit.DAY)) for shift in range(-7, 8))
-        yield from (day for day in days if day.datetime.weekday() == when.weekday)
-        return
+def _candidates(when: When, anchor: Moment) -> Sequence[Moment]:
+    if when.month is not None or when.holiday is not None:
+        return _in_nearby_years(when.month, when.day, when.holiday, when.is_season, anchor.datetime.year)
+    if when.day is not None:
+        today = anchor.datetime
+        return _in_nearby_months(when.day, 12 * today.year + today.month - 1)
+    today = anchor.datetime
+    shifts = [shift for shift in range(-7, 8) if (today.weekday() + shift) % 7 == when.weekday]
+    if not date.min.toordinal() + 7 <= today.toordinal() <= date.max.toordinal() - 7:
+        raise ImpossibleDateError
+    return [Moment(midnight(anchor.point) + shift * DAY + NOON, Precision.DAY) for shift in shifts]
+
+
+@lru_cache(maxsize=1024)
+def _in_nearby_years(
+    month: int | None, day: int | None, holiday: str | None, is_season: bool, year: int
+) -> Sequence[Moment]:
+    found = []
     for step in (-1, 0, 1):
         with suppress(ValueError):
-            if when.month is None and when.holiday is None:
-                month = to_datetime(add_months(anchor.point, step))
-                yield Moment.of(month.year, month.month, when.day)
-            else:
-                yield _in_year(when, anchor.datetime.year + step)
+            found.append(_in_year(When(month=month, day=day, holiday=holiday, is_season=is_season), year + step))
+    return found
 
 
-def _cost(moment: Moment, anchor: Moment, when: When, setting: Setting) -> float:
-    first, last = Moment(moment.point, max(moment.precision, Precision.MONTH)).day.interval
-    opens, closes = (
-        anchor.day.interval[0],
-        max(anchor.day.interval[1], setting.until.day.interval[1] if setting.until else 0),
-    )
+@lru_cache(maxsize=1024)
+def _in_nearby_months(day: int, months_since_year_0: int) -> Sequence[Moment]:
+    found = []
+    for step in (-1, 0, 1):
+        year, month = divmod(months_since_year_0 + step, 12)
+        with suppress(ValueError):
+            found.append(Moment.of(year, month + 1, day))
+    return found
+
+
+def _cheapest(candidates: Sequence[Moment], anchor: Moment, when: When, setting: Setting) -> Moment:
+    opens, closes = _whole_days(anchor.point, anchor.precision)
+    closes = max(closes, _whole_days(setting.until.point, setting.until.precision)[1] if setting.until else 0)
     early, late = _COSTS[setting.tense]
     is_only_a_weekday = when.month is None and when.day is None and when.holiday is None
-    if (
-        is_only_a_weekday
-        and moment.order(anchor) == 0
-        and (setting.after or (setting.tense is not Tense.NEUTRAL and not setting.until))
-    ):
-        # Nobody calls today "Tuesday".
-        return 8.0 * DAY
-    # Among days of the stay, the story reaches the first one first.
-    return early * max(opens - last, 0) + late * max(first - closes, 0)
+    # Nobody calls today "Tuesday".
+    is_another_day = is_only_a_weekday and (setting.after or (setting.tense is not Tense.NEUTRAL and not setting.until))
+
+    def cost(moment: Moment) -> tuple[float, int]:
+        first, last = _whole_days(moment.point, max(moment.precision, Precision.MONTH))
+        if is_another_day and first == opens:
+            return 8.0 * DAY, moment.point
+        # Among days of the stay, the story reaches the first one first.
+        return early * max(opens - last, 0) + late * max(first - closes, 0), moment.point
+
+    return min(candidates, key=cost)
+
+
+@lru_cache(maxsize=1024)
+def _whole_days(point: int, precision: Precision) -> tuple[int, int]:
+    return Moment(point, precision).day.interval

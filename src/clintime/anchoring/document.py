@@ -75,8 +75,13 @@ class Document:
         self.presentation = landmarks.presentation(layout, expressions, min(self.arrivals.values(), default=None))
         if outline:
             self._settle_roles_of_a_case()
-        self._starts = [expression.span[0] for expression in expressions]
+        self._point_indices = list(self.points)
+        self._point_starts = [expressions[index].span[0] for index in self.points]
+        self._operation_starts = [operation.span[0] for operation in self.operations]
         self._tenses: dict[int, Tense] = {}
+        self._places: dict[re.Pattern[str], list[Span]] = {}
+        self.own_dates: dict[Operation, int | None] = {}
+        """What `operation_rules.own_date` has worked out so far."""
         if BIRTH in self.roles and self.is_newborn and not self.states(WRITTEN) and ADMISSION not in given:
             # A baby who never left the hospital was admitted at birth.
             self.roles.setdefault(ADMISSION, self.roles[BIRTH])
@@ -111,15 +116,20 @@ class Document:
         return self._tenses[index]
 
     def points_between(self, start: int, end: int) -> list[int]:
-        indices = range(bisect_left(self._starts, start), bisect_left(self._starts, end))
-        return [index for index in indices if index in self.points]
+        return self._point_indices[bisect_left(self._point_starts, start) : bisect_left(self._point_starts, end)]
 
     def points_in_sentence(self, offset: int) -> list[int]:
         return self.points_between(*self.layout.sentence(offset))
 
     def operations_between(self, start: int, end: int) -> list[Operation]:
-        first, last = (bisect_left(self.operations, offset, key=lambda found: found.span[0]) for offset in (start, end))
-        return self.operations[first:last]
+        return self.operations[bisect_left(self._operation_starts, start) : bisect_left(self._operation_starts, end)]
+
+    def places(self, pattern: re.Pattern[str], start: int, end: int) -> list[Span]:
+        """The pattern's matches in this stretch. The note is searched once, however often this is asked."""
+        if (spans := self._places.get(pattern)) is None:
+            spans = self._places[pattern] = [found.span() for found in pattern.finditer(self.layout.folded)]
+        inside = spans[bisect_left(spans, (start,)) : bisect_left(spans, (end,))]
+        return inside[:-1] if inside and inside[-1][1] > end else inside
 
     def states(self, role: str) -> bool:
         return role in self.roles or role in self.given or (role == ADMISSION and self.todays_count is not None)

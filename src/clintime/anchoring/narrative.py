@@ -2,6 +2,7 @@
 
 import re
 
+from clintime.anchoring.arithmetic import order
 from clintime.anchoring.document import SHORT_NOTE, Anchor, Document
 from clintime.anchoring.resolution import Resolution
 from clintime.anchoring.tense import Tense
@@ -11,7 +12,8 @@ from clintime.notes.note import ADMISSION, BIRTH, DISCHARGE, WRITTEN
 from clintime.time.minutes import DAY
 
 ARRIVES = re.compile(
-    r"(?<!prior to )(?<!before )\b(?:admitted|(?:on|at|upon|after|following) (?:admission|arrival|presentation)"
+    r"\b(?=[abcfiopru])(?<!prior to )(?<!before )"
+    r"(?:admitted|(?:on|at|upon|after|following) (?:admission|arrival|presentation)"
     r"|presented|presents"
     r"|arrived|brought (?:in|to|her|him)|came (?:in|to)|reached|in (?:the |our )?(?:ed|er|a&e|emergency))\b"
     r"(?![^.]{0,30}\b(?:outside|another|local|county|community|osh|referring)\b)"
@@ -66,7 +68,7 @@ def in_stay(resolution: Resolution, node: Anchor) -> bool | None:
     if not moment or not first:
         return None
     last = resolution.moment(DISCHARGE) or resolution.moment(WRITTEN)
-    return moment.has_day and moment.order(first) >= 0 and (not last or moment.order(last) <= 0)
+    return moment.has_day and order(moment, first) >= 0 and (not last or order(moment, last) <= 0)
 
 
 def earlier_dates(resolution: Resolution, offset: int) -> list[int]:
@@ -145,19 +147,16 @@ def _is_an_aside(resolution: Resolution, index: int, offset: int, needs_a_day: b
 
 def _last_landmark(resolution: Resolution, start: int, end: int) -> Anchor | None:
     document = resolution.document
-    folded = document.layout.folded
     marks: list[tuple[int, Anchor]] = [
-        (found.start(), first_day(document)) for found in ARRIVES.finditer(folded, start, end)
+        (place, first_day(document)) for place, _ in document.places(ARRIVES, start, end)[-1:]
     ]
     if document.is_summary and not document.is_history(end):
-        marks += [
-            (found.start(), DISCHARGE) for found in LEAVES.finditer(folded, start, document.layout.sentence(end)[0])
-        ]
+        marks += [(place, DISCHARGE) for place, _ in document.places(LEAVES, start, document.layout.sentence(end)[0])]
     marks += [
         (found.span[0], found)
         for found in document.operations_between(start, end)
         if found.happens and found in resolution.choices
     ]
     if document.is_newborn and BIRTH in document.roles:
-        marks += [(found.end(), document.roles[BIRTH]) for found in BORN.finditer(folded, start, end)]
+        marks += [(place, document.roles[BIRTH]) for _, place in document.places(BORN, start, end)]
     return max(marks, key=lambda mark: mark[0])[1] if marks else None

@@ -9,9 +9,10 @@ from clintime.notes.note import ADMISSION, DISCHARGE
 _BETWEEN_CELLS = re.compile(r"\s*[|\t]\s*| {2,}")
 _RULER = re.compile(r"[\s|:+=_-]*")
 _BOTH_ENDS = re.compile(
-    r"(?P<first>[a-z .]+?)\s*(?:/|&|-|\band\b|\bto\b)\s*(?P<second>(?:d/c|[a-z .])+?)\s*:\s*"
+    r"(?<![a-z .])(?P<first>[a-z .]+?)\s*(?:/|&|-|\band\b|\bto\b)\s*(?P<second>(?:d/c|[a-z .])+?)\s*:\s*"
     r"(?P<first_date>(?:[a-z]{3,9}\.? )*\d[\w/., -]{2,22}?\s*(?:[,/>-]|to|through|and)\s*)?$"
 )
+_JOINS_LABELS = re.compile(r"(?:[/&-]|\band\b|\bto\b)\s*(?:d/c|[a-z .])+\s*:")
 _REACH, _LONGEST_HEADING = 400, 4
 
 
@@ -22,7 +23,7 @@ def distant_role(layout: Layout, start: int) -> str | None:
 
 def _shared_label(line: str) -> str | None:
     """As in "Admit/Discharge: 3/1/20 - 3/9/20"."""
-    found = _BOTH_ENDS.search(line)
+    found = _BOTH_ENDS.search(line) if ":" in line and _JOINS_LABELS.search(line) else None
     if not found or ADMISSION not in _cued(found["first"]) or DISCHARGE not in _cued(found["second"]):
         return None
     return DISCHARGE if found["first_date"] else ADMISSION

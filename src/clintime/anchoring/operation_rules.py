@@ -37,6 +37,12 @@ def operations_before(document: Document, offset: int) -> list[Operation]:
 
 def own_date(document: Document, operation: Operation) -> int | None:
     """The date in the operation's own sentence, other than one that counts from it."""
+    if operation not in document.own_dates:
+        document.own_dates[operation] = _nearest_date(document, operation)
+    return document.own_dates[operation]
+
+
+def _nearest_date(document: Document, operation: Operation) -> int | None:
     start, end = operation.span
 
     def distance(index: int) -> int:

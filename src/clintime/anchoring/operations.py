@@ -7,12 +7,18 @@ from clintime.expressions.rule import compiled
 from clintime.notes.layout import Layout, Phase
 from clintime.notes.note import Span
 
+
+def _ending_in(suffixes: str) -> str:
+    """A word with one of these endings, found without backtracking through every other word."""
+    return "[a-z]{6,32}+(?:" + "|".join(f"(?<=[a-z]{{2}}{suffix})" for suffix in suffixes.split()) + ")"
+
+
 _DELIVERY = (
     r"ca?esare?an(?: section| delivery)?|c-?~section|lscs|(?:vaginal|forceps|vacuum|ventouse) (?:delivery|birth)"
     r"|n?svd|delivered|delivery|born|birth"
 )
 _SURGERY = (
-    r"(?!anatomy|phlebotomy)[a-z]{2,24}(?:ectomy|ectomies|otomy|ostomy|plasty|pexy|rrhaphy|desis)|cabg|[amt]a?vr"
+    rf"(?!anatomy|phlebotomy){_ending_in('ectomy ectomies otomy ostomy plasty pexy rrhaphy desis')}|cabg|[amt]a?vr"
     r"|orif|t[hk][ar]|turp|t?evar|ex-?~lap|lap (?:chole|appy)"
     r"|bypass|(?:valve|hip|knee|root|joint|shoulder) replacement|transplant(?:ation|ed)?|resect(?:ion|ed)"
     r"|repair(?:ed)?|fixation|fusion|amputation|debridement|washout"
@@ -27,10 +33,10 @@ _SURGERY = (
 )
 _PROCEDURE = (
     r"procedure|ercp|pci|ablation|emboli[sz]ation|coiling|catheteri[sz]ation|stenting|drainage"
-    r"|implant(?:ation|ed)?|filter|coiled|exchange|cardioversion|induction|bronchoscopy|[a-z]+centesis|shunt"
+    rf"|implant(?:ation|ed)?|filter|coiled|exchange|cardioversion|induction|bronchoscopy|{_ending_in('centesis')}|shunt"
     r"|pacemaker|insertion|placement|tips|infus(?:ion|ed)"
 )
-_MENTION = compiled(rf"\b(?:(?P<delivery>{_DELIVERY})|(?P<surgery>{_SURGERY})|(?P<procedure>{_PROCEDURE}))\b")
+_MENTION = compiled(rf"\b(?=[a-z])(?:(?P<delivery>{_DELIVERY})|(?P<surgery>{_SURGERY})|(?P<procedure>{_PROCEDURE}))\b")
 _HAPPENS = re.compile(
     r"\b(?:underwent|undergo(?:ne|ing)?|performed|undertaken|done|carried out|taken|took|brought|went|returned|back to"
     r"|to (?:the )?(?:or|theatre)|had an?|required|proceeded"
@@ -52,7 +58,7 @@ _AGAIN = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Operation:
     span: Span
     kind: str

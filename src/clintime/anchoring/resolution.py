@@ -45,7 +45,7 @@ class Resolution:
         self.document = document
         self.choices: dict[Node, Choice] = {}
         self.impossible: set[Node] = set()
-        self._moments: dict[Node, Moment] = {}
+        self._moments: dict[Node | None, Moment] = {}
         self._elapsed: dict[Node, int] = {}
         self._asked: set[Node] = set()
         self._anchors: set[Node] = set()
@@ -56,8 +56,8 @@ class Resolution:
 
     def moment(self, node: Anchor | None) -> Moment | None:
         if isinstance(node, str):
-            return self._given.get(node) or self.moment(self.document.roles.get(node))
-        return None if node is None else self._moments.get(node)
+            return self._given.get(node) or self._moments.get(self.document.roles.get(node))
+        return self._moments.get(node)
 
     def elapsed(self, node: Anchor) -> int | None:
         """Roughly how many minutes after the admission it lies, with or without a calendar."""
@@ -66,13 +66,18 @@ class Resolution:
             return moment.day.point - admitted.day.point if moment.order(admitted) else 0
         return (0 if node != DISCHARGE else DAY) if isinstance(node, str) else self._elapsed.get(node)
 
-    def run(self, choose: Chooser) -> "Resolution":
+    def run(self, choose: Chooser, skips_idle_operations: bool = False) -> "Resolution":
+        """An operation is idle when no expression counts from it, and none is left that could."""
         document = self.document
         order: list[tuple[int, Node]] = [(document.span(index)[0], index) for index in document.points]
         # An operation takes its date from its sentence, so it comes after that sentence's dates.
         order += [(document.layout.sentence(operation.span[0])[1] - 1, operation) for operation in document.operations]
-        for _, node in sorted(order, key=lambda entry: entry[0]):
-            self._ask(node, choose, _LONGEST_LOOK_AHEAD)
+        last = max(
+            (document.span(index)[0] for index, when in document.points.items() if not when.is_absolute), default=-1
+        )
+        for place, node in sorted(order, key=lambda entry: entry[0]):
+            if not skips_idle_operations or place <= last or node in self._anchors:
+                self._ask(node, choose, _LONGEST_LOOK_AHEAD)
         for _ in range(_LONGEST_WAIT):
             # Some wait for a date that comes later in the text, such as "discharged on POD 5".
             for node, choice in self.choices.items():

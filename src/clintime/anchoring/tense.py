@@ -1,13 +1,13 @@
 """Whether the words around a mention look back or ahead."""
 
 import re
-from enum import Enum
+from enum import StrEnum
 
 from clintime.notes.layout import Layout, Phase
 from clintime.notes.note import Span
 
 
-class Tense(Enum):
+class Tense(StrEnum):
     PAST = "past"
     NEUTRAL = "neutral"
     FUTURE = "future"

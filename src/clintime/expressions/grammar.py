@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 
 from clintime.expressions.forms import Expression, NotATime
 from clintime.expressions.joining import join
-from clintime.expressions.rule import Rule, Style, compiled
+from clintime.expressions.openings import Scanner
+from clintime.expressions.rule import Rule, Style
 from clintime.expressions.rules import (
     amounts,
     clock_times,
@@ -24,13 +26,14 @@ RULES = [
 ]
 """Between matches of equal length, the earlier rule wins."""
 
-_BY_PATTERN: dict[str, list[tuple[int, Rule]]] = defaultdict(list)
-for _priority, _rule in enumerate(RULES):
-    _BY_PATTERN[_rule.pattern].append((_priority, _rule))
 
-# An expression starts and ends with a word, but for the x of "x3 days".
-_WORD_START = r"(?:(?<![a-z0-9])|(?<=\bx)(?=\d))"
-_WORD_END = r"(?:(?<![a-z0-9])|(?![a-z0-9]))"
+@cache
+def _scanner() -> tuple[Scanner, list[list[tuple[int, Rule]]]]:
+    """With the rules that share each of its patterns."""
+    by_pattern: dict[str, list[tuple[int, Rule]]] = defaultdict(list)
+    for priority, rule in enumerate(RULES):
+        by_pattern[rule.pattern].append((priority, rule))
+    return Scanner(list(by_pattern)), list(by_pattern.values())
 
 
 def find_expressions(layout: Layout, style: Style) -> list[Expression]:
@@ -52,9 +55,9 @@ def _longest_first(candidate: tuple[int, Expression]) -> tuple[int, int, int]:
 
 
 def candidates(layout: Layout, style: Style) -> Iterator[tuple[int, Expression]]:
-    for pattern, rules in _BY_PATTERN.items():
-        for match in compiled(f"{_WORD_START}(?:{pattern}){_WORD_END}").finditer(layout.folded):
-            for priority, rule in rules:
-                if expression := rule.apply(match, layout, style):
-                    yield priority, expression
-                    break
+    scanner, rules = _scanner()
+    for number, match in scanner.scan(layout.folded):
+        for priority, rule in rules[number]:
+            if expression := rule.apply(match, layout, style):
+                yield priority, expression
+                break

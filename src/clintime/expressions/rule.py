@@ -17,19 +17,33 @@ CONTEXT = 64
 """How many characters a rule can see before its match."""
 
 
+def expanded(pattern: str) -> str:
+    return pattern.replace(" ", r"\s{1,12}").replace("~", r"\s{0,4}")
+
+
 @cache
 def compiled(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern.replace(" ", r"\s{1,12}").replace("~", r"\s{0,4}"))
+    return re.compile(expanded(pattern))
 
 
 def ends_with(text: str, position: int, pattern: str) -> re.Match[str] | None:
     """Whether the pattern, starting at a word, runs up to this position."""
-    return compiled(rf"(?:(?<![a-z])|(?![a-z]))(?:{pattern})~$").search(text, max(position - CONTEXT, 0), position)
+    return _as_ending(pattern).search(text, position - CONTEXT, position)
 
 
 def starts_with(text: str, position: int, pattern: str) -> re.Match[str] | None:
     """Whether the pattern follows this position and ends with a word."""
-    return compiled(rf"~(?:{pattern})(?:(?<![a-z])|(?![a-z]))").match(text, position)
+    return _as_opening(pattern).match(text, position)
+
+
+@cache
+def _as_ending(pattern: str) -> re.Pattern[str]:
+    return compiled(rf"(?<![a-z](?=[a-z]))(?:{pattern})~$")
+
+
+@cache
+def _as_opening(pattern: str) -> re.Pattern[str]:
+    return compiled(rf"~(?:{pattern})(?:(?<![a-z])|(?![a-z]))")
 
 
 @dataclass(frozen=True)
@@ -41,7 +55,7 @@ class Style:
     has_military_time: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Hit:
     """A match with its surroundings. Indexing finds a named group in any of the rule's patterns."""
 
@@ -50,7 +64,10 @@ class Hit:
     matches: tuple[re.Match[str], ...]
 
     def __getitem__(self, group: str) -> str:
-        return next((match[group] for match in self.matches if group in match.re.groupindex and match[group]), "")
+        for match in self.matches:
+            if group in match.re.groupindex and (words := match[group]):
+                return words
+        return ""
 
     @property
     def text(self) -> str:

@@ -5,18 +5,22 @@ import re
 from clintime.expressions.forms import DateOrder
 from clintime.expressions.rule import Style
 
-_FULL_DATE = re.compile(r"(?<![\d./-])(\d\d?) ?([/.-]) ?(\d\d?) ?\2 ?(?:\d{4}|\d\d)(?![./-]?\d)")
+# Each opens with a digit, and only then looks behind, since a search skips quickly to its first character.
+_FULL_DATE = re.compile(r"(\d(?<![\d./-].)\d?) ?([/.-]) ?(\d\d?) ?\2 ?(?:\d{4}|\d\d)(?![./-]?\d)")
 _YEARLESS_DATE = re.compile(r"\b(?:on|since|until) (\d\d?)(/)(\d\d?)(?![./]?\d)")
-_MILITARY_TIME = re.compile(r"(?<![\d./-])(?:0\d|(?<=at )1[0-8]|(?<=at )2[1-3])[0-5]\d(?![\d./-]\d|\d)")
-_DAY_THEN_MONTH = re.compile(r"\b\d\d?(?:st|nd|rd|th)? (?:jan|feb|march|apr|june|july|aug|sep|oct|nov|dec)")
-_BRITISH = re.compile(
-    r"\b(?:tds|qds|bd|nocte|mane|gp|nhs|a&e|ttos?|theatre|paracetamol|oedema|haem(?=[ao])|paed|anaes|caesarean)|\d/52\b"
-)
+_MILITARY_TIME = re.compile(r"[012](?<![\d./-].)(?:(?<=0)\d|(?<=at 1)[0-8]|(?<=at 2)[1-3])[0-5]\d(?![\d./-]\d|\d)")
+_DAY_THEN_MONTH = re.compile(r"\d(?<!\w.)\d?(?:st|nd|rd|th)? (?:jan|feb|march|apr|june|july|aug|sep|oct|nov|dec)")
+_BRITISH_WORDS = "tds qds bd nocte mane gp nhs a&e tto theatre paracetamol oedema paed anaes caesarean"
+_BRITISH = [
+    *(re.compile(rf"{word}(?<!\w{word})") for word in _BRITISH_WORDS.split()),
+    re.compile(r"haem(?<!\whaem)[ao]"),
+    re.compile(r"/52(?<=\d/52)\b"),
+]
 
 
 def style_of(folded: str, order: DateOrder | None) -> tuple[Style, bool]:
     """The note's style, and whether its date order is certain."""
-    is_british = len({word.lstrip("0123456789") for word in _BRITISH.findall(folded)}) >= 2
+    is_british = sum(bool(sign.search(folded)) for sign in _BRITISH) >= 2
     is_british = is_british or len(_DAY_THEN_MONTH.findall(folded)) >= 2
     order = order or _stated_order(folded, _FULL_DATE) or _stated_order(folded, _YEARLESS_DATE)
     settled: DateOrder = order or ("dmy" if is_british else "mdy")

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from dataclasses import dataclass
 from enum import Enum
+from functools import lru_cache
 
 from clintime.notes.folding import BREAK, fold
 from clintime.notes.note import Span
@@ -43,10 +44,11 @@ _TITLES = {
 }
 _PHASES = {phase: re.compile(pattern) for phase, pattern in _TITLES.items()}
 _TITLE = re.compile(
-    rf"(?:^|(?<=[{BREAK}\n])|(?<=\. ))[ #*]{{0,8}}(?P<title>[a-z][a-z /&'-]{{1,48}}?) {{0,3}}"
+    rf"[ #*]{{0,8}}(?=[a-z /&'-]{{2,52}}+[:{BREAK}\n])(?P<title>[a-z][a-z /&'-]{{1,48}}?) {{0,3}}"
     rf"(?::|(?P<alone>(?=[{BREAK}\n])))"
 )
-_SENTENCE_END = re.compile(rf"(?<!\.)[.!?](?=[\s{BREAK}])|{BREAK}")
+_BEFORE_A_TITLE = re.compile(rf"[{BREAK}\n.](?:(?<!\.)| )")
+_SENTENCE_END = re.compile(rf"[.!?{BREAK}](?:(?<={BREAK})|(?<!\..)(?=[\s{BREAK}]))")
 _ABBREVIATION = re.compile(
     r"(?:\b(?:dr|mrs?|ms|st|vs|no|approx|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|e\.g|i\.e|q|p\.o|i\.v)"
     r"|^\s*\d{1,2} ?)$"
@@ -72,25 +74,25 @@ class Layout:
         self.folded = fold(text)
         self.sections = _sections(self.folded)
         self._sentence_starts = _sentence_starts(text, self.folded)
+        self._sentences = list(zip(self._sentence_starts, [*self._sentence_starts[1:], len(text)], strict=True))
+        self._section_starts = [section.start for section in self.sections]
         self._paragraph_starts = [0, *(gap.end() for gap in _PARAGRAPH.finditer(self.folded))]
 
     @property
     def sentences(self) -> list[Span]:
-        return list(zip(self._sentence_starts, [*self._sentence_starts[1:], len(self.text)], strict=True))
+        return list(self._sentences)
 
     def sentence_number(self, offset: int) -> int:
         return bisect_right(self._sentence_starts, offset) - 1
 
     def sentence(self, offset: int) -> Span:
-        following = self.sentence_number(offset) + 1
-        end = self._sentence_starts[following] if following < len(self._sentence_starts) else len(self.text)
-        return self._sentence_starts[following - 1], end
+        return self._sentences[bisect_right(self._sentence_starts, offset) - 1]
 
     def paragraph_number(self, offset: int) -> int:
         return bisect_right(self._paragraph_starts, offset) - 1
 
     def section(self, offset: int) -> Section:
-        return self.sections[bisect_right(self.sections, offset, key=lambda section: section.start) - 1]
+        return self.sections[bisect_right(self._section_starts, offset) - 1]
 
     def words_before(self, offset: int) -> str:
         """The folded sentence up to here."""
@@ -105,7 +107,8 @@ class Layout:
 
 def _sections(folded: str) -> list[Section]:
     sections = [Section(0, Phase.OPENING)]
-    for match in _TITLE.finditer(folded):
+    starts = (0, *(gap.end() for gap in _BEFORE_A_TITLE.finditer(folded)))
+    for match in filter(None, (_TITLE.match(folded, start) for start in starts)):
         title = match["title"]
         if len(title.split()) > (6 if match["alone"] is None else 5):
             continue
@@ -118,18 +121,26 @@ def _sections(folded: str) -> list[Section]:
             continue
         if match.start() < 3 * _TITLE_LINES and _A_DATE.match(folded, match.end()):
             continue  # "Hospital stay: 5/24/2019" is a field.
-        phase = next((phase for phase, pattern in _PHASES.items() if pattern.search(title)), None)
-        if phase and phase is not sections[-1].phase and not re.search(_NO_SECTION, title):
+        phase = _phase_of(title)
+        if phase and phase is not sections[-1].phase:
             sections.append(Section(match.start(), phase))
     return sections
+
+
+@lru_cache(maxsize=2048)
+def _phase_of(title: str) -> Phase | None:
+    phase = next((phase for phase, pattern in _PHASES.items() if pattern.search(title)), None)
+    return None if phase is None or re.search(_NO_SECTION, title) else phase
 
 
 def _sentence_starts(text: str, folded: str) -> list[int]:
     starts = [0]
     for end in _SENTENCE_END.finditer(folded):
-        _cut_long_sentence(starts, folded, end.start())
+        if end.start() - starts[-1] > _LONGEST_SENTENCE:
+            _cut_long_sentence(starts, folded, end.start())
         so_far = folded[starts[-1] : end.start()]
-        if end[0] == ".":
+        # No abbreviation has seven letters.
+        if end[0] == "." and not (len(so_far) > 7 and so_far[-7:].isalpha()):
             following = text[end.end() : end.end() + 8].lstrip()[:2]
             starts_anew = following[:1].isupper() and not following.isupper()
             if _ABBREVIATION.search(so_far[-12:]) or (_DOTTED.search(so_far[-5:]) and not starts_anew):

@@ -20,8 +20,11 @@ _CLOSES = (
 )
 _HEADING = rf"[¶\n][\s#*]{{0,8}}(?:\d[\d.]{{0,3}}~)?(?:(?P<opens>{_OPENS})|{_CLOSES})[\s*]{{0,4}}?(?::|\.?~(?=[¶\n]))"
 _AUTHORS = (
-    r"(?:we|authors) (?:here(?:in|by)? )?(?:report|present|describe)\b|(?:this|present) case report"
-    r"|et al\b|follow-up and outcomes?"
+    r"we(?<!\w..) (?:here(?:in|by)? )?(?:report|present|describe)\b",
+    r"authors (?:report|present|describe)\b",
+    r"case(?:(?<=this\scase)|(?<=present\scase)) report",
+    r"et(?<!\w..) al\b",
+    r"follow-up and outcomes?",
 )
 _RECORD = (
     r"\b(?:(?:discharge|d/c|dc|transfer|death|progress|clinic|consult[a-z]*) (?:summ|note|letter|diagnos)|dear|mrn|dob"
@@ -88,11 +91,11 @@ def _is_a_caption(layout: Layout, found: re.Match[str]) -> bool:
 def _reads_as_a_case(layout: Layout, expressions: Sequence[Expression], is_given_dates: bool) -> bool:
     folded = layout.folded
     if len(layout.sections) > 1:
-        return bool(compiled(_PATIENT).search(folded) and compiled(_AUTHORS).search(folded))
-    if compiled(_AUTHORS).search(folded, 0, _HEAD) and "case" in folded[:_HEAD]:
+        return _has_authors(folded) and bool(compiled(_PATIENT).search(folded))
+    if "case" in folded[:_HEAD] and _has_authors(folded[:_HEAD]):
         return True
     patient = compiled(_PATIENT).search(folded)
-    if patient and compiled(_AUTHORS).search(folded):
+    if patient and _has_authors(folded):
         return True
     # A record says "he is a 50-year-old man", where a report opens with "A 50-year-old man".
     if patient and patient.start() < 3 * _HEAD and compiled(_OPENING).fullmatch(layout.words_before(patient.start())):
@@ -105,6 +108,10 @@ def _reads_as_a_case(layout: Layout, expressions: Sequence[Expression], is_given
     return bool(compiled(_WAS_SEEN).search(folded)) and not (
         is_given_dates or is_dated or compiled(_ONE_VISIT).search(folded)
     )
+
+
+def _has_authors(folded: str) -> bool:
+    return any(compiled(words).search(folded) for words in _AUTHORS)
 
 
 def is_the_patients(layout: Layout, outline: Outline, expression: Expression) -> bool:

@@ -9,7 +9,7 @@ from clintime.anchoring.operations import Operation
 from clintime.anchoring.reading import read_document
 from clintime.anchoring.resolution import Choice, Resolution
 from clintime.anchoring.resolver.candidates import Candidate, View, candidates
-from clintime.anchoring.resolver.features import Features, describe
+from clintime.anchoring.resolver.features import Describer, Features
 from clintime.anchoring.resolver.variants import GIVEN
 from clintime.anchoring.rules import choose_by_rule
 from clintime.notes.note import ADMISSION, DISCHARGE, NOTE_DATES, OPERATION, WRITTEN, Note, Span, Timex
@@ -31,7 +31,7 @@ def examples_of(gold: Note, params: DatesParams) -> list[Example]:
     """Walk the note as the resolver will, taking a right candidate wherever there is one."""
     _, document = read_document(gold if GIVEN in gold.meta else Note(gold.id, gold.text), params)
     draft, truth = Resolution(document).run(choose_by_rule), _Truth(gold, document)
-    examples = []
+    describer, examples = Describer(document), []
 
     def choose(resolution: Resolution, node: Node) -> Choice | None:
         view = View(resolution, draft)
@@ -41,7 +41,8 @@ def examples_of(gold: Note, params: DatesParams) -> list[Example]:
         if not any(right):
             return options[0].choice
         both = [is_right and is_labelled for is_right, is_labelled in zip(right, labelled, strict=True)]
-        examples.append(Example(describe(view, node, options), right, both if any(both) else right))
+        shared, rows = describer.describe(view, node, options)
+        examples.append(Example([shared | row for row in rows], right, both if any(both) else right))
         return options[examples[-1].labelled.index(True)].choice
 
     Resolution(document).run(choose)

@@ -4,21 +4,24 @@ No feature holds a word of the note, so a trained resolver holds no note text.
 """
 
 import re
-from collections import Counter
 from collections.abc import Sequence
+from math import nan
+from typing import NamedTuple
 
+from clintime.anchoring.arithmetic import order
 from clintime.anchoring.document import Anchor, Document, Node
 from clintime.anchoring.narrative import ARRIVES, BORN, LEAVES, REACH, first_day, focus, is_inner, last_day
 from clintime.anchoring.operation_rules import own_date
 from clintime.anchoring.operations import Operation
 from clintime.anchoring.resolver.candidates import Candidate, View
+from clintime.anchoring.tense import Tense
 from clintime.anchoring.words import content_words, sentence_words
 from clintime.expressions.forms import Reference
 from clintime.expressions.joining import day_beside
 from clintime.notes.layout import Phase
 from clintime.notes.note import ADMISSION, BIRTH, DISCHARGE
-from clintime.time.minutes import DAY, HOUR
-from clintime.time.moment import Moment
+from clintime.time.minutes import DAY, HOUR, NOON, midnight
+from clintime.time.moment import Moment, Precision
 
 Features = dict[str, float]
 
@@ -40,37 +43,106 @@ _IN_SENTENCE = {
         r"\b(?:temperature|pressure|pulse|sodium|creatinine|white count|wbc|ha?emoglobin|hgb|exam\w*|labs)\b"
     ),
 }
+_LOOKS = {tense: f"looks={tense.value}" for tense in Tense}
 _LEAD_PATTERNS = {name: re.compile(rf"(?:{pattern})\s*$") for name, pattern in _LEADS.items()}
 
 
-def describe(view: View, node: Node, options: Sequence[Candidate]) -> list[Features]:
-    story = _Story(view, node)
-    shared = _of_the_mention(view.resolution.document, node) | story.of_the_mention()
-    votes = Counter(_day(option.moment) for option in options)
-    rows = []
-    for position, option in enumerate(options):
-        row = shared | {"by_rule": float(position == 0)}
-        if option.choice is None:
-            rows.append(row | {"no_anchor": 1.0})
-            continue
-        row |= _of_the_anchor(view, node, option.choice.anchor) | story.of_the_candidate(option)
-        row |= {
-            f"looks={option.choice.setting.tense.value}": 1.0,
-            "next_day": option.choice.setting.next_day,
-            "is_today": option.choice.setting.is_today,
-            "shifted": bool(option.choice.shift.number),
-        }
-        if option.moment:
-            row |= {
-                "same_day_as_rule": _day(option.moment) == _day(options[0].moment),
-                "votes": votes[_day(option.moment)] / len(options),
+class Describer:
+    """Describes the candidates of one note, working out only once what depends on the text alone."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._anchors: dict[Node, tuple[_Place, Features]] = {}
+
+    def describe(self, view: View, node: Node, options: Sequence[Candidate]) -> tuple[Features, list[Features]]:
+        """What all the candidates share, and what each has of its own."""
+        story, place = _Story(view, node), _Place.of(self._document, node)
+        days = [_day(option.moment) for option in options]
+        anchors: dict[Anchor, Features] = {}
+        rows: list[Features] = []
+        for position, (option, day) in enumerate(zip(options, days, strict=True)):
+            if (choice := option.choice) is None:
+                rows.append({"by_rule": position == 0, "no_anchor": 1.0})
+                continue
+            if choice.anchor not in anchors:
+                anchors[choice.anchor] = self._of_the_anchor(view, node, place, choice.anchor)
+            row = {
+                **anchors[choice.anchor],
+                **story.of_the_candidate(option),
+                _LOOKS[choice.setting.tense]: 1.0,
+                "by_rule": position == 0,
+                "next_day": choice.setting.next_day,
+                "is_today": choice.setting.is_today,
+                "shifted": bool(choice.shift.number),
+                "rule_has_value": days[0] is not None,
             }
-        rows.append(row | {"rule_has_value": options[0].moment is not None})
-    return rows
+            if day is not None:
+                row["same_day_as_rule"], row["votes"] = day == days[0], days.count(day) / len(options)
+            rows.append(row)
+        return _of_the_mention(self._document, node) | story.of_the_mention(), rows
+
+    def _of_the_anchor(self, view: View, node: Node, own: "_Place", anchor: Anchor) -> Features:
+        document = self._document
+        if isinstance(anchor, str):
+            return {
+                f"anchor={anchor}": 1.0,
+                "anchor_first_day": anchor == first_day(document),
+                "anchor_last_day": anchor == last_day(document),
+            }
+        if anchor not in self._anchors:
+            self._anchors[anchor] = _Place.of(document, anchor), _of_an_anchor_alone(document, anchor)
+        other, alone = self._anchors[anchor]
+        first, last = sorted((own.start, other.start))
+        features = {
+            **alone,
+            "sentences": own.sentence - other.sentence,
+            "paragraphs": own.paragraph - other.paragraph,
+            "characters": own.start - other.start,
+            "dates_between": len(document.points_between(first + 1, last)),
+            "operations_between": sum([found.happens for found in document.operations_between(first + 1, last)]),
+            "same_section": own.section == other.section,
+            "arrives_between": bool(document.places(ARRIVES, first, last)),
+            "shared_words": len(own.words & other.words) if own.sentence != other.sentence else nan,
+        }
+        if isinstance(node, int):
+            is_earlier = other.sentence < own.sentence
+            features["cue_words"] = len(other.words & own.cue_words) if is_earlier else nan
+            features["following_words"] = len(other.words & own.following_words) if is_earlier else nan
+            features["beside"] = own.beside == anchor
+        if isinstance(anchor, int):
+            features["anchor_inner"] = is_inner(view.resolution, anchor)
+        return features
 
 
-def _day(moment: Moment | None) -> str | None:
-    return moment.day.value if moment else None
+class _Place(NamedTuple):
+    """Where a mention stands, and among which words."""
+
+    start: int
+    sentence: int
+    paragraph: int
+    section: int
+    words: frozenset[str]
+    cue_words: frozenset[str] = frozenset()
+    following_words: frozenset[str] = frozenset()
+    beside: int | None = None
+
+    @classmethod
+    def of(cls, document: Document, node: Node) -> "_Place":
+        layout, (start, end) = document.layout, document.span(node)
+        where = start, layout.sentence_number(start), layout.paragraph_number(start), layout.section(start).start
+        if isinstance(node, Operation):
+            return cls(*where, sentence_words(layout, start))
+        cue = document.points[node].cue
+        following = content_words(f"{cue} {layout.words_after(end)[:30]}")
+        beside = day_beside(document.expressions, node, layout.folded)
+        return cls(*where, sentence_words(layout, start), content_words(cue), following, beside)
+
+
+def _day(moment: Moment | None) -> int | str | None:
+    """Equal for moments with the same day, or the same coarser value."""
+    if moment is None:
+        return None
+    return moment.point // DAY if moment.precision >= Precision.DAY else moment.value
 
 
 def _of_the_mention(document: Document, node: Node) -> Features:
@@ -101,8 +173,8 @@ def _of_the_mention(document: Document, node: Node) -> Features:
         f"reference={when.reference.value if when.reference else None}": 1.0,
         f"tense={document.tense(node).value}": 1.0,
         f"mod={expression.reading.mod}": 1.0,
-        "offset_days": when.offset.minutes / DAY if when.offset else float("nan"),
-        "clock": float("nan") if when.clock is None else when.clock / HOUR,
+        "offset_days": when.offset.minutes / DAY if when.offset else nan,
+        "clock": nan if when.clock is None else when.clock / HOUR,
         "direction": when.direction or 0,
         "ordinal": when.ordinal,
         "bare_day": when.cue == "day",
@@ -122,56 +194,27 @@ def _of_an_operation(document: Document, operation: Operation, prefix: str) -> F
     }
 
 
-def _of_the_anchor(view: View, node: Node, anchor: Anchor) -> Features:
-    document, layout = view.resolution.document, view.resolution.document.layout
-    if isinstance(anchor, str):
-        return {
-            f"anchor={anchor}": 1.0,
-            "anchor_first_day": anchor == first_day(document),
-            "anchor_last_day": anchor == last_day(document),
-        }
-    start, place = document.span(node)[0], document.span(anchor)[0]
-    first, last = sorted((start, place))
-    words = sentence_words(layout, place)
+def _of_an_anchor_alone(document: Document, anchor: Node) -> Features:
+    place = document.span(anchor)[0]
     features: Features = {
-        "sentences": layout.sentence_number(start) - layout.sentence_number(place),
-        "paragraphs": layout.paragraph_number(start) - layout.paragraph_number(place),
-        "characters": start - place,
-        "dates_between": len(document.points_between(first + 1, last)),
-        "operations_between": sum(found.happens for found in document.operations_between(first + 1, last)),
-        "same_section": layout.section(start) == layout.section(place),
         f"anchor_phase={document.phase(anchor).value}": 1.0,
         "anchor_in_history": document.is_history(place),
-        "arrives_between": bool(ARRIVES.search(layout.folded, first, last)),
-        "shared_words": len(words & sentence_words(layout, start))
-        if layout.sentence(start) != layout.sentence(place)
-        else float("nan"),
     }
-    if isinstance(node, int):
-        following = document.points[node].cue + " " + layout.words_after(document.span(node)[1])[:30]
-        features["cue_words"] = (
-            len(words & content_words(document.points[node].cue)) if place < layout.sentence(start)[0] else float("nan")
-        )
-        features["following_words"] = (
-            len(words & content_words(following)) if place < layout.sentence(start)[0] else float("nan")
-        )
-        features["beside"] = day_beside(document.expressions, node, layout.folded) == anchor
     if isinstance(anchor, Operation):
         return features | {"anchor=operation": 1.0} | _of_an_operation(document, anchor, "operation_")
-    when = document.points[anchor]
+    when, lead = document.points[anchor], document.layout.words_before(place)[-12:]
     return features | {
         "anchor=date": 1.0,
         "anchor_birth": anchor == document.roles.get(BIRTH),
-        "anchor_inner": is_inner(view.resolution, anchor),
         f"anchor_reference={when.reference.value if when.reference else None}": 1.0,
         f"anchor_mod={document.expressions[anchor].reading.mod}": 1.0,
         f"anchor_tense={document.tense(anchor).value}": 1.0,
         "anchor_absolute": when.is_absolute,
         "anchor_calendar": when.names_calendar_fields,
-        "anchor_offset_days": when.offset.minutes / DAY if when.offset else float("nan"),
-        "anchor_clock": float("nan") if when.clock is None else when.clock / HOUR,
-        "anchor_since": bool(_LEAD_PATTERNS["since"].search(layout.words_before(place)[-12:])),
-        "anchor_until": bool(_LEAD_PATTERNS["until"].search(layout.words_before(place)[-12:])),
+        "anchor_offset_days": when.offset.minutes / DAY if when.offset else nan,
+        "anchor_clock": nan if when.clock is None else when.clock / HOUR,
+        "anchor_since": bool(_LEAD_PATTERNS["since"].search(lead)),
+        "anchor_until": bool(_LEAD_PATTERNS["until"].search(lead)),
     }
 
 
@@ -192,7 +235,6 @@ class _Story:
         counted_from = resolution.choices[counted[-1]].anchor if counted else None
         fixed = [index for index in after if _stands_alone(document, index) and view.moment(index)]
         operations = [found for found in document.operations_between(end, end + REACH)[:6] if found.happens]
-        self._counted_from = view.moment(counted_from) if counted_from is not None else None
         self._marks = {
             "admission": view.moment(ADMISSION) or view.moment(first_day(document)),
             "discharge": view.moment(DISCHARGE) or view.moment(last_day(document)),
@@ -203,12 +245,16 @@ class _Story:
             "next_fixed": view.moment(fixed[0]) if fixed else None,
             "next_operation": view.moment(operations[0]) if operations else None,
         }
+        starts = {name: self._marks[name] for name in ("admission", "discharge", "told")}
+        starts["last_count"] = None if counted_from is None else view.moment(counted_from)
+        self._for_anchors = [(f"anchor_after_{name}", _noon(mark)) for name, mark in starts.items() if mark]
+        self._for_values = [(f"after_{name}", _noon(mark)) for name, mark in self._marks.items() if mark]
+        paragraph = document.layout.paragraph_number(start)
         self._mention: Features = {
             "dates_left_in_paragraph": sum(
-                document.layout.paragraph_number(document.span(index)[0]) == document.layout.paragraph_number(start)
-                for index in after
+                document.layout.paragraph_number(document.span(index)[0]) == paragraph for index in after
             ),
-            "dates_to_next_fixed": after.index(fixed[0]) if fixed else float("nan"),
+            "dates_to_next_fixed": after.index(fixed[0]) if fixed else nan,
             "sentences_to_course": document.layout.sentence_number(document.course_start)
             - document.layout.sentence_number(start),
         }
@@ -218,14 +264,13 @@ class _Story:
                 for index in before
                 if index not in document.roles.values() and document.phase(index) is not Phase.PROCEDURES
             )
-            self._mention["days_told_since_admission"] = sum(moment.order(admitted) > 0 for moment in told if moment)
+            self._mention["days_told_since_admission"] = sum(order(moment, admitted) > 0 for moment in told if moment)
         self._mention["stay_markers_before"] = sum(
             document.points[index].ordinal or document.points[index].reference is Reference.OPERATION
             for index in before
         )
-        arrival = ARRIVES.search(document.layout.folded, end, end + REACH // 4)
-        if arrival:
-            self._mention["dates_before_arrival"] = len(document.points_between(end, arrival.start()))
+        if arrivals := document.places(ARRIVES, end, end + REACH // 4):
+            self._mention["dates_before_arrival"] = len(document.points_between(end, arrivals[0][0]))
         own = document.points[node].offset if isinstance(node, int) else None
         if counted and own and (last_count := document.points[counted[-1]].offset):
             self._mention["count_step"] = (own.minutes - last_count.minutes) / DAY
@@ -240,20 +285,16 @@ class _Story:
             "has_value": moment is not None,
         }
         if anchor:
-            features["anchor_precision"] = anchor.precision
-            features |= {
-                f"anchor_after_{name}": _days(anchor, mark)
-                for name in ("admission", "discharge", "told")
-                if (mark := self._marks[name])
-            }
-            if self._counted_from:
-                features["anchor_after_last_count"] = _days(anchor, self._counted_from)
+            features["anchor_precision"], noon = anchor.precision, _noon(anchor)
+            for name, mark in self._for_anchors:
+                features[name] = (noon - mark) / DAY
         if moment and anchor:
-            features["after_anchor"] = (moment.point - anchor.point) / DAY
-            features |= {f"after_{name}": _days(moment, mark) for name, mark in self._marks.items() if mark}
+            features["after_anchor"], noon = (moment.point - anchor.point) / DAY, _noon(moment)
+            for name, mark in self._for_values:
+                features[name] = (noon - mark) / DAY
             first, last = self._marks["admission"], self._marks["discharge"]
             if first and last:
-                features["in_stay"] = moment.order(first) >= 0 >= moment.order(last)
+                features["in_stay"] = order(moment, first) >= 0 >= order(moment, last)
         return features
 
 
@@ -267,5 +308,5 @@ def _stands_alone(document: Document, index: int) -> bool:
     )
 
 
-def _days(moment: Moment, since: Moment) -> float:
-    return (moment.day.point - since.day.point) / DAY
+def _noon(moment: Moment) -> int:
+    return moment.point if moment.precision < Precision.MINUTE else midnight(moment.point) + NOON

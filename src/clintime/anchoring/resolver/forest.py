@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, repeat
 from typing import Any, Self
 
 import numpy as np
@@ -15,13 +16,18 @@ MISSING = -1e9
 """Stands for a feature that does not apply. It lies below every real value, so one split sets it apart."""
 
 
-def matrix(rows: Sequence[Mapping[str, float]], columns: Mapping[str, int]) -> Floats:
-    """Features that the model has never seen fall into a spare last column."""
-    values = np.full((len(rows), len(columns) + 1), MISSING)
-    for number, row in enumerate(rows):
-        values[number, [columns.get(name, -1) for name in row]] = list(row.values())
-    values[np.isnan(values)] = MISSING
-    return values[:, :-1]
+def matrix(
+    rows: Sequence[Mapping[str, float]], columns: Mapping[str, int], shared: Mapping[str, float] | None = None
+) -> Floats:
+    """`shared` is in every row. Features that the model has never seen fall into a spare last column."""
+    values, spare = np.full((len(rows), len(columns) + 1), MISSING), repeat(len(columns))
+    if shared:
+        values[:, list(map(columns.get, shared, spare))] = list(shared.values())
+    cells = np.fromiter(map(columns.get, chain.from_iterable(rows), spare), np.intp)
+    cells += np.arange(0, values.size, values.shape[1]).repeat([len(row) for row in rows])
+    values.put(cells, np.fromiter(chain.from_iterable(row.values() for row in rows), np.float64))
+    known: Floats = np.fmax(values[:, :-1], MISSING)
+    return known
 
 
 @dataclass(frozen=True)
@@ -58,13 +64,23 @@ class Forest:
     def columns(self) -> dict[str, int]:
         return {name: column for column, name in enumerate(self.names)}
 
-    def score(self, rows: Sequence[Mapping[str, float]]) -> Floats:
-        values = matrix(rows, self.columns)
-        row = np.arange(len(rows))[:, None]
-        at = np.broadcast_to(self.roots, (len(rows), len(self.roots)))
-        for _ in range(self.depth):
-            at = self.children[at, (values[row, self.feature[at]] > self.threshold[at]).astype(np.intp)]
-        scores: Floats = self.value[at].sum(axis=1)
+    @cached_property
+    def _flat(self) -> tuple[NDArray[np.intp], NDArray[np.intp], Floats, NDArray[np.intp]]:
+        """Roots, features, thresholds and children by twice the node's number, so that adding 1 turns right."""
+        feature, children = self.feature.astype(np.intp).repeat(2), 2 * self.children.astype(np.intp).ravel()
+        return 2 * self.roots.astype(np.intp), feature, self.threshold.repeat(2), children
+
+    def score(self, rows: Sequence[Mapping[str, float]], shared: Mapping[str, float] | None = None) -> Floats:
+        values = matrix(rows, self.columns, shared)
+        roots, feature, threshold, children = self._flat
+        flat, starts = values.ravel(), np.arange(0, values.size, values.shape[1])[:, None]
+        at = children.take(roots + (values[:, feature.take(roots)] > threshold.take(roots)))
+        for _ in range(self.depth - 1):
+            cells = feature.take(at)
+            cells += starts
+            at += flat.take(cells) > threshold.take(at)
+            at = children.take(at)
+        scores: Floats = self.value.take(at >> 1).sum(axis=1)
         return scores
 
     def to_arrays(self) -> Arrays:

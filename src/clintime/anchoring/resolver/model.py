@@ -12,17 +12,21 @@ from clintime.anchoring.describing import Doubts
 from clintime.anchoring.document import Document, Node
 from clintime.anchoring.resolution import Choice, Resolution
 from clintime.anchoring.resolver.candidates import Candidate, View, candidates, is_left_to_the_rules
-from clintime.anchoring.resolver.features import describe
+from clintime.anchoring.resolver.features import Describer
 from clintime.anchoring.resolver.forest import Forest
 from clintime.anchoring.rules import choose_by_rule
 from clintime.formats.model_files import read_arrays, read_description, save_model
+from clintime.time.minutes import DAY
+from clintime.time.moment import Precision
 
 _SUREST = 1 - 1e-4
 
 
 def outcome(option: Candidate) -> object:
     """Candidates that give the same date are one answer. Without a date, each is its own."""
-    return option.moment.value if option.moment else option.choice
+    if (moment := option.moment) and moment.precision is Precision.DAY:
+        return moment.point // DAY
+    return moment.value if moment else option.choice
 
 
 def log_odds(probability: float) -> float:
@@ -57,19 +61,25 @@ class Resolver:
         draft = Resolution(document).run(choose_by_rule)
         own: dict[Node, float] = {}
 
+        describer = Describer(document)
+
         def choose(resolution: Resolution, node: Node) -> Choice | None:
             view = View(resolution, draft)
             options = candidates(view, node)
-            scores = self.forest.score(describe(view, node, options))
-            weights = np.exp(scores - scores.max())
+            if len(options) == 1:
+                return options[0].choice
+            shared, rows = describer.describe(view, node, options)
+            scores = self.forest.score(rows, shared)
+            weights, outcomes = np.exp(scores - scores.max()), list(map(outcome, options))
             mass: dict[object, float] = defaultdict(float)
-            for option, weight in zip(options, weights / weights.sum(), strict=True):
-                mass[outcome(option)] += float(weight)
-            best = max(range(len(options)), key=lambda at: (mass[outcome(options[at])], scores[at]))
-            own[node] = mass[outcome(options[best])]
+            for answer, weight in zip(outcomes, (weights / weights.sum()).tolist(), strict=True):
+                mass[answer] += weight
+            merits = [(mass[answer], score) for answer, score in zip(outcomes, scores.tolist(), strict=True)]
+            best = merits.index(max(merits))
+            own[node] = merits[best][0]
             return options[best].choice
 
-        resolution = Resolution(document).run(choose)
+        resolution = Resolution(document).run(choose, skips_idle_operations=True)
         return resolution, _along_chains(resolution, own)
 
     def save(self, folder: Path) -> None:
