@@ -9,10 +9,11 @@ from typing import IO
 from clintime.api.queries.answers import COLUMNS, GAP_COLUMNS, Answer
 from clintime.api.queries.selection import doubts
 from clintime.notes.note import Event
-from clintime.web.wording import length
+from clintime.time.minutes import DAY, HOUR, MONTH, YEAR
 
 _ROWS_THAT_SET_WIDTHS = 200
 _LONGEST_TEXT = 40
+_UNITS = ((YEAR, "y"), (MONTH, "mo"), (DAY, "d"), (HOUR, "h"), (1, "min"))
 
 
 def write_jsonl(answers: Iterable[Answer], stream: IO[str], has_gaps: bool) -> None:
@@ -71,7 +72,8 @@ def _plain(text: str) -> str:
 
 
 def _signed(minutes: int) -> str:
-    return "-" * (minutes < 0) + length(abs(minutes))
+    size, name = next((size, name) for size, name in _UNITS if abs(minutes) >= 3 * size or size == 1)
+    return f"{minutes / size:.1f} {name}" if size > 1 else f"{minutes} {name}"
 
 
 WRITERS = {"table": write_table, "jsonl": write_jsonl, "csv": write_csv}
