@@ -41,6 +41,37 @@ def test_a_spreadsheets_export_reads_alike(tmp_path):
     assert read(tmp_path, exported, "utf-16") == read(tmp_path, row())
 
 
+TIMES = [datetime(2011, 2, 3, 0, 5), datetime(2011, 1, 25, 9), datetime(2011, 2, 3, 12, 30)]
+
+
+def spelled(form):
+    return row(start=[time.strftime(form) for time in TIMES])
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "%m/%d/%Y %H:%M",
+        "%d/%m/%Y %H:%M:%S",
+        "%m/%d/%Y %I:%M:%S\u202f%p",
+        "%d.%m.%Y %H:%M",
+        "%Y/%m/%d %H:%M",
+        "%d-%b-%Y %H:%M",
+        "%B %d, %Y %I:%M %p",
+        "'%Y-%m-%d %H:%M",
+    ],
+)
+def test_times_that_a_spreadsheet_respelled_read_alike(tmp_path, form):
+    assert read(tmp_path, spelled(form)) == read(tmp_path, spelled("%Y-%m-%d %H:%M"))
+
+
+@pytest.mark.parametrize("delimiter", "\t;,")
+def test_quotes_headings_and_other_delimiters_read_alike(tmp_path, delimiter):
+    rows = [["Labels for note 7"], [], ["id", "start", "start lower"], row().split("\t")[:-1], [""] * 10]
+    text = "".join(delimiter.join(f'"{cell}"' for cell in cells) + "\r\n" for cells in rows)
+    assert read(tmp_path, text) == (read(tmp_path, row())[0], {"title or header row, skipped": 2})
+
+
 @pytest.mark.parametrize(
     ("text", "usable", "repair"),
     [
@@ -64,6 +95,11 @@ def test_flawed_rows_are_kept_and_counted(tmp_path, text, usable, repair):
         (row("E1", end=[*END, "more"]), "expected an event id and nine cells"),
         (row("E1", ["3 Feb"] * 3), "E1: '3 Feb' is not a time"),
         (row("E1", ["2011-02-29 10:00"] * 3), "E1: '2011-02-29 10:00' is an impossible date"),
+        (row("E1", ["2/3/2011 10:00"] * 3), "E1: '2/3/2011 10:00' could be day or month first, and no other cell"),
+        (row("E1", ["2/13/2011 10:00", "13/1/2011 10:00", ""]), "E1: .* the file has both orders"),
+        (row("E1", ["2/13/11 10:00"] * 3), "E1: '2/13/11 10:00' leaves out the century"),
+        (row("E1", ["2/13/2011"] * 3), "E1: '2/13/2011' has no time of day"),
+        (row("E1", ["40577.4166"] * 3), "E1: '40577.4166' is a spreadsheet's stand-in for a time"),
         (row("E1").rstrip()[:-3], "E1: '1Y0M0D0' is not a duration"),
         (row("E1", ["9999-02-03 10:00"] * 3), "E1: the duration runs off the calendar"),
     ],

@@ -121,7 +121,7 @@ class _NoteFile:
         return kind
 
     def _csv_or_text(self, opening: str) -> Kind:
-        found = find_header(re.split("[\r\n]", opening)[0], self._columns.required)
+        found = find_header(re.split("[\r\n]", opening)[0], [self._columns.named.get("text", "text")])
         return "csv" if found and (self._columns.named or "id" in found[1]) else "text"
 
     def _whole(self, stream: io.BufferedReader, limit: int, what: str) -> str:

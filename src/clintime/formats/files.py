@@ -26,6 +26,8 @@ NOT_UTF8 = "not UTF-8, read as Windows-1252"
 LONGEST_LINE = 2**25
 """Characters. The longest note fits, even with every character escaped."""
 _BINARY = "this is binary data, or UTF-16 with no byte order mark; save it as UTF-8"
+# Fixed-width exports pad text with NULs.
+_PADDED_TEXT = re.compile(rb"[\t-\r -~][\t-\r -\xff]++[\0\s]+")
 _HEAD = 16
 _UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
 
@@ -37,7 +39,7 @@ def marked_encoding(head: bytes) -> str | None:
 def decode(data: bytes, source: object, repairs: Repairs) -> str:
     """Decode without touching line ends, since offsets count them."""
     encoding = marked_encoding(data)
-    if encoding is None and b"\0" in data:
+    if encoding is None and b"\0" in data and not _PADDED_TEXT.fullmatch(data):
         raise InputError(source, _BINARY)
     try:
         return data.decode(encoding or "utf-8")

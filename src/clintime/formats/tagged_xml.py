@@ -12,12 +12,15 @@ from lxml import etree
 from clintime.notes.note import Span
 from clintime.problems import InputError, Repairs
 
-_CDATA_TEXT = re.compile(r"<TEXT>\s*<!\[CDATA\[(.*?)\]\]>\s*</TEXT>", re.DOTALL)
+_CDATA_OPENING = re.compile(r"<TEXT>\s*<!\[CDATA\[")
+_CDATA_TEXT = re.compile(_CDATA_OPENING.pattern + r"(.*?)\]\]>\s*</TEXT>", re.DOTALL)
 _CDATA_END, _SPLIT_CDATA_END = "]]>", "]]]]><![CDATA[>"
 _DECLARATION = re.compile(r"\A\s*<\?xml[^>]*\?>")
-_ATTRIBUTE = re.compile(r'(?<=\w)="([^\n]*?)"(?=\s+[\w-]+="|\s*/>|\s*>\s*<)')
+# A value that is never closed is taken whole, or the search would scan its line again from each `="` in it.
+_ATTRIBUTE = re.compile(r'(?<=\w)="(?:([^\n]*?)"(?=\s++[\w-]++="|\s*+/>|\s*+>\s*+<)|[^\n]*)')
 _BARE_AMPERSAND = re.compile(r"&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[0-9a-fA-F]+);)")
 _NOT_IN_ATTRIBUTES = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
+_MOST_DIGITS = 19
 _DECLARES_ENTITIES = "XML that declares entities is not read"
 
 
@@ -34,7 +37,8 @@ class Tag:
     def span(self) -> Span | None:
         """From `start` and `end`, or from the `spans="3~9"` of later MAE versions."""
         ends = self.get("spans").split("~") if self.get("spans") else [self.get("start"), self.get("end")]
-        return (int(ends[0]), int(ends[-1])) if ends[0].isdecimal() and ends[-1].isdecimal() else None
+        is_readable = all(end.isdecimal() and len(end) < _MOST_DIGITS for end in (ends[0], ends[-1]))
+        return (int(ends[0]), int(ends[-1])) if is_readable else None
 
 
 @dataclass(frozen=True)
@@ -63,9 +67,11 @@ class TaggedText:
 
 def parse_xml(source: str | bytes, name: object) -> etree._Element:
     """XML that declares entities is refused, and nothing is fetched."""
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False)
+    # Text goes in as bytes, because lxml searches a string's declaration slowly, and fails on a damaged one.
+    data, encoding = (source.encode(), "utf-8") if isinstance(source, str) else (source, None)
+    parser = etree.XMLParser(encoding=encoding, resolve_entities=False, no_network=True, load_dtd=False)
     try:
-        root = etree.fromstring(source, parser)
+        root = etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:
         # After its first line, the parser's message quotes the note.
         cause = error.msg.partition("\n")[0].partition(", line ")[0]
@@ -79,7 +85,8 @@ def parse_xml(source: str | bytes, name: object) -> etree._Element:
 
 def parse_tagged(source: str, name: object, repairs: Repairs) -> TaggedText:
     # The text is cut out first: a parser would normalise it, and a repair would move its offsets.
-    cdata = _CDATA_TEXT.search(source) if "</TEXT>" in source else None
+    opening = _CDATA_OPENING.search(source)
+    cdata = _CDATA_TEXT.match(source, opening.start()) if opening else None
     if cdata:
         source = source[: cdata.start()] + "<TEXT/>" + _line_ends(cdata) + source[cdata.end() :]
     if "<!ENTITY" in source:
@@ -88,6 +95,9 @@ def parse_tagged(source: str, name: object, repairs: Repairs) -> TaggedText:
     text_element, tags_element = root.find("TEXT"), root.find("TAGS")
     if text_element is None:
         raise InputError(name, f"<{root.tag!s}> has no <TEXT>, so this is not i2b2 XML")
+    if len(text_element):
+        cause = "<TEXT> holds a tag, a comment or an unknown entity; put the note in <![CDATA[...]]>"
+        raise InputError(name, cause, cast(int, text_element.sourceline))
     text = cdata[1].replace(_SPLIT_CDATA_END, _CDATA_END) if cdata else text_element.text or ""
     tags = [
         Tag(element.tag, {str(key): str(value) for key, value in element.items()}, cast(int, element.sourceline))
@@ -117,6 +127,8 @@ def _parse_leniently(source: str, name: object, repairs: Repairs) -> etree._Elem
 
 
 def _escaped_value(attribute: re.Match[str]) -> str:
+    if attribute[1] is None:
+        return attribute[0]
     value = _BARE_AMPERSAND.sub("&amp;", attribute[1]).replace("<", "&lt;").replace('"', "&quot;")
     return f'="{value}"'
 
@@ -125,6 +137,8 @@ def _agrees(tag: Tag, text: str) -> bool:
     span = tag.span
     if not span or "text" not in tag.attributes:
         return True
+    if span[1] - span[0] > 10 * len(tag.attributes["text"]) + 1000:
+        return False  # Many spans over a whole long note would be slow to compare.
     return html.unescape(tag.get("text")).split() == html.unescape(text[span[0] : span[1]]).split()
 
 

@@ -25,7 +25,7 @@ def read_timeline_tsv(path: Path, repairs: Repairs) -> Labels:
     rows = _rows(read_text(path, repairs), path, repairs)
     times = SpreadsheetTimes(cell for _, cells in rows for cell in cells)
     for number, (event_id, *cells) in rows:
-        if not event_id or any(cells[_CELLS:]) or re.search(r"[\s,;]", event_id):
+        if not re.search(r"\w", event_id) or any(cells[_CELLS:]) or re.search(r"[\s,;]", event_id):
             raise InputError(path, "expected an event id and nine cells, separated by tabs", number)
         if event_id in labels:
             repairs["duplicate id, later one dropped"] += 1
@@ -43,6 +43,8 @@ def _rows(text: str, path: Path, repairs: Repairs) -> list[tuple[int, list[str]]
     rows = enumerate(parse_csv(text, path, delimiter), 1)
     filled = [(number, [cell.strip() for cell in cells]) for number, cells in rows if "".join(cells).strip()]
     first = next((at for at, (_, cells) in enumerate(filled) if not _is_a_heading(cells)), 0)
+    if not filled:
+        repairs["empty file"] += 1
     if first:
         repairs["title or header row, skipped"] += first
     return filled[first:]

@@ -1,0 +1,118 @@
+"""On a master, a worker and two executors, which are separate processes that talk over loopback."""
+
+import json
+import os
+import sys
+from datetime import date
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet
+import pyspark
+import pytest
+from pyspark.sql import SparkSession, functions
+
+import clintime
+from clintime import spark
+from clintime.formats.markup.reader import read_markup
+from clintime.formats.record_schema import RECORD_SCHEMA
+from clintime.formats.records import from_record
+from tests.cli.conftest import cli  # noqa: F401
+
+MASTER = "local-cluster[2,1,512]"
+pytestmark = pytest.mark.xdist_group("spark")
+
+
+@pytest.fixture(scope="module")
+def session(tmp_path_factory):
+    # Executors keep their logs under SPARK_HOME, so they get one of their own.
+    home = tmp_path_factory.mktemp("spark")
+    for part in ("bin", "jars", "python"):
+        (home / part).symlink_to(Path(pyspark.__file__).parent / part)
+    settings = {
+        "spark.driver.host": "127.0.0.1",
+        "spark.driver.bindAddress": "127.0.0.1",
+        "spark.ui.enabled": "false",
+        "spark.master.rest.enabled": "false",
+        "spark.executor.memory": "512m",
+        "spark.executor.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+        "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+        "spark.sql.shuffle.partitions": "2",
+        "spark.sql.warehouse.dir": str(home / "warehouse"),
+        "spark.log.level": "ERROR",
+    }
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in {
+            "SPARK_HOME": home,
+            "SPARK_LOCAL_IP": "127.0.0.1",
+            "SPARK_LOCAL_HOSTNAME": "127.0.0.1",
+            "SPARK_SCALA_VERSION": "2.13",
+            "PYSPARK_PYTHON": sys.executable,
+        }.items():
+            patch.setenv(name, str(value))
+        with SparkSession.builder.master(MASTER).config(map=settings).getOrCreate() as started:
+            yield started
+
+
+def by_id(records):
+    return {record["id"]: from_record(record) for record in records}
+
+
+def test_a_cluster_gives_a_local_run_s_results_and_a_bad_note_an_error_row(session, repository, cli):  # noqa: F811
+    notes = [read_markup(path) for path in sorted((repository / "data/sample/dev").glob("*.note"))[:6]]
+    rows = [{"Note ID": note.id, "body": note.text, "written": None, "events": None} for note in notes]
+    rows += [
+        {"Note ID": "own", "body": "Fever yesterday.", "written": date(2020, 3, 4), "events": [{"span": [0, 5]}]},
+        {"Note ID": "bad", "body": None},
+    ]
+    pyarrow.parquet.write_table(pa.Table.from_pylist(rows), "in.parquet")
+    source, target = Path("in.parquet").resolve(), Path("out.parquet").resolve()
+    command = ["timeline", source, "--model", "nearest-date", "--id-column", "note_id", "--text-column", "body"]
+    outcome = cli(*command, "--engine", "spark", "-o", target)
+    assert (outcome.status, "error: bad: `text` is missing" in outcome.err) == (1, True)
+    ours, local = by_id(pyarrow.parquet.read_table(target).to_pylist()), by_id(cli(*command).records)
+    assert (ours.pop("bad").error, bool(local.pop("bad").error)) == ("bad: `text` is missing", True)
+    assert ours == local
+    assert (len(ours), ours["own"].timexes[0].value) == (7, "2020-03-03")
+    assert "exists already" in cli(*command, "--engine", "spark", "-o", target).err
+
+
+def test_each_worker_loads_the_model_once(session):
+    def worker_state(batches):
+        for _ in batches:
+            pass
+        loads = spark._pipeline.cache_info()
+        yield pa.RecordBatch.from_pylist([{"process": os.getpid(), "loads": loads.misses, "uses": loads.hits}])
+
+    def states():
+        frame = session.range(6, numPartitions=6).mapInArrow(worker_state, "process long, loads long, uses long")
+        return {row.process: row for row in frame.collect()}
+
+    text = functions.concat(
+        functions.lit("Caf"), functions.unhex(functions.lit("E9")).cast("string"), functions.lit(" yesterday")
+    )
+    notes = session.range(12, numPartitions=12).withColumn("text", text)
+    before = states()
+    rows = spark.dates(notes, written="2020-03-04", min_confidence=0.1).collect()
+    assert [(row.id, row.text, row.timexes[0].value) for row in rows] == [
+        (str(n), "Café yesterday", "2020-03-03") for n in range(12)
+    ]
+    after = states()
+    assert os.getpid() not in after
+    loads = [row.loads - (before[process].loads if process in before else 0) for process, row in after.items()]
+    assert max(loads) == 1
+    assert sum(row.uses for row in after.values()) >= 6
+
+
+def test_wrong_arguments_are_refused_before_any_task(session):
+    notes = session.range(1).withColumn("text", functions.lit("Fever."))
+    with pytest.raises(clintime.InputError, match="no `id` column"):
+        spark.timelines(notes.drop("id"))
+    with pytest.raises(TypeError, match="modle"):
+        spark.timelines(notes, modle="rules")
+
+
+def test_the_schema_has_every_field_of_a_record():
+    record = clintime.load("nearest-date").timeline("Admitted 3/14/2020. Fever the next day.").to_record()
+    (row,) = pa.Table.from_pylist([record], RECORD_SCHEMA).to_pylist()
+    assert (list(row), from_record(row)) == (list(record), from_record(json.loads(json.dumps(record))))
