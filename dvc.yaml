@@ -138,6 +138,9 @@ stages:
         - src/clintime/notes/anchor_classes.py
         - src/clintime/notes/link_types.py
         - src/clintime/notes/note.py
+        - src/clintime/params/profiles.py
+        - src/clintime/params/remotes.py
+        - src/clintime/params/section.py
         - src/clintime/problems.py
         - src/clintime/time
         - requirements.lock
@@ -694,6 +697,7 @@ stages:
       - src/clintime/scoring/model_scores.py
       - src/clintime/scoring/shares.py
       - src/clintime/scoring/spans.py
+      - src/clintime/scoring/start_curve.py
       - src/clintime/scoring/timelines.py
       - src/clintime/time
       - requirements.lock
@@ -701,6 +705,9 @@ stages:
       - data/scores/${item.corpus}/${item.model}.json: {remote: "${run.remote}"}
     metrics:
       - metrics/${item.corpus}/${item.model}.json: {cache: false}
+    plots:
+      - metrics/plots/${item.corpus}/${item.model}-starts.csv:
+          {cache: false, x: days, y: share, x_label: days from the gold start, y_label: share of development events within}
 
   significance:
     foreach: ${run.timelines}

@@ -181,6 +181,7 @@ tl2atl:
   dropout: 0.3
   max_mentions_apart: 8
   max_sentences_apart: 1
+  type_weight: 0.3
   epochs: 10
   batch_size: 2
   learning_rate: 5.0e-3

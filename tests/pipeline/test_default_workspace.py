@@ -42,9 +42,15 @@ def test_the_trained_models_apply_to_a_note(workspace):
 def test_one_param_reruns_only_what_it_affects_and_shows_in_the_diff(workspace):
     workspace.set(constant={"duration_quantile": 0.9})
     assert stale(workspace) == ["constant@sample: the param constant changed"]
-    assert workspace.repro() == {"constant@sample", "score@sample-constant", "collect@sample", "report"}
+    assert workspace.repro() == {
+        "constant@sample",
+        "score@sample-constant",
+        "significance@sample",
+        "collect@sample",
+        "report",
+    }
     diff = json.loads(workspace.run("dvc", "metrics", "diff", "--json").stdout)
-    assert set(diff) == {"metrics/summary.json", "metrics/sample/constant.json"}
+    assert set(diff) == {"metrics/summary.json", "metrics/sample/constant.json", "metrics/sample/significance.json"}
     assert list(diff["metrics/summary.json"]) == ["sample.constant.duration_overlap"]
 
 

@@ -43,7 +43,7 @@ def check_layout(root: Path) -> None:
         for wanted in (RI_TIMEX, RI_AGREEMENT, RI_2015):
             if name == wanted.replace("_", "-") and not (root / wanted).exists():
                 raise InputError(path, f"is not read here; move it to {root / wanted}")
-        if path.suffix == ".xml" and root / RI_AGREEMENT in path.parents and path.parents[2] != root / RI_AGREEMENT:
+        if path.suffix == ".xml" and root / RI_AGREEMENT in path.parents and not path.match(f"{RI_AGREEMENT}/*/*/*"):
             raise InputError(path, f"is not read here; it belongs in {root / RI_AGREEMENT}/<batch>/<annotator>/")
 
 

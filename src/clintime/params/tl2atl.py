@@ -17,6 +17,8 @@ class Tl2atlParams(TrainingParams):
     max_mentions_apart: int = Field(8, ge=1)
     max_sentences_apart: int = Field(1, ge=0)
     """Mentions further apart are never linked. Every event is also tried against admission and discharge."""
+    type_weight: float = Field(0.3, ge=0)
+    """Of a second loss, on the linked pairs' types alone, which the many unlinked pairs would drown."""
     epochs: int = Field(10, ge=1)
     batch_size: int = Field(2, ge=1)
     learning_rate: float = Field(5e-3, gt=0)

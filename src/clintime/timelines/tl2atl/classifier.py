@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 import torch
+from torch.nn.functional import cross_entropy
 
 from clintime.formats.model_files import read_description, save_model
 from clintime.neural.checkpoints import read_tensors, write_tensors
@@ -81,12 +82,13 @@ class LinkClassifier:
         return _Example(read(note, layout, self.embeddings.encode(note.text), pairs), labels)
 
     def _loss(self, batch: Batch) -> torch.Tensor:
-        losses = [
-            torch.nn.functional.cross_entropy(
-                self.network(Reading(*(batch[f"{at} {name}"] for name in Reading._fields))), batch[f"{at} labels"]
-            )
-            for at in range(len(batch) // (len(Reading._fields) + 1))
-        ]
+        losses = []
+        for at in range(len(batch) // (len(Reading._fields) + 1)):
+            logits = self.network(Reading(*(batch[f"{at} {name}"] for name in Reading._fields)))
+            labels = batch[f"{at} labels"]
+            linked = labels > 0
+            among_types = cross_entropy(logits[linked, 1:], labels[linked] - 1)
+            losses.append(cross_entropy(logits, labels) + self.params.type_weight * among_types)
         return torch.stack(losses).mean()
 
     @torch.no_grad()
