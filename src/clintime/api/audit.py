@@ -69,14 +69,15 @@ def _stashes(root: Path) -> list[str]:
 
 def find_leaks(root: Path, objects: Mapping[str, str], private: Passages, shipped: Iterable[Path]) -> list[str]:
     """One line for each object that quotes a note, never with the words. What `shipped` files say is public."""
+    public = set(map(read_bytes, shipped))
     quoted = {
-        name: found for name, data in _contents(root, objects) if (found := _passages(_decoded(data)) & private.keys())
+        name: found
+        for name, data in _contents(root, objects)
+        if data not in public and (found := _passages(_decoded(data)) & private.keys())
     }
-    if not quoted:
-        return []
     suspect = set().union(*quoted.values())
-    for file in shipped:
-        suspect -= _passages(_decoded(read_bytes(file)))
+    for data in public if suspect else ():
+        suspect -= _passages(_decoded(data))
     return sorted(
         f"{_place(root, name, objects[name])}: quotes {min(private[passage] for passage in found & suspect)}"
         for name, found in quoted.items()

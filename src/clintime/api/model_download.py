@@ -79,10 +79,12 @@ def _copy(files: Any, entry: dict[str, Any], target: Path) -> None:
         sys.exit(f"{name} is damaged on the DVC remote: its checksum is not the one that was committed")
 
 
-def _first_cause(error: BaseException) -> str:
+def _explained(error: BaseException, path: str) -> str:
     while error.__cause__:
         error = error.__cause__
-    return " ".join(str(error).split()) or type(error).__name__
+    cause = " ".join(str(error).split()) or type(error).__name__
+    is_missing = isinstance(error, FileNotFoundError) or "NoSuchKey" in cause
+    return f"{path} {_NOT_PUSHED} ({cause})" if is_missing else f"DVC cannot read from its remote: {cause}"
 
 
 if __name__ == "__main__":
@@ -90,4 +92,4 @@ if __name__ == "__main__":
     try:
         download(DVCFileSystem(repository, rev=commit), PurePosixPath(path), Path(target), names)
     except Exception as error:  # Each kind of remote has errors of its own.
-        sys.exit(f"DVC cannot read from its remote: {_first_cause(error)}")
+        sys.exit(_explained(error, path))

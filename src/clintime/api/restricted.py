@@ -90,6 +90,10 @@ def check_settings(root: Path, run: RunParams) -> None:
         raise InputError(root / seen[0], f"git can see this file; {advice}")
 
 
+def _place(root: Path, url: str) -> str:
+    return url.rstrip("/") if "://" in url else (root / ".dvc" / url).resolve().as_posix()
+
+
 def _check_remotes(root: Path) -> None:
     config = configparser.ConfigParser(interpolation=None)
     try:
@@ -99,9 +103,13 @@ def _check_remotes(root: Path) -> None:
     if config.get("core", "remote", fallback=RESTRICTED) != RESTRICTED:
         cause = "a workspace with private notes has no default remote; run `dvc remote default --unset`"
         raise InputError(root / ".dvc/config", cause)
-    urls = {name.split('"')[1]: config.get(name, "url", fallback="").rstrip("/") for name in config if '"' in name}
+    urls = {
+        name.split('"')[1]: _place(root, config[name]["url"])
+        for name in config
+        if '"' in name and "url" in config[name]
+    }
     restricted = urls.pop(RESTRICTED, "")
     for name, url in urls.items():
-        if url and f"{restricted}/".startswith(f"{url}/"):
+        if f"{restricted}/".startswith(f"{url}/"):
             cause = f"the remote {RESTRICTED!r} lies within the remote {name!r}; give it a place of its own"
             raise InputError(root / ".dvc/config", cause)
