@@ -29,8 +29,7 @@ class Format(StrEnum):
     CSV = "csv"
 
 
-_EXTENSIONS = {".txt": Format.TABLE, ".jsonl": Format.JSONL, ".ndjson": Format.JSONL, ".json": Format.JSONL}
-_EXTENSIONS[".csv"] = Format.CSV
+_EXTENSIONS = {".txt": Format.TABLE, ".csv": Format.CSV} | dict.fromkeys((".jsonl", ".ndjson", ".json"), Format.JSONL)
 _ABOUT_ONE_EVENT = (Question.STARTED, Question.ENDED, Question.ONGOING)
 
 
@@ -108,7 +107,7 @@ def _ask(
         if at is None or other is not None or within is not None:
             raise InputError(question, f"takes one event and a time: fever {question} --at +2d")
         about_one = {"started": timelines.started, "ended": timelines.ended, "ongoing": timelines.ongoing}
-        return about_one[question](event, at, since=since)  # type: ignore[no-any-return, operator]
+        return about_one[question](event, at, since=since)
     if other is None or at is not None or since is not None:
         raise InputError(question, f"takes two events and no time: fever {question} surgery")
     if question is not Question.GAP:

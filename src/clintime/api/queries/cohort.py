@@ -25,8 +25,8 @@ def query(
     `include` adds events that are `negated`, `possible`, `hypothetical` or `planned`, or `all` of them.
     `coverage` is the share of a time's mass between its bounds; by default each lies one deviation from the mode.
     """
-    is_one = isinstance(timelines, Note | Mapping | str | os.PathLike)
-    return Query([timelines] if is_one else timelines, Reading(parse_included(include), coverage))  # type: ignore[arg-type, list-item]
+    sources = [timelines] if isinstance(timelines, Note | Mapping | str | os.PathLike) else timelines
+    return Query(sources, Reading(parse_included(include), coverage))
 
 
 class Query:

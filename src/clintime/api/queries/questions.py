@@ -94,7 +94,7 @@ class InOrder(OfTwo):
         for event, others in _pairs(events, candidates):
             chances = self._chances(self.difference(event, others))
             if every:
-                yield from map(lambda chance, other: Answer(note.id, chance, event, other), chances.tolist(), others)
+                yield from (Answer(note.id, float(chances[at]), event, other) for at, other in enumerate(others))
             elif best is None or chances.max() > best.probability:
                 best = Answer(note.id, float(chances.max()), event, others[int(chances.argmax())])
         if best:

@@ -132,7 +132,8 @@ def _note_counts(gold: Sequence[Entry], found: Sequence[Entry | None], system: S
         "gold": len(names),
         "matched": len(matched),
         "missing": len(names - matched),
-        "extra": max(len({entry.note.id for entry in system.entries} - names) - (len(system.entries) == 1), 0),
+        # A lone note has been matched, whatever its id.
+        "extra": len({entry.note.id for entry in system.entries} - names) if len(system.entries) > 1 else 0,
     }
 
 

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import combinations_with_replacement
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,13 +20,19 @@ from clintime.formats.timeline_tsv import Labels, read_timeline_tsv
 from clintime.formats.tool_xml import read_tool_xml
 from clintime.notes.note import Note
 from clintime.problems import InputError, Repairs
-from clintime.time.minutes import HOUR
+from clintime.time.coarsening import TEST_GOLD_UNITS
 
 _SUFFIXES = (*RECORD_SUFFIXES, ".tsv", ".xml")
 _OF_AN_ANNOTATOR = re.compile(r"A(\d+)_(.+)", re.IGNORECASE)
 _SPLITS = {TRAIN: "train", TEST_RAW: "test", TEST_GOLD: "test"}
 _FEWEST_TO_TELL = 10
-_MOSTLY = 0.9
+_AUTHORS_SKEWS = {
+    sum(units) // annotators + rounding
+    for annotators in (1, 2, 3)
+    for units in combinations_with_replacement(TEST_GOLD_UNITS, annotators)
+    for rounding in range(-2, 3)
+}
+"""Their coarsening makes a point's right deviation one unit longer than its left, and then they average."""
 
 
 class LabelFile(NamedTuple):
@@ -141,15 +148,15 @@ def _of_label_files(files: list[LabelFile]) -> Entry:
 
 
 def _is_the_authors_gold(file: LabelFile) -> bool:
-    """By its folder, or by the mark of their coarsening: a point's right deviation is longer by an hour or more."""
+    """By its folder, or by the mark that their coarsening leaves on most rows."""
     if file.annotator is not None:
         return False
     if file.path.resolve().parent.name == TEST_GOLD:
         return True
     rows = [label for label in file.labels.values() if label.is_complete]
     skews = [row.start.right - row.start.left for row in rows if row.start and not row.duration]
-    is_skewed = sum(skew >= HOUR - 2 for skew in skews) >= _MOSTLY * len(rows)
-    return len(skews) == len(rows) >= _FEWEST_TO_TELL and is_skewed
+    is_marked = 2 * sum(skew in _AUTHORS_SKEWS for skew in skews) > len(rows)
+    return len(skews) == len(rows) >= _FEWEST_TO_TELL and is_marked
 
 
 def _check_ids(entries: list[Entry]) -> None:
