@@ -671,6 +671,238 @@ stages:
     plots:
       - metrics/plots/${item.corpus}/${item.model}.csv: {cache: false, x: step, y: validation_loss}
 
+  joint-vectors:
+    foreach: ${run.joint}
+    do:
+      desc: Encode every note once with joint's encoder, unless that is to be fine-tuned
+      cmd: python -m stages.joint_vectors ${item}
+      deps:
+        - data/parsed/${item}
+        - stages/joint_vectors.py
+        - stages/__init__.py
+        - src/clintime/formats/files.py
+        - src/clintime/formats/model_files.py
+        - src/clintime/formats/records.py
+        - src/clintime/neural/checkpoints.py
+        - src/clintime/neural/device.py
+        - src/clintime/neural/transformer.py
+        - src/clintime/neural/vector_cache.py
+        - src/clintime/neural/word_encoder.py
+        - src/clintime/notes/folding.py
+        - src/clintime/notes/layout.py
+        - src/clintime/notes/note.py
+        - src/clintime/params/joint.py
+        - src/clintime/params/section.py
+        - src/clintime/params/training.py
+        - src/clintime/problems.py
+        - src/clintime/time
+        - src/clintime/timelines/events.py
+        - src/clintime/timelines/joint/anchors.py
+        - src/clintime/timelines/joint/durations.py
+        - src/clintime/timelines/joint/encoder.py
+        - src/clintime/timelines/joint/forecast.py
+        - src/clintime/timelines/joint/graph.py
+        - src/clintime/timelines/joint/model.py
+        - src/clintime/timelines/joint/network.py
+        - src/clintime/timelines/joint/options.py
+        - src/clintime/timelines/joint/order.py
+        - src/clintime/timelines/joint/scales.py
+        - src/clintime/timelines/joint/starts.py
+        - src/clintime/timelines/joint/tags.py
+        - src/clintime/timelines/joint/tensors.py
+        - src/clintime/timelines/joint/vectors.py
+        - src/clintime/timelines/joint/words.py
+        - src/clintime/timelines/positions.py
+        - requirements.lock
+      params: [joint.encoder, joint.revision, joint.lower_case, joint.layers, joint.fine_tune]
+      outs:
+        - data/datasets/${item}/joint.safetensors: {remote: "${run.remote}"}
+
+  joint:
+    foreach: ${run.joint}
+    do:
+      desc: Train and calibrate joint, and predict with it
+      cmd: python -m stages.joint ${item}
+      deps:
+        - data/parsed
+        - data/datasets/${item}/timelines
+        - data/datasets/${item}/joint.safetensors
+        - data/models/resolver
+        - stages/joint.py
+        - stages/__init__.py
+        - src/clintime/anchoring/arithmetic.py
+        - src/clintime/anchoring/calendar_rules.py
+        - src/clintime/anchoring/cases
+        - src/clintime/anchoring/dates.py
+        - src/clintime/anchoring/describing.py
+        - src/clintime/anchoring/document.py
+        - src/clintime/anchoring/narrative.py
+        - src/clintime/anchoring/note_date_cues.py
+        - src/clintime/anchoring/note_date_fields.py
+        - src/clintime/anchoring/note_date_scores.py
+        - src/clintime/anchoring/note_dates.py
+        - src/clintime/anchoring/operation_rules.py
+        - src/clintime/anchoring/operations.py
+        - src/clintime/anchoring/reading.py
+        - src/clintime/anchoring/resolution.py
+        - src/clintime/anchoring/resolver/candidates.py
+        - src/clintime/anchoring/resolver/features.py
+        - src/clintime/anchoring/resolver/forest.py
+        - src/clintime/anchoring/resolver/model.py
+        - src/clintime/anchoring/rules.py
+        - src/clintime/anchoring/tense.py
+        - src/clintime/anchoring/words.py
+        - src/clintime/corpora/splits.py
+        - src/clintime/expressions
+        - src/clintime/formats/files.py
+        - src/clintime/formats/metrics.py
+        - src/clintime/formats/model_files.py
+        - src/clintime/formats/records.py
+        - src/clintime/neural/batching.py
+        - src/clintime/neural/checkpoints.py
+        - src/clintime/neural/curves.py
+        - src/clintime/neural/device.py
+        - src/clintime/neural/progress.py
+        - src/clintime/neural/seeding.py
+        - src/clintime/neural/training.py
+        - src/clintime/neural/transformer.py
+        - src/clintime/neural/vector_cache.py
+        - src/clintime/neural/word_encoder.py
+        - src/clintime/notes/folding.py
+        - src/clintime/notes/layout.py
+        - src/clintime/notes/link_types.py
+        - src/clintime/notes/note.py
+        - src/clintime/params/dates.py
+        - src/clintime/params/joint.py
+        - src/clintime/params/section.py
+        - src/clintime/params/training.py
+        - src/clintime/problems.py
+        - src/clintime/scoring/agreed_anchors.py
+        - src/clintime/scoring/calibration.py
+        - src/clintime/scoring/closure.py
+        - src/clintime/scoring/matching.py
+        - src/clintime/scoring/mentions.py
+        - src/clintime/scoring/model_scores.py
+        - src/clintime/scoring/shares.py
+        - src/clintime/scoring/spans.py
+        - src/clintime/scoring/timelines.py
+        - src/clintime/time
+        - src/clintime/timelines/events.py
+        - src/clintime/timelines/joint
+        - src/clintime/timelines/positions.py
+        - src/clintime/timelines/protocol.py
+        - src/clintime/timelines/training.py
+        - requirements.lock
+      params: [joint, dates]
+      outs:
+        - data/models/${item}/joint: {remote: "${run.remote}"}
+        - data/predictions/${item}/joint: {remote: "${run.remote}"}
+      metrics:
+        - metrics/${item}/joint-with-resolver.json: {cache: false}
+      plots:
+        - metrics/plots/${item}/joint.csv: {cache: false, x: step, y: validation_loss}
+        - metrics/plots/${item}/joint-calibration.csv:
+            cache: false
+            template: stages/calibration-plot.json
+            x: asked
+            y: held
+            x_label: coverage asked for, on development notes
+            y_label: coverage on test notes
+
+  joint-tagger:
+    foreach: ${run.joint_tagger}
+    do:
+      desc: Train and score joint's tagger alone, on a corpus whose events have no times
+      cmd: python -m stages.joint_tagger ${item}
+      deps:
+        - data/parsed/${item}
+        - data/models/resolver
+        - stages/joint_tagger.py
+        - stages/__init__.py
+        - src/clintime/anchoring/arithmetic.py
+        - src/clintime/anchoring/calendar_rules.py
+        - src/clintime/anchoring/cases
+        - src/clintime/anchoring/dates.py
+        - src/clintime/anchoring/describing.py
+        - src/clintime/anchoring/document.py
+        - src/clintime/anchoring/narrative.py
+        - src/clintime/anchoring/note_date_cues.py
+        - src/clintime/anchoring/note_date_fields.py
+        - src/clintime/anchoring/note_date_scores.py
+        - src/clintime/anchoring/note_dates.py
+        - src/clintime/anchoring/operation_rules.py
+        - src/clintime/anchoring/operations.py
+        - src/clintime/anchoring/reading.py
+        - src/clintime/anchoring/resolution.py
+        - src/clintime/anchoring/resolver/candidates.py
+        - src/clintime/anchoring/resolver/features.py
+        - src/clintime/anchoring/resolver/forest.py
+        - src/clintime/anchoring/resolver/model.py
+        - src/clintime/anchoring/rules.py
+        - src/clintime/anchoring/tense.py
+        - src/clintime/anchoring/words.py
+        - src/clintime/corpora/splits.py
+        - src/clintime/expressions
+        - src/clintime/formats/files.py
+        - src/clintime/formats/metrics.py
+        - src/clintime/formats/model_files.py
+        - src/clintime/formats/records.py
+        - src/clintime/neural/batching.py
+        - src/clintime/neural/checkpoints.py
+        - src/clintime/neural/curves.py
+        - src/clintime/neural/device.py
+        - src/clintime/neural/progress.py
+        - src/clintime/neural/seeding.py
+        - src/clintime/neural/training.py
+        - src/clintime/neural/transformer.py
+        - src/clintime/neural/word_encoder.py
+        - src/clintime/notes/folding.py
+        - src/clintime/notes/layout.py
+        - src/clintime/notes/link_types.py
+        - src/clintime/notes/note.py
+        - src/clintime/params/dates.py
+        - src/clintime/params/joint.py
+        - src/clintime/params/section.py
+        - src/clintime/params/training.py
+        - src/clintime/problems.py
+        - src/clintime/scoring/agreed_anchors.py
+        - src/clintime/scoring/calibration.py
+        - src/clintime/scoring/closure.py
+        - src/clintime/scoring/matching.py
+        - src/clintime/scoring/mentions.py
+        - src/clintime/scoring/model_scores.py
+        - src/clintime/scoring/shares.py
+        - src/clintime/scoring/spans.py
+        - src/clintime/scoring/timelines.py
+        - src/clintime/time
+        - src/clintime/timelines/events.py
+        - src/clintime/timelines/joint/anchors.py
+        - src/clintime/timelines/joint/calibration.py
+        - src/clintime/timelines/joint/durations.py
+        - src/clintime/timelines/joint/encoder.py
+        - src/clintime/timelines/joint/examples.py
+        - src/clintime/timelines/joint/experiment.py
+        - src/clintime/timelines/joint/forecast.py
+        - src/clintime/timelines/joint/graph.py
+        - src/clintime/timelines/joint/loss.py
+        - src/clintime/timelines/joint/model.py
+        - src/clintime/timelines/joint/network.py
+        - src/clintime/timelines/joint/options.py
+        - src/clintime/timelines/joint/order.py
+        - src/clintime/timelines/joint/scales.py
+        - src/clintime/timelines/joint/starts.py
+        - src/clintime/timelines/joint/tags.py
+        - src/clintime/timelines/joint/tensors.py
+        - src/clintime/timelines/joint/training.py
+        - src/clintime/timelines/joint/words.py
+        - src/clintime/timelines/positions.py
+        - src/clintime/timelines/protocol.py
+        - src/clintime/timelines/training.py
+        - requirements.lock
+      params: [joint_tagger, dates]
+      metrics:
+        - metrics/${item}/joint-tagger.json: {cache: false}
+
   score:
     matrix:
       corpus: ${run.timelines}
@@ -807,9 +1039,22 @@ stages:
       - src/clintime/corpora/splits.py
       - src/clintime/formats/files.py
       - src/clintime/formats/metrics.py
+      - src/clintime/formats/model_files.py
       - src/clintime/formats/records.py
+      - src/clintime/neural
+      - src/clintime/notes/folding.py
+      - src/clintime/notes/layout.py
       - src/clintime/notes/link_types.py
       - src/clintime/notes/note.py
+      - src/clintime/params/atlm.py
+      - src/clintime/params/constant.py
+      - src/clintime/params/dlstm.py
+      - src/clintime/params/embeddings.py
+      - src/clintime/params/nearest_date.py
+      - src/clintime/params/regression.py
+      - src/clintime/params/section.py
+      - src/clintime/params/tl2atl.py
+      - src/clintime/params/training.py
       - src/clintime/problems.py
       - src/clintime/scoring/closure.py
       - src/clintime/scoring/matching.py
@@ -818,11 +1063,43 @@ stages:
       - src/clintime/scoring/starts.py
       - src/clintime/scoring/timelines.py
       - src/clintime/time
+      - src/clintime/timelines/atlm/candidates.py
+      - src/clintime/timelines/atlm/encoders.py
+      - src/clintime/timelines/atlm/fitting.py
+      - src/clintime/timelines/atlm/model.py
+      - src/clintime/timelines/atlm/network.py
+      - src/clintime/timelines/atlm/regression.py
+      - src/clintime/timelines/atlm/storage.py
+      - src/clintime/timelines/atlm/word_table.py
+      - src/clintime/timelines/constant.py
+      - src/clintime/timelines/dlstm.py
       - src/clintime/timelines/events.py
+      - src/clintime/timelines/joint/anchors.py
+      - src/clintime/timelines/joint/durations.py
+      - src/clintime/timelines/joint/encoder.py
+      - src/clintime/timelines/joint/forecast.py
+      - src/clintime/timelines/joint/graph.py
+      - src/clintime/timelines/joint/model.py
+      - src/clintime/timelines/joint/network.py
+      - src/clintime/timelines/joint/options.py
+      - src/clintime/timelines/joint/order.py
+      - src/clintime/timelines/joint/scales.py
+      - src/clintime/timelines/joint/starts.py
+      - src/clintime/timelines/joint/tags.py
+      - src/clintime/timelines/joint/tensors.py
+      - src/clintime/timelines/joint/words.py
+      - src/clintime/timelines/nearest_date.py
       - src/clintime/timelines/positions.py
       - src/clintime/timelines/protocol.py
+      - src/clintime/timelines/registry.py
+      - src/clintime/timelines/tl2atl/classifier.py
+      - src/clintime/timelines/tl2atl/model.py
+      - src/clintime/timelines/tl2atl/network.py
+      - src/clintime/timelines/tl2atl/pairs.py
+      - src/clintime/timelines/tl2atl/placing.py
       - src/clintime/timelines/training.py
       - src/clintime/timelines/transfer.py
+      - src/clintime/timelines/typical.py
       - requirements.lock
     metrics:
       - metrics/${item.corpus}/${item.model}.json: {cache: false}

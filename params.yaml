@@ -20,7 +20,7 @@ run:
   atlm_contextual: [atlm-cnn-contextual, atlm-lstm-contextual]
   dlstm: [sample]
   tl2atl: [sample]
-  joint: []
+  joint: [sample]
   timeline_models:
     - constant
     - nearest-date
@@ -31,6 +31,8 @@ run:
     - atlm-lstm-glove
     - atlm-cnn-contextual
     - atlm-lstm-contextual
+    - joint
+  joint_tagger: []
   tlinks: []
   transfer: []
   transfer_models: []
@@ -129,47 +131,48 @@ dlstm:
   scaling: log
   lstm_size: 32
   learned_size: 24
-  max_context: 24
+  max_context: 20
   activation: leaky_relu
-  dropout: 0.0
+  dropout: 0.2
   epochs: 200
   max_steps: 800
   batch_size: 64
   events_per_note: null
-  learning_rate: 5.0e-3
+  learning_rate: 1.0e-2
   schedule: linear
   weight_decay: 0.0
   max_gradient_norm: 3.0
   evaluate_every: 200
   validation_notes: 15
-  patience: 3
+  patience: null
   device: auto
   seed: 0
 
 atlm:
   conventions: [standard]
   scaling: log
-  filters: 24
+  filters: 16
   widths: [2, 4, 6]
   lstm_size: 64
-  duration_window: 1
-  max_context: 24
+  duration_window: 2
+  max_context: 20
   tune_glove: true
   activation: leaky_relu
-  dropout: 0.0
+  dropout: 0.2
   phases: [[start], [duration]]
   epochs: 200
-  max_steps: 800
+  max_steps: 1500
   anchor_steps: 200
+  start_steps: 600
   batch_size: 64
   events_per_note: null
-  learning_rate: 5.0e-3
+  learning_rate: 1.0e-2
   schedule: linear
   weight_decay: 0.0
   max_gradient_norm: 3.0
   evaluate_every: 200
   validation_notes: 15
-  patience: 3
+  patience: null
   cnn_validation_notes: null
   cnn_patience: null
   device: auto
@@ -192,3 +195,32 @@ tl2atl:
   placing_steps: 2000
   device: auto
   seed: 0
+
+joint:
+  conventions: [standard]
+  also_train_on: []
+  encoder: sentence-transformers/all-MiniLM-L6-v2
+  revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
+  lower_case: null
+  layers: 4
+  fine_tune: false
+  encoder_rate_share: 0.02
+  width: 128
+  dropout: 0.25
+  without: []
+  coverage: 0.87
+  epochs: 14
+  max_steps: null
+  batch_size: 1
+  learning_rate: 2.0e-3
+  schedule: linear
+  weight_decay: 0.05
+  max_gradient_norm: 1.0
+  patience: null
+  device: auto
+  mixed_precision: true
+  seed: 0
+
+joint_tagger:
+  layers: 4
+  epochs: 25

@@ -10,6 +10,7 @@ run:
   labels:
     sample: data/raw/sample/timelines
     timeline-annotations: data/raw/timeline-annotations/data/tsv
+  joint_tagger: [e3c]
   tlinks: [e3c]
   transfer: [t2s2, e3c]
   transfer_models:
@@ -21,6 +22,7 @@ run:
     - atlm-lstm-glove
     - atlm-cnn-contextual
     - atlm-lstm-contextual
+    - joint
   svm: [sample, mtsamples]
   dates: [sample, mtsamples, e3c]
   cross_validate: [mtsamples]

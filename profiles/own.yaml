@@ -13,7 +13,8 @@ run:
   contextual: []
   dlstm: []
   tl2atl: []
-  timeline_models: [constant, nearest-date]
+  joint: [own]
+  timeline_models: [constant, nearest-date, joint]
   anchoring: []
   svm: []
   dates: [own]
@@ -22,3 +23,6 @@ run:
 
 resolver:
   corpora: [sample, own]
+
+joint:
+  also_train_on: [sample]

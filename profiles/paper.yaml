@@ -16,6 +16,7 @@ run:
   atlm_glove: [atlm-cnn-glove, atlm-lstm-glove, atlm-cnn-glove-log-scaling]
   dlstm: [i2b2]
   tl2atl: [i2b2]
+  joint: [i2b2]
   timeline_models:
     - constant
     - nearest-date
@@ -26,6 +27,7 @@ run:
     - atlm-lstm-glove
     - atlm-cnn-contextual
     - atlm-lstm-contextual
+    - joint
   anchoring: [i2b2]
   svm: [i2b2]
   dates: [i2b2]
@@ -89,6 +91,7 @@ atlm:
   dropout: 0.25
   max_steps: null
   anchor_steps: null
+  start_steps: null
   batch_size: 1
   events_per_note: 32
   sort_by_length: false
@@ -117,3 +120,12 @@ dlstm:
   weight_decay: 0.0
   evaluate_every: null
   patience: 25
+
+joint:
+  conventions: [standard, published]
+  encoder: emilyalsentzer/Bio_ClinicalBERT
+  revision: null
+  lower_case: false
+  layers: null
+  fine_tune: true
+  epochs: 20

@@ -20,7 +20,6 @@ for convention in CONVENTIONS:
         gold = list(read_records(Path("data/datasets", corpus, "timelines", f"{convention}.jsonl")))
         predicted = list(read_records(path))
         facts = read_description(Path("data/models", corpus, model, convention)).get("facts", {})
-        metrics["input"] |= facts.pop("input", {})
         metrics[convention] = ({"facts": facts} if facts else {}) | score_model(predicted, gold, convention)
         development.append(paired(predicted, of_split(gold, "dev")))
         by_note[convention] = scores_by_note(predicted, gold, convention)

@@ -11,7 +11,7 @@ from tests.neural.tiny import write_tiny_bert
 
 BASELINES_ONLY = {
     "timeline_models": ["constant", "nearest-date"],
-    **{key: [] for key in ("glove", "contextual", "dlstm", "tl2atl", "joint", "tlinks", "transfer")},
+    **{key: [] for key in ("glove", "contextual", "dlstm", "tl2atl", "joint", "joint_tagger", "tlinks", "transfer")},
 }
 
 
@@ -66,8 +66,9 @@ def tiny_workspace(tmp_path_factory):
             glove={"size": 8, "epochs": 1},
             contextual=local,
             dlstm=brief | {"lstm_size": 4, "learned_size": 4},
-            atlm=brief | {"anchor_steps": 2, "filters": 4, "lstm_size": 4, "max_context": 16},
+            atlm=brief | {"anchor_steps": 2, "start_steps": 2, "filters": 4, "lstm_size": 4, "max_context": 16},
             tl2atl=brief | {"size": 4, "placing_steps": 50},
+            joint=local | {"layers": 1, "width": 8, "epochs": 1, "max_steps": 3},
             svm={"folds": 2},
             resolver={"trees": 5},
             tagger={"epochs": 1},

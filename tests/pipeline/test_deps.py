@@ -32,10 +32,14 @@ def test_deps_cover_the_imports(name):
     [
         ("timelines/constant.py", {"constant"}),
         ("timelines/nearest_date.py", {"nearest-date"}),
+        ("timelines/dlstm.py", {"dlstm"}),
+        ("timelines/tl2atl/classifier.py", {"tl2atl", "tlinks"}),
+        ("timelines/atlm/model.py", {"atlm-glove", "atlm-contextual"}),
+        ("timelines/joint/loss.py", {"joint", "joint-tagger"}),
         ("timelines/tagger.py", {"tagger"}),
         ("anchoring/paper/svm.py", {"svm"}),
         ("anchoring/paper/bert_pair.py", {"bert-pair"}),
-        ("anchoring/resolver/features.py", {"resolver", "dates", "cross-validate", "resolve"}),
+        ("anchoring/resolver/features.py", {"resolver", "dates", "cross-validate", "resolve", "joint", "joint-tagger"}),
     ],
 )
 def test_editing_one_model_retrains_no_other(module, stages):

@@ -10,8 +10,8 @@ from clintime.params.section import Section
 Corpus = Annotated[str, Field(pattern=r"^[a-z][a-z0-9-]*$")]
 Release = Literal["sample", "i2b2"]
 Source = Literal["timeline-annotations", "mtsamples-timex", "e3c", "t2s2"]
-_ON_PARSED = ("filter", "timelines", "tlinks", "transfer", "anchoring", "svm", "dates", "cross_validate", "tagger")
-_ON_TIMELINES = ("glove", "contextual", "dlstm", "tl2atl", "joint")
+_ON_PARSED = "filter timelines joint_tagger tlinks transfer anchoring svm dates cross_validate tagger".split()
+_ON_TIMELINES = "glove contextual dlstm tl2atl joint".split()
 
 
 class RunParams(Section):
@@ -33,6 +33,7 @@ class RunParams(Section):
     tl2atl: list[Corpus] = Field(default_factory=list)
     joint: list[Corpus] = Field(default_factory=list)
     timeline_models: list[str]
+    joint_tagger: list[Corpus] = Field(default_factory=list)
     tlinks: list[Literal["e3c"]] = Field(default_factory=list)
     transfer: list[Literal["t2s2", "e3c"]] = Field(default_factory=list)
     transfer_models: list[str] = Field(default_factory=list)
@@ -77,6 +78,8 @@ class RunParams(Section):
             (["labels", "agreement"], corpus in self.labels),
             (["convert", "agreement-with-text", *self.timeline_models, "significance"], corpus in self.timelines),
             (["tlinks"], corpus in self.tl2atl or corpus in self.tlinks),
+            (["joint-with-resolver"], corpus in self.joint),
+            (["joint-tagger"], corpus in self.joint_tagger),
             (self.transfer_models, corpus in self.transfer),
             (["anchors", "pairs", "bert-pair", "anchoring"], corpus in self.anchoring),
             (["svm"], corpus in self.svm),

@@ -24,6 +24,11 @@ _HEADLINES = {
     },
     "anchoring": {f"{name}_anchor": f"standard.{name}.anchor.value" for name in ("svm", "bert-pair", "resolver")},
     "tagger": {"overlap_f1": "test.spans.overlap.f1"},
+    "joint-with-resolver": {
+        "overlap_f1": "test.raw_text.spans.overlap.f1",
+        "right_start_day": "test.gold_spans.start_day.right",
+    },
+    "joint-tagger": {"overlap_f1": "test.overlap.f1"},
     "tlinks": {"accuracy": "test.given_pairs.accuracy"},
 }
 

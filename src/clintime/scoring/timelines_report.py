@@ -14,6 +14,7 @@ Written by the `report` stage, in percent; docs/timelines.md defines each measur
 model does not predict. `sample` is fictional and model-labelled: its figures show that the code works,
 and say nothing of real notes.
 """
+_WITH_RESOLVER = "joint + resolver"
 _NOTHING = "–"
 _LEVELS = (0.0001, 0.01, 0.05)
 
@@ -26,6 +27,8 @@ def timelines_report(collected: Collected, models: Sequence[str]) -> str:
         # i2b2's timeline labels are a corpus of their own, which has the agreement that needs no text.
         files = {"agreement": lookup(collected, "timeline-annotations.agreement"), **own} if corpus == "i2b2" else own
         scored = {model: files[model] for model in models if model in files}
+        if with_resolver := lookup(files, "joint-with-resolver.test.gold_spans"):
+            scored[_WITH_RESOLVER] = {"standard": {"test": with_resolver}}
         for convention in CONVENTIONS:
             lines += _table_iv(corpus, files, scored, convention)
         lines += _days_and_bounds(corpus, scored)
@@ -65,7 +68,8 @@ def _table_iv(corpus: str, files: Files, scored: Files, convention: Convention) 
     first = next(iter(rows.values()))
     remark = (
         f"{first['events']:,} events in {first['notes']} test notes. In brackets, the "
-        f"{first['bounded']['events']:,} that TLINKs already bound. {_inputs(scored)}"
+        f"{first['bounded']['events']:,} that TLINKs already bound. Event spans and dates are gold"
+        + (f"; `{_WITH_RESOLVER}` finds its own dates." if f"`{_WITH_RESOLVER}`" in rows else ".")
     )
     if lookup(files, f"agreement-with-text.{convention}.notes"):
         with_text = files["agreement-with-text"][convention]["coarse"]
@@ -86,18 +90,13 @@ def _table_iv(corpus: str, files: Files, scored: Files, convention: Convention) 
             yield from (f"{name} satisfies {_percent(satisfied)}% of the TLINKs that it predicted.", "")
 
 
-def _inputs(scored: Files) -> str:
-    found = {f"`{model}`": metrics["input"] for model, metrics in scored.items()}
-    others = [name for name, given in found.items() if given["values"] != "gold"]
-    return "Event spans are gold, and so are dates" + (f", but for {', '.join(others)}." if others else ".")
-
-
 def _days_and_bounds(corpus: str, scored: Files) -> Iterator[str]:
     parts = ("start", "duration")
     yield from _section(
         f"`{corpus}`: days and bounds",
         "On the test notes. The day is judged where the gold start's bounds are at most 24 hours apart. Coverage is "
-        "the share of gold modes inside the predicted bounds, and width the median.",
+        "the share of gold modes inside the predicted bounds, and width the median. `joint`'s bounds are "
+        f"coarsened here, as the gold's are; those of `{_WITH_RESOLVER}` are as a user gets them.",
         ["model", "right start day", *(f"{part} {measure}" for part in parts for measure in ("coverage", "width"))],
         (
             [name, _percent(row["start_day"]["right"])]
