@@ -3,6 +3,7 @@
 import hashlib
 import json
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -10,7 +11,7 @@ from urllib.parse import quote
 from clintime.formats.files import read_json
 from clintime.formats.records import from_record, to_record
 from clintime.formats.timeline_tsv import Labels, label_cells, parse_label
-from clintime.notes.note import Note
+from clintime.notes.note import Event, Note, Timex
 from clintime.problems import InputError, Repairs
 
 SCHEMA = 1
@@ -28,6 +29,10 @@ class Sheet:
     """The model's times, for events that the annotator has not confirmed."""
     checked: frozenset[str] = frozenset()
     """The dates that the annotator has confirmed."""
+
+    @cached_property
+    def mentions(self) -> dict[str | None, Timex | Event]:
+        return {mention.id: mention for mention in self.note.mentions}
 
     @property
     def progress(self) -> tuple[int, int]:

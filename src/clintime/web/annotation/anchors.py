@@ -23,10 +23,6 @@ _FORM_FIELDS = re.compile(r"XXXX-(?:WXX-(?P<weekday>\d)|(?:XX|(?P<month>\d\d))(?
 _FORM_CLOCK = re.compile(r"T(\d\d):(\d\d)")
 
 
-def mention(sheet: Sheet, name: str | None) -> Timex | Event | None:
-    return next((found for found in sheet.note.mentions if found.id == name), None)
-
-
 def label_of(sheet: Sheet, name: str) -> TimeLabel | None:
     return sheet.confirmed.get(name) or sheet.suggested.get(name)
 
@@ -37,12 +33,11 @@ def start_of(label: TimeLabel | None) -> Bounded | None:
 
 def chain(sheet: Sheet, name: str | None) -> list[str]:
     """The name, its anchor, that one's anchor, and so on. A note's date rests on the mention that states it."""
-    anchors: dict[str | None, str | None] = {timex.role: timex.id for timex in sheet.note.timexes if timex.role}
-    anchors |= {found.id: found.anchor for found in sheet.note.mentions}
     names: list[str] = []
     while name and name not in names:
         names.append(name)
-        name = anchors.get(name)
+        stating = (timex.id for timex in sheet.note.timexes if timex.role == name)
+        name = found.anchor if (found := sheet.mentions.get(name)) else next(stating, None)
     return names
 
 
@@ -50,7 +45,7 @@ def moment_of(sheet: Sheet, name: str | None) -> Moment | None:
     """In an undated note, the day of admission is the epoch's first."""
     note, moment = sheet.note, None
     for link in reversed(chain(sheet, name)):
-        found = mention(sheet, link)
+        found = sheet.mentions.get(link)
         if isinstance(found, Timex):
             moment = found.moment if note.origin else moment and counted_from(found, moment, is_dated=False)
         elif found and (start := start_of(label_of(sheet, link))):
@@ -61,7 +56,7 @@ def moment_of(sheet: Sheet, name: str | None) -> Moment | None:
 
 
 def place_of(sheet: Sheet, name: str | None) -> Bounded | None:
-    found, moment = mention(sheet, name), moment_of(sheet, name)
+    found, moment = sheet.mentions.get(name), moment_of(sheet, name)
     start = start_of(label_of(sheet, name)) if name else None
     return start or (moment.bounded(found.mod if isinstance(found, Timex) else "NA") if moment else None)
 

@@ -78,7 +78,7 @@ def apply(sheet: Sheet, edit: Edit, given: Note, layout: Layout) -> Edited:
     """`given` is the note as the input has it."""
     if isinstance(edit, Add):
         return _add(sheet, edit, given)
-    found = anchors.mention(sheet, edit.id)
+    found = sheet.mentions.get(edit.id)
     if isinstance(edit, SetEvent) and isinstance(found, Event):
         changed = _set_event(sheet, found, edit, layout)
     elif isinstance(edit, SetDate) and isinstance(found, Timex) and found.is_point:
@@ -101,7 +101,7 @@ def _field(name: str) -> Iterator[None]:
 
 
 def _check_anchor(sheet: Sheet, name: str, anchor: str | None) -> None:
-    if anchor and anchor not in NOTE_DATES and not anchors.mention(sheet, anchor):
+    if anchor and anchor not in NOTE_DATES and not sheet.mentions.get(anchor):
         raise EditError("That anchor is no longer in the note", "anchor")
     if name in anchors.chain(sheet, anchor):
         raise EditError("That anchor itself counts from this mention", "anchor")
@@ -209,7 +209,8 @@ def _related(timex: Timex, moment: Moment, source: Moment) -> Timex:
     if timex.offset and counted and not counted.order(moment):
         return timex
     days = anchors.distance(source.day, moment.day) // DAY
-    offset = Amount(days, Unit.DAY).iso if (timex.offset or not counted) and moment.has_day and source.has_day else None
+    is_counted = timex.offset or not timex.form  # "12/30" and "Easter" have an anchor and no offset.
+    offset = Amount(days, Unit.DAY).iso if is_counted and moment.has_day and source.has_day else None
     return replace(timex, relation=relation_of(moment.order(source)), offset=offset)
 
 
@@ -230,7 +231,7 @@ def _add(sheet: Sheet, edit: Add, given: Note) -> Edited:
     span, words = (first, first + len(words.strip())), words.strip()
     name = event_id(span, given) if edit.kind == "event" else f"T{span[0]}_{span[1]}"
     peers = note.events if edit.kind == "event" else tuple(timex for timex in note.timexes if timex.is_point)
-    if anchors.mention(sheet, name) or any(peer.span == span for peer in peers):
+    if sheet.mentions.get(name) or any(peer.span == span for peer in peers):
         raise EditError(f"“{words}” is marked already")
     if edit.kind == "event":
         events = (*note.events, Event(name, span, words, "OCCURRENCE", "POS", "FACTUAL"))

@@ -18,6 +18,7 @@ from clintime.web.annotation.guard import refusal
 from clintime.web.annotation.state import sheet_state
 from clintime.web.annotation.store import StaleError, Store
 from clintime.web.shell import shell
+from clintime.web.view import View
 
 _SCRIPTS = ("client", "fields", "event_form", "date_form", "marking", "shortcuts", "editor", "actions", "tool")
 _HEADERS = {
@@ -60,16 +61,16 @@ def make_app(store: Store, token: str) -> FastAPI:
             raise HTTPException(404)
         return number
 
-    def edited(number: int, sheet: Sheet, edit: Edit) -> Edited:
+    def tried(number: int, sheet: Sheet, edit: Edit) -> tuple[Edited, View]:
+        """Also before a save, since what cannot be shown must not be saved."""
         layout = _layout(sheet.note.text)
         try:
             result = apply(sheet, edit, store.notes[number], layout)
-            sheet_state(result.sheet, layout)  # What cannot be shown must not be saved.
+            return result, sheet_state(result.sheet, layout)
         except EditError:
             raise
         except (OverflowError, ValueError):
             raise EditError("That time lies off the calendar") from None
-        return result
 
     def saved(number: int, changed: str | None = None) -> Response:
         sheet, revision = store.read(number)
@@ -93,12 +94,11 @@ def make_app(store: Store, token: str) -> FastAPI:
 
     @app.post("/notes/{number}/preview")
     def preview(number: int, change: Change) -> Response:
-        sheet = edited(number, store.read(known(number))[0], change.edit).sheet
-        return _json(sheet_state(sheet, _layout(sheet.note.text)))
+        return _json(tried(number, store.read(known(number))[0], change.edit)[1])
 
     @app.post("/notes/{number}/edit")
     def edit(number: int, change: Change) -> Response:
-        changed = store.change(known(number), change.revision, lambda sheet: edited(number, sheet, change.edit))
+        changed = store.change(known(number), change.revision, lambda sheet: tried(number, sheet, change.edit)[0])
         return saved(number, changed)
 
     @app.post("/notes/{number}/undo")

@@ -34,7 +34,7 @@ def _timed(event: Event, label: TimeLabel, zero: int) -> Event:
     if label.is_complete:
         return event.timed(label.timing().shifted(-zero))
     start, end = (value and value.shifted(-zero) for value in (label.start, label.end))
-    return replace(event, start=start, end=end, duration=label.duration and label.duration.length)
+    return replace(event, start=start, end=end, duration=label.duration.length if label.duration else None)
 
 
 def _status(findings: Sequence[Finding]) -> str:

@@ -22,15 +22,17 @@ function makeChart(classesOf) {
     const [first, last] = [admitted ?? discharged ?? written, discharged ?? admitted ?? written];
     const title = first < last || (admitted !== undefined && admitted === discharged) ? "in hospital"
       : !note.dated ? "presentation" : admitted !== undefined ? "admitted" : discharged !== undefined ? "discharged" : "note written";
-    const stay = (...words) => first <= last && at(h(".stay", ...words), scale.x(first), scale.x(last + DAY));
+    const stay = () => first <= last && at(h(".stay"), scale.x(first), scale.x(last + DAY));
+    const inView = first <= last ? [first, last + DAY].map((minute) => clamp(scale.x(minute), scale.left, scale.right)) : [0, 0];
     const caption = (words, fraction) => fraction * axis.clientWidth > 5.5 * words.length + 6 && h("span", words);
     fill(
       axis,
+      stay(),
       flanks.map(([from, to]) => at(h(".flank", caption("compressed", to - from)), from, to)),
-      stay(caption(title, scale.x(last + DAY) - scale.x(first))),
+      at(h(".caption", caption(title, inView[1] - inView[0])), ...inView),
       ticks.map(({ minute, label, below }) => at(h(".tick", h("span", label), h("small", below)), scale.x(minute))),
     );
-    fill(grid, flanks.map(([from, to]) => at(h(".flank"), from, to)), stay(), ticks.map(({ minute }) => at(h(".tick"), scale.x(minute))));
+    fill(grid, stay(), flanks.map(([from, to]) => at(h(".flank"), from, to)), ticks.map(({ minute }) => at(h(".tick"), scale.x(minute))));
     for (const row of rows.values()) row.place(scale);
     mark(moment);
   }

@@ -33,7 +33,7 @@ function curvesOf(note, { start, end }, width) {
     svg("text", { x: x(minute) + 2, y: floor + 13 }, label),
     svg("text", { x: x(minute) + 2, y: floor + 24, class: "below" }, below),
   ]);
-  return svg("svg", { width, height: floor + 27, role: "img", "aria-label": "The chance that it has started, has ended and is going on" },
+  return svg("svg", { viewBox: `0 0 ${width} ${floor + 27}`, role: "img", "aria-label": "The chance that it has started, has ended and is going on" },
     ticks,
     [0, 1].map((chance) => [
       svg("line", { class: "rule", x1: inset, x2: width, y1: y(chance), y2: y(chance) }),

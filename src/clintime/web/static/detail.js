@@ -2,10 +2,16 @@
 
 const CURVES_WIDTH = 290;
 
+/** A day that both bounds share is said once. */
+function rangeWords(lower, upper) {
+  const day = lower.split(", ")[0];
+  return lower === upper ? "" : `${lower} to ${upper.startsWith(`${day}, `) ? upper.slice(day.length + 2) : upper}`;
+}
+
 function eventDetail(note, event) {
   const kind = [TYPES[typeOf(event)], event.negated && "stated to be absent", event.modality?.toLowerCase(), event.anchorName && `placed by ${event.anchorName}`];
   const line = (label, words) => h("tr", h("th", label), words
-    ? [h("td.likely", words[0]), h("td.bounds", words[1] === words[2] ? "" : `${words[1]} to ${words[2]}`)]
+    ? [h("td.likely", words[0]), h("td.bounds", rangeWords(words[1], words[2]))]
     : h("td.bounds", { colspan: 2 }, "not predicted"));
   const key = (name, label) => h("span", h(`i.${name}`), label);
   return [

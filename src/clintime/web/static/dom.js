@@ -29,7 +29,7 @@ function svg(tag, attributes, ...children) {
 function reveal(pane, element) {
   if (!element?.isConnected) return;
   const [outer, inner] = [pane.getBoundingClientRect(), element.getBoundingClientRect()];
-  if (inner.top < outer.top + 8 || inner.bottom > outer.bottom - 8) pane.scrollTop += inner.top - outer.top - outer.height / 3;
+  if (inner.top < outer.top + Math.min(30, pane.scrollTop) || inner.bottom > outer.bottom - 8) pane.scrollTop += inner.top - outer.top - outer.height / 3;
 }
 
 const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;

@@ -25,7 +25,9 @@ function eventRow(event, classes) {
   return {
     element: rowOf(event, classes, tags, [band, bar, early, event.end && late]),
     place({ x }) {
-      stretch(band, x(Math.min(start[1], end[1])), x(Math.max(start[2], end[2])));
+      const [first, last] = [x(Math.min(start[1], end[1])), x(Math.max(start[2], end[2]))];
+      stretch(band, first, last);
+      for (const [name, [mode]] of [["--from", start], ["--to", end]]) band.style.setProperty(name, `${(100 * (x(mode) - first)) / (last - first || 1)}%`);
       stretch(bar, x(start[0]), x(end[0]));
       stretch(early, x(start[1]), x(start[2]));
       stretch(late, x(end[1]), x(end[2]));

@@ -4,8 +4,8 @@ const EPOCH = Date.UTC(1900, 0, 1);
 const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
 const WEEKDAYS = "Sun Mon Tue Wed Thu Fri Sat".split(" ");
 const STEPS = [
-  ...[5, 15, 30, HOUR, 3 * HOUR, 6 * HOUR, 12 * HOUR, DAY, 2 * DAY, WEEK, 2 * WEEK],
-  ...[1, 3, 6, 12, 24, 60, 120, 240, 600, 1200, 6000, 24000].map((months) => months * MONTH),
+  ...[5, 15, 30, HOUR, 3 * HOUR, 6 * HOUR, 12 * HOUR, DAY, 2 * DAY, 3 * DAY, WEEK, 2 * WEEK],
+  ...[1, 2, 3, 6, 12, 24, 60, 120, 240, 600, 1200, 6000, 24000].map((months) => months * MONTH),
 ];
 const LABEL_WIDTH = 50;
 

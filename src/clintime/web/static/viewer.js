@@ -96,7 +96,7 @@ function makeViewer(note, navigation) {
   const warnings = note.warnings.length > 0 && h("details.warnings", h("summary", counted(note.warnings.length, "warning")), h("ul", note.warnings.map((line) => h("li", line))));
   refresh();
   return h(".viewer", { tabindex: -1, onkeydown },
-    header(h("p.dates", stayWords(note)), warnings, h("p.model", note.model)),
-    h("main", textPane, h("section.timeline", h(".toolbar", h(".segments", tabs), filters, search), chart.element, detail)),
+    header(h("p.dates", stayWords(note)), warnings, h("p.model", note.model), search),
+    h("main", textPane, h("section.timeline", h(".toolbar", h(".segments", tabs), filters), chart.element, detail)),
   );
 }
