@@ -12,16 +12,18 @@ from clintime.corpora.i2b2 import TRAIN
 from clintime.corpora.sample import read_sample
 from clintime.corpora.sample_release import render
 from clintime.corpora.splits import of_split
+from clintime.formats.annotation_file import Sheet, format_sheet
 from clintime.formats.files import write_text
 from clintime.formats.i2b2_xml import format_i2b2
 from clintime.formats.metrics import comparable, lookup
 from clintime.formats.records import read_records, write_records
-from clintime.formats.timeline_tsv import format_timeline_tsv
+from clintime.formats.timeline_tsv import format_timeline_tsv, label_cells
 from clintime.notes.note import Event, Note
 from clintime.scoring.mentions import score_events, score_timexes
 from clintime.scoring.timelines import COLUMNS
 from clintime.time.bounded import Bounded
 from clintime.time.conventions import CONVENTIONS
+from clintime.time.timing import TimeLabel
 from clintime.timelines.transfer import score_transfer
 
 SHARES = [*COLUMNS.values(), "start_day.right", "coverage.start", "coverage.duration"]
@@ -200,6 +202,26 @@ def test_dates_and_events_in_i2b2_xml(score, workspace):
     assert scores["events"] == comparable(score_events(pairs))
     assert 0 < scores["dates"]["relative_days"]["wrong"] < 1
     assert score(gold, system)["dates"] == comparable(score_timexes(pairs, "sample"))
+
+
+def test_the_output_of_dates_is_scored_on_dates_alone_and_is_not_queried(cli, score, workspace):
+    notes = workspace / "data/raw/sample" / TRAIN
+    assert cli("dates", notes, "--model", "rules", "-o", "dates.jsonl").status == 0
+    assert list(score(notes, "dates.jsonl"))[-2:] == ["matching", "dates"]
+    outcome = cli("query", "dates.jsonl", "surgery", "started", "--at", "0")
+    assert (outcome.status, "dates only" in outcome.err) == (2, True)
+
+
+def test_an_annotated_folder_and_the_tools_xml_are_read_with_their_spans(score):
+    label = TimeLabel(start=Bounded(0, -60, 60).shifted(10**7), end=Bounded(0, -60, 60).shifted(10**7 + 9000))
+    note = Note("n", "a fever", origin="1919-01-01T00:00", events=(Event("E5", (2, 7), "fever"),))
+    write_text(Path("own/annotations/A1_n.json"), format_sheet(Sheet(1, note, {"E5": label})))
+    write_text(Path("own/annotations/A1_n.tsv"), format_timeline_tsv({"E5": label}))
+    names = [f"{a}-{b}" for b in ("start", "duration", "end") for a in ("most-likely", "lowerbound", "upperbound")]
+    times = " ".join(f'{name}="{cell}"' for name, cell in zip(names, label_cells(label), strict=True))
+    write_text(Path("A2_n.xml"), format_i2b2(note).replace('<EVENT id="E5"', f'<EVENT id="E0" {times}'))
+    scores = score("own", "A2_n.xml")
+    assert (scores["matching"]["events"]["matched_by_span"], scores["timelines"]["overlap"]["end"]) == (1, 1)
 
 
 def test_gold_with_starts_only(score):

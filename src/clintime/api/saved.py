@@ -14,6 +14,7 @@ from clintime.problems import InputError, Repairs
 from clintime.time.moment import Moment
 
 RECORD_SUFFIXES = (".jsonl", ".ndjson", ".json", ".parquet")
+_DATE_MODELS = ("resolver", "rules")
 _LONGEST_RECORD = 2**30
 _PARQUET_BATCH = 64
 _FURTHEST_MINUTE = 10**12
@@ -31,6 +32,11 @@ def checked_record(record: Any) -> Note:
             if max(abs(value.mode), abs(value.lower), abs(value.upper)) > _FURTHEST_MINUTE:
                 raise ValueError(f"{event.id}: a time is millions of years away; times are minutes from `origin`")
     return note
+
+
+def has_dates_only(note: Note) -> bool:
+    """Whether `clintime dates` wrote it. Its events are then no more than the operations that serve as anchors."""
+    return (note.model or "").partition(" ")[0] in _DATE_MODELS
 
 
 def visible_files(folder: Path) -> list[Path]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from clintime.api.queries.times import Unanswerable
+from clintime.api.saved import has_dates_only
 from clintime.notes.note import Event, Note
 from clintime.problems import InputError, Repairs
 
@@ -117,6 +118,8 @@ class Answers:
                 continue
             is_matched = is_answered = False
             try:
+                if has_dates_only(note):
+                    raise Unanswerable("note with dates only, not asked: save it with `clintime timeline`")
                 for answer in self._ask(note, self._every, tally.remarks):
                     is_matched = True
                     if self._threshold is None or answer.probability > self._threshold:

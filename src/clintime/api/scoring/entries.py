@@ -6,6 +6,7 @@ from pathlib import Path
 from statistics import median
 from typing import Literal
 
+from clintime.api.saved import has_dates_only
 from clintime.corpora.annotated import ANNOTATED
 from clintime.formats.timeline_tsv import Labels
 from clintime.notes.note import Event, Note
@@ -40,6 +41,8 @@ def has_span(event: Event) -> bool:
 
 
 def of_record(note: Note, source: Path) -> Entry:
+    if has_dates_only(note):
+        return Entry(replace(note, events=()), source)
     events = tuple(map(_completed, note.events))
     bounds: Bounds = "three components"
     if "," in note.meta.get(ANNOTATED, ""):
