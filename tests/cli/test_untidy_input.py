@@ -11,6 +11,7 @@ import pandas as pd
 import pytest
 
 from clintime.api import note_files, requests
+from clintime.formats.files import LONGEST_LINE
 from clintime.formats.markup.reader import read_markup
 
 ROWS = [
@@ -181,6 +182,19 @@ def test_limits_refuse_before_any_work(cli):
     huge, too_long, *rest = cli("dates", "huge.txt", save("a.jsonl", f"{long}\n{JSONL}")).records
     assert "larger than the limit of 32 MB" in huge["error"]
     assert ("the limit is 5,000,000" in too_long["error"], too_long["text"], len(rest)) == (True, "", 2)
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "after"),
+    [
+        ("a.jsonl", '{"text": "', '"}\n{"text": "Fine."}'),
+        ("a.csv", 'text\n"', '"\nFine.'),
+        ("b.csv", "text\n", "\nFine."),
+    ],
+)
+def test_the_rows_after_an_overlong_one_are_read(cli, name, before, after):
+    too_long, fine = cli("dates", save(name, before + "x" * (LONGEST_LINE + 100_000) + after)).records
+    assert ("longer than the limit" in too_long["error"], fine["text"]) == (True, "Fine.")
 
 
 @pytest.mark.parametrize("entity", ['"aaaa"', 'SYSTEM "secret.txt"'])

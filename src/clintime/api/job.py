@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import clintime
-from clintime.api.models import find_models
 from clintime.api.pipeline import Pipeline, Task, load
 from clintime.api.requests import DATE_FIELDS, Request
 from clintime.expressions.forms import DateOrder
@@ -48,7 +47,7 @@ class Job:
     def identity(self) -> str:
         """Differs whenever the same note might get another result: by the settings, the weights or the code."""
         digest = hashlib.sha256(repr((self.task, self.order, sorted(self.settings.items()))).encode())
-        folders = [*find_models(self.settings.get("model")).values(), *filter(None, [self.settings.get("encoder")])]
+        folders = [*self.pipeline.folders.values(), *filter(None, [self.settings.get("encoder")])]
         files = [file for folder in folders for file in sorted(Path(folder).rglob("*")) if file.is_file()]
         for file in [*files, *sorted(Path(clintime.__file__).parent.rglob("*.py"))]:
             with reading(file) as stream:

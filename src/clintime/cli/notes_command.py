@@ -62,7 +62,6 @@ def notes_command(task: Literal["dates", "timeline"], summary: str) -> Callable[
             "encoder": encoder,
             "device": device.value,
         }
-        settings = {name: value for name, value in settings.items() if value not in (None, "auto")}
         if min_confidence is not None and math.isnan(min_confidence):
             raise InputError("--min-confidence", "must lie between 0 and 1")
         if engine is options.Engine.SPARK:

@@ -36,7 +36,12 @@ Discharged = Annotated[str | None, typer.Option(metavar="DATE", help="The discha
 Written = Annotated[str | None, typer.Option(metavar="DATE", help="The note's own date, in place of the text's.")]
 DateOrder = Annotated[Order | None, typer.Option(help="How to read 03/04. By default each note's own dates decide.")]
 Model = Annotated[
-    str | None, typer.Option(metavar="NAME_OR_FOLDER", help="A shipped model, or a folder that the pipeline wrote.")
+    str | None,
+    typer.Option(
+        "--model",
+        metavar="MODEL",
+        help="A shipped model, a folder that the pipeline wrote, or GIT_URL[@REVISION]#FOLDER.",
+    ),
 ]
 OutputFormat = Annotated[
     str | None,

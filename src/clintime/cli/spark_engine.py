@@ -42,7 +42,8 @@ class SparkRun:
             from clintime import spark
         except ImportError as error:
             raise InputError("--engine spark", str(error)) from None
-        master = self.master or f"local[{self.jobs or sizing.most_workers(task)}]"
+        workers = sizing.workers_on_a_gpu() if options.get("device") == "cuda" else sizing.most_workers(task)
+        master = self.master or f"local[{self.jobs or workers}]"
         with _session(master) as session:
             with _naming(", ".join(self.inputs), "cannot be read as Parquet"):
                 notes = session.read.parquet(*self.inputs)

@@ -14,6 +14,7 @@ CsvRow = tuple[int, dict[str, str] | InputError]
 _DELIMITERS = ",;\t|"
 _TITLE_LINES = 20
 _LONGEST_HEADER = 100_000
+_TOO_LONG = f"the row is longer than the limit of {LONGEST_LINE:,} characters"
 _PADDING = "\ufeff\u200b\x1a \t\r\n\xa0"
 
 
@@ -54,7 +55,9 @@ def csv_rows(lines: Iterable[str], source: object, required: Collection[str], ad
         if not any(cell.strip(_PADDING) for cell in cells) or _is_header(cells, header):
             continue
         shape = f"{len(cells)} cells under {len(header)} columns"
-        if any(cell.strip(_PADDING) for cell in cells[len(header) :]):
+        if cursor.overlong >= number:
+            yield number, InputError(source, _TOO_LONG, number)
+        elif any(cell.strip(_PADDING) for cell in cells[len(header) :]):
             yield number, InputError(source, f"{shape}; quote text that holds {delimiter!r}", number)
         elif any(header[len(cells) :]) and not cursor.line.endswith(("\n", "\r")):
             yield number, InputError(source, f"{shape}; is the file cut short?", number)
@@ -68,6 +71,8 @@ class _Cursor:
     def __init__(self, lines: Iterable[str]) -> None:
         self._lines = iter(lines)
         self.line, self.number = "", 0
+        self.overlong = 0
+        """The last line that was past the limit, and so is not whole."""
 
     def __iter__(self) -> "_Cursor":
         return self
@@ -75,6 +80,8 @@ class _Cursor:
     def __next__(self) -> str:
         self.line = next(self._lines)
         self.number += 1
+        if len(self.line) > LONGEST_LINE:
+            self.overlong = self.number
         return self.line
 
 
@@ -102,10 +109,11 @@ def _skip_broken_row(cursor: _Cursor, delimiter: str, first: int, error: csv.Err
     """Move past the quoted cell's end, so that a note's other lines do not pass for rows. Returns the cause."""
     if "end of data" in str(error):
         return f"broken quoting: a quote is still open at the last line, {cursor.number}; is the file cut short?"
-    closing = re.compile(rf'(?<!")"(?:"")*(?:{re.escape(delimiter)}(?! )|\s*\Z)')
-    if not closing.search(cursor.line):
+    closing = re.compile(rf'"(?<!"")(?:"")*+(?:{re.escape(delimiter)}(?! )|\s*+\Z)')
+    is_quoted = cursor.number > first or '"' in cursor.line
+    if is_quoted and not closing.search(cursor.line):
         next((line for line in cursor if closing.search(line)), None)
     lost = f"; lines {first} to {cursor.number} were not read" if cursor.number > first else ""
     if "limit" in str(error):
-        return f"a cell is longer than the limit of {LONGEST_LINE:,} characters{lost}"
+        return _TOO_LONG + lost
     return f'broken quoting: a quote is not closed, or one inside a cell is not doubled (""){lost}'

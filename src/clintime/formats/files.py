@@ -28,7 +28,7 @@ LONGEST_LINE = 2**25
 _BINARY = "this is binary data, or UTF-16 with no byte order mark; save it as UTF-8"
 # Fixed-width exports pad text with NULs.
 _PADDED_TEXT = re.compile(rb"[\t-\r -~][\t-\r -\xff]++[\0\s]+")
-_HEAD = 16
+_HEAD, _TAIL = 16, 2**16
 _UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
 
 
@@ -55,23 +55,23 @@ def decode(data: bytes, source: object, repairs: Repairs) -> str:
 def text_lines(
     stream: io.BufferedReader, source: object, repairs: Repairs, longest: int = LONGEST_LINE
 ) -> Iterator[str]:
-    """`decode` for a file of any size: one line at a time, with its line end."""
+    """`decode` for a file of any size: one line at a time, with its line end.
+
+    A line of over `longest` characters loses its middle, and is still over `longest`.
+    """
     encoding = marked_encoding(stream.peek(4)) or "utf-8"
     is_utf8 = encoding.startswith("utf-8")
     text = io.TextIOWrapper(stream, encoding, "surrogateescape" if is_utf8 else "surrogatepass", newline="")
     try:
         for number in count(1):
             try:
-                line = text.readline(longest + 1)
+                line = _bounded_line(text, longest)
             except UnicodeDecodeError:
                 raise InputError(source, f"not valid {encoding}; is the file cut short?", number) from None
             if not line:
                 return
             if number == 1 and is_utf8 and "\0" in line[:_HEAD]:
                 raise InputError(source, _BINARY)
-            if len(line) > longest:
-                cause = f"longer than the limit of {longest:,} characters; the rest of the file was not read"
-                raise InputError(source, cause, number)
             if is_utf8 and not line.isascii() and _UNDECODED_BYTE.search(line):
                 repairs[NOT_UTF8] += 1
                 line = line.encode("utf-8", "surrogateescape").decode("cp1252", errors="replace")
@@ -79,6 +79,15 @@ def text_lines(
     finally:
         if not stream.closed:
             text.detach()  # The caller owns the stream.
+
+
+def _bounded_line(text: IO[str], longest: int) -> str:
+    line = piece = text.readline(longest + 1)
+    tail = ""
+    while len(line) > longest and piece and not piece.endswith(("\n", "\r")) and "\0" not in line[:_HEAD]:
+        piece = text.readline(_TAIL)
+        tail = (tail + piece)[-_TAIL:]
+    return line + tail
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from clintime.formats import csv_table
 from clintime.formats.csv_table import column_name
-from clintime.formats.files import parse_json
+from clintime.formats.files import LONGEST_LINE, parse_json
 from clintime.problems import InputError
 
 Row = tuple[int, dict[str, Any] | InputError]
@@ -51,8 +51,10 @@ class Columns:
 
 def jsonl_rows(lines: Iterable[str], source: object, columns: Columns) -> Iterator[Row]:
     for number, line in enumerate(lines, 1):
+        if len(line) > LONGEST_LINE:
+            yield number, InputError(source, f"the row is longer than the limit of {LONGEST_LINE:,} characters", number)
         # Files that were joined have a byte order mark in the middle.
-        if content := line.strip().strip("\ufeff\x1a"):
+        elif content := line.strip().strip("\ufeff\x1a"):
             try:
                 yield number, _object_row(parse_json(content, source, number), source, number, columns)
             except InputError as error:
