@@ -2,7 +2,7 @@
 
 import json
 import runpy
-import shutil
+import subprocess
 import sys
 from collections import Counter
 
@@ -31,7 +31,8 @@ def label(tool, number, duration, finish=True):
         tool.edit("date", number, id=timex["id"], anchor=timex["anchor"], role=timex["role"], **timex["entry"])
 
 
-def test_annotate_then_measure_agreement_and_train(serve, tmp_path, repository, monkeypatch, capsys):
+def test_annotate_then_measure_agreement_and_train(serve, tmp_path, monkeypatch, capsys):
+    subprocess.run([sys.executable, "-m", "clintime", "init", tmp_path, "--profile", "own"], check=True)
     own = tmp_path / "data/raw/own"
     for name, text in NOTES.items():
         (own / name).parent.mkdir(parents=True, exist_ok=True)
@@ -48,7 +49,6 @@ def test_annotate_then_measure_agreement_and_train(serve, tmp_path, repository, 
     overlap = json.loads(out)["raw"]["overlap"]
     assert (overlap["start"], 0.5 < overlap["duration"] < 1, "warning" in err) == (pytest.approx(1), True, False)
 
-    shutil.copy(repository / "params.yaml", tmp_path)
     monkeypatch.chdir(tmp_path)
     for stage, *arguments in (["parse", own], ["convert", own], ["constant"], ["score", "constant"]):
         monkeypatch.setattr(sys, "argv", [stage, "own", *map(str, arguments)])
