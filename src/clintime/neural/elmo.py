@@ -106,7 +106,7 @@ class Elmo:
 
     def encode(self, sentences: Sequence[Sequence[str]]) -> torch.Tensor:
         """(words, width) on the CPU: the mean of the layers. No sentence affects another."""
-        vectors = {}
+        vectors: dict[int, torch.Tensor] = {}
         for batch in sorted_batches([*map(len, sentences)], _SENTENCES_AT_ONCE):
             found = self.layers([sentences[place] for place in batch])
             vectors |= {place: layers.mean(0).cpu() for place, layers in zip(batch, found, strict=True)}
@@ -125,7 +125,7 @@ class Elmo:
         ]
         groups = (spelled[first : first + _WORDS_AT_ONCE] for first in range(0, len(spelled), _WORDS_AT_ONCE))
         lengths = [len(sentence) + 2 for sentence in sentences]
-        words = torch.cat([*map(self._words, groups)]).split(lengths)
+        words = torch.split(torch.cat([*map(self._words, groups)]), lengths)
         forward = self._direction(0, words, states)
         backward = self._direction(1, [rows.flip(0) for rows in words], states)
         return [

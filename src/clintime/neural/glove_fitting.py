@@ -39,9 +39,9 @@ def fit_glove(texts: Sequence[Sequence[str]], params: GloveParams) -> Glove:
     tables = [((torch.rand(len(words), params.size + 1) - 0.5) / params.size).requires_grad_() for _ in range(2)]
     optimizer = torch.optim.Adagrad(tables, _LEARNING_RATE)
     for _ in range(params.epochs):
-        for batch in torch.randperm(len(targets)).split(_PAIRS_AT_ONCE):
+        for batch in torch.split(torch.randperm(len(targets)), _PAIRS_AT_ONCE):
             (word, word_bias), (context, context_bias) = (
-                embedding(rows, table).split(params.size, 1)
+                torch.split(embedding(rows, table), params.size, 1)
                 for rows, table in zip(pairs[:, batch], tables, strict=True)
             )
             errors = (word * context).sum(1) + (word_bias + context_bias)[:, 0] - targets[batch]

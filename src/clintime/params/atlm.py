@@ -39,7 +39,8 @@ class AtlmParams(RegressionParams):
     phases: tuple[tuple[Loss, ...], ...] = (("start", "duration", "end"),)
     """After the anchor classifier, each phase minimises the sum of its losses, with its own early stopping."""
     anchor_steps: int | None = Field(None, ge=1)
-    """In place of `max_steps`, for the anchor classifier."""
+    start_steps: int | None = Field(None, ge=1)
+    """In place of `max_steps`, for the anchor classifier and for a phase with the start loss alone."""
     cnn_patience: int | None = Field(None, ge=1)
     cnn_validation_notes: int | None = Field(None, ge=0)
     """In place of `patience` and `validation_notes`, since the authors stop their CNNs differently."""
@@ -50,6 +51,10 @@ class AtlmParams(RegressionParams):
         if not all(phases) or not {"start", "duration"} <= {loss for phase in phases for loss in phase}:
             raise ValueError("no phase may be empty, and both `start` and `duration` must be in one")
         return phases
+
+    def in_phase(self, name: str) -> Self:
+        steps = {"anchor": self.anchor_steps, "start": self.start_steps}.get(name)
+        return self.model_copy(update={"max_steps": steps or self.max_steps})
 
     def of(self, form: Form) -> Self:
         """With the form's own settings in place of the shared ones."""

@@ -12,7 +12,7 @@ ScalingName = Literal["paper", "log"]
 class RegressionParams(TrainingParams):
     conventions: tuple[Literal["standard", "published"], ...] = Field(("standard",), min_length=1)
     scaling: ScalingName = "paper"
-    """`paper` divides minutes by 1e8. `log` is linear within hours and logarithmic beyond."""
+    """`paper` divides minutes by 1e8. `log` is linear within a day and logarithmic beyond."""
     activation: Literal["leaky_relu", "relu"] = "leaky_relu"
     """Of the regression layers."""
     dropout: float = Field(0.0, ge=0, lt=1)

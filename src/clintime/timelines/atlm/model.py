@@ -116,12 +116,12 @@ class Atlm:
 
         splits = [[*map(labelled, notes)] for notes in (training, validation)]
         fitted, held = ([[c for c in cases if c.right_is_closer is not None] for cases in split] for split in splits)
-        briefer = params.model_copy(update={"max_steps": params.anchor_steps or params.max_steps})
-        curves = [self._anchoring(table).train(fitted, held, briefer, table, checkpoints)]
+        curves = [self._anchoring(table).train(fitted, held, params.in_phase("anchor"), table, checkpoints)]
         # The shift is learned from the predicted anchor, since that is the one it will have to correct.
         fitted, held = ([self._anchored(cases, table) for cases in split] for split in splits)
         for losses in params.phases:
-            curves.append(self._timing(table, losses).train(fitted, held, params, table, checkpoints))
+            task = self._timing(table, losses)
+            curves.append(task.train(fitted, held, params.in_phase(task.name), table, checkpoints))
         self.curve = list(end_to_end(curves))
 
     def _cases(self, note: Note, candidates: Candidates, table: WordTable) -> list[_Case]:

@@ -5,10 +5,10 @@ from torch import nn
 
 from clintime.params.regression import RegressionParams, ScalingName
 from clintime.time.bounded import MIN_DURATION, Bounded
-from clintime.time.minutes import CENTURY, HOUR
+from clintime.time.minutes import CENTURY, DAY
 
 _PAPER_FACTOR = 1e8
-_LOG_UNIT = 6 * HOUR
+_LOG_UNIT = DAY
 _LONGEST = 2 * CENTURY
 """The span of the paper's timeline. An untrained network could otherwise leave the calendar."""
 
@@ -54,14 +54,18 @@ def regression_layer(width: int, params: RegressionParams) -> nn.Module:
 
 
 class TripleHead(nn.Module):
-    """A regression layer for each of the three. Softplus keeps all but a signed mode positive."""
+    """A regression layer for each of the three. Under the paper's scaling, softplus keeps all but a signed mode positive.
+
+    On the log scale most targets are next to zero, where a softplus has no gradient left to learn the others with.
+    There the outputs are linear, and `bounded` and `durations` floor them.
+    """
 
     def __init__(self, width: int, params: RegressionParams, signed: bool) -> None:
         super().__init__()
         self.layers = nn.ModuleList(regression_layer(width, params) for _ in range(3))
-        self._signed = signed
+        self._signed, self._is_linear = signed, params.scaling == "log"
 
     def forward(self, encoded: torch.Tensor) -> torch.Tensor:
         mode, *deviations = (layer(encoded).float() for layer in self.layers)
-        positive = nn.functional.softplus
+        positive = nn.Identity() if self._is_linear else nn.Softplus()
         return torch.cat([mode if self._signed else positive(mode), *map(positive, deviations)], 1)
