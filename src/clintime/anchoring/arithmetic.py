@@ -6,15 +6,16 @@ from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
 
+from clintime.anchoring.counting import Counting
 from clintime.anchoring.operations import Operation
 from clintime.anchoring.tense import Tense
 from clintime.expressions.forms import Reference, When
 from clintime.expressions.holidays import holiday_date
-from clintime.params.dates import DatesParams
 from clintime.time.amount import SAME_DAY, Amount, Unit
-from clintime.time.minutes import DAY, NOON, midnight
+from clintime.time.minutes import DAY, NOON, midnight, to_minutes
 from clintime.time.moment import Moment, Precision
 
+CALENDAR = range(to_minutes(date.min), to_minutes(date.max) + DAY)
 _CENTURY_PIVOT = 50
 # How much a day before, and a day after, the anchor counts against a candidate.
 _COSTS = {Tense.PAST: (1.0, 20.0), Tense.NEUTRAL: (1.0, 1.5), Tense.FUTURE: (12.0, 1.0)}
@@ -73,7 +74,7 @@ def _in_year(when: When, year: int) -> Moment:
     return Moment(moment.point, Precision.YEAR) if when.is_season else moment
 
 
-def offset_of(when: When, params: DatesParams, setting: Setting, anchor: object) -> Amount | None:
+def offset_of(when: When, params: Counting, setting: Setting, anchor: object) -> Amount | None:
     """How far from its anchor the form lies; None where it names calendar fields instead."""
     if when.names_calendar_fields or when.is_absolute or when.is_vague:
         return None
@@ -87,7 +88,7 @@ def offset_of(when: When, params: DatesParams, setting: Setting, anchor: object)
     return Amount(offset.number + 1, Unit.DAY) if setting.next_day else offset
 
 
-def relative_value(when: When, anchor: Moment, params: DatesParams, setting: Setting, source: object) -> Moment | None:
+def relative_value(when: When, anchor: Moment, params: Counting, setting: Setting, source: object) -> Moment | None:
     """`source` is what the anchor is. None when that is too coarse: the day after "March 2016" is not known."""
     offset = offset_of(when, params, setting, source)
     try:
@@ -104,6 +105,8 @@ def relative_value(when: When, anchor: Moment, params: DatesParams, setting: Set
             moment = anchor if not offset.number and when.clock is None else None
     except (OverflowError, ValueError):
         raise ImpossibleDateError from None
+    if moment and moment.point not in CALENDAR:
+        raise ImpossibleDateError
     return moment.at(when.clock) if moment and when.clock is not None else moment
 
 
@@ -146,11 +149,9 @@ def _candidates(when: When, anchor: Moment) -> Sequence[Moment]:
     if when.day is not None:
         today = anchor.datetime
         return _in_nearby_months(when.day, 12 * today.year + today.month - 1)
-    today = anchor.datetime
-    shifts = [shift for shift in range(-7, 8) if (today.weekday() + shift) % 7 == when.weekday]
-    if not date.min.toordinal() + 7 <= today.toordinal() <= date.max.toordinal() - 7:
-        raise ImpossibleDateError
-    return [Moment(midnight(anchor.point) + shift * DAY + NOON, Precision.DAY) for shift in shifts]
+    weekday, noon = anchor.datetime.weekday(), midnight(anchor.point) + NOON
+    points = [noon + shift * DAY for shift in range(-7, 8) if (weekday + shift) % 7 == when.weekday]
+    return [Moment(point, Precision.DAY) for point in points if point in CALENDAR]
 
 
 @lru_cache(maxsize=1024)

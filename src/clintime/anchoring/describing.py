@@ -112,10 +112,8 @@ def _timex(resolution: Resolution, index: int, ids: Mapping[Anchor, str], doubts
     if isinstance(form, When) and form.offset and reading.else_length and not choice:
         form = form.offset
     if isinstance(form, When) and form.offset and choice and reading.is_length and ids[index] not in NOTE_DATES:
-        length, relation = form.offset.iso, relation_of(form.offset.number)
-        return replace(
-            timex, type="DURATION", value=length, anchor=ids[choice.anchor], relation=relation, offset=length
-        )
+        length, side = form.offset.iso, relation_of(form.offset.number)
+        return replace(timex, type="DURATION", value=length, anchor=ids[choice.anchor], relation=side, offset=length)
     if isinstance(form, Amount):
         timex = replace(timex, type="DURATION", value=form.iso)
         if not reading.stretch or document.outline:

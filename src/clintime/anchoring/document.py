@@ -8,13 +8,13 @@ from functools import cached_property
 from clintime.anchoring.cases import landmarks
 from clintime.anchoring.cases.outline import is_the_patients, outline_of
 from clintime.anchoring.cases.steps import with_steps
+from clintime.anchoring.counting import Counting
 from clintime.anchoring.note_dates import find_note_dates
 from clintime.anchoring.operations import Operation, find_operations
 from clintime.anchoring.tense import Tense, is_surely_ahead, tense_of
 from clintime.expressions.forms import Expression, Reference, When
 from clintime.notes.layout import Layout, Phase
 from clintime.notes.note import ADMISSION, BIRTH, DISCHARGE, WRITTEN, Span
-from clintime.params.dates import DatesParams
 from clintime.time.moment import Moment
 
 Node = int | Operation
@@ -53,7 +53,7 @@ _BEFORE_THE_COURSE = (Phase.OPENING, Phase.HISTORY)
 
 class Document:
     def __init__(
-        self, layout: Layout, expressions: Sequence[Expression], given: Mapping[str, Moment], params: DatesParams
+        self, layout: Layout, expressions: Sequence[Expression], given: Mapping[str, Moment], params: Counting
     ) -> None:
         self.layout = layout
         self.outline = outline = outline_of(layout, expressions, bool(given))

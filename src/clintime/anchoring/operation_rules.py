@@ -2,6 +2,7 @@
 
 import re
 
+from clintime.anchoring.arithmetic import order
 from clintime.anchoring.document import Anchor, Document
 from clintime.anchoring.narrative import first_day, focus, in_stay
 from clintime.anchoring.operations import Operation
@@ -256,4 +257,4 @@ def named_operation(document: Document, operations: list[Operation], cue: str) -
 
 def _ends_after_discharge(resolution: Resolution, operation: Operation, offset: Amount) -> bool:
     moment, last = resolution.moment(operation), resolution.moment(DISCHARGE)
-    return bool(moment and last and offset.unit is Unit.DAY and moment.shifted(offset).order(last) > 0)
+    return bool(moment and last and offset.unit is Unit.DAY and order(moment.shifted(offset), last) > 0)

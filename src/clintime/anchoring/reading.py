@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from clintime.anchoring.counting import Counting
 from clintime.anchoring.document import Document
 from clintime.anchoring.resolution import Resolution
 from clintime.anchoring.rules import choose_by_rule
@@ -10,14 +11,13 @@ from clintime.expressions.grammar import find_expressions
 from clintime.expressions.style import style_of
 from clintime.notes.layout import Layout
 from clintime.notes.note import ADMISSION, DISCHARGE, NOTE_DATES, Note
-from clintime.params.dates import DatesParams
 from clintime.time.minutes import DAY
 
 _FAR, _SLACK, _CLEARLY = 300.0, 10.0, 3.0
 _NEAR_BEFORE, _NEAR_AFTER = 30 * DAY, 60 * DAY
 
 
-def read_document(note: Note, params: DatesParams, order: DateOrder | None = None) -> tuple[Note, Document]:
+def read_document(note: Note, params: Counting, order: DateOrder | None = None) -> tuple[Note, Document]:
     """Only the note's text and its three dates are read. A guessed date order adds a warning to the note."""
     layout = Layout(note.text)
     style, is_certain = style_of(layout.folded, order)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from clintime.anchoring.arithmetic import (
+    CALENDAR,
     ImpossibleDateError,
     Setting,
     absolute_value,
@@ -49,6 +50,7 @@ class Resolution:
         self._elapsed: dict[Node, int] = {}
         self._asked: set[Node] = set()
         self._anchors: set[Node] = set()
+        self._shortcuts: dict[Node, Node | None] = {}
         self._given = dict(document.given)
         self._resolve_absolute_dates()
         self._resolve_yearless_note_dates()
@@ -66,18 +68,13 @@ class Resolution:
             return moment.day.point - admitted.day.point if moment.order(admitted) else 0
         return (0 if node != DISCHARGE else DAY) if isinstance(node, str) else self._elapsed.get(node)
 
-    def run(self, choose: Chooser, skips_idle_operations: bool = False) -> "Resolution":
-        """An operation is idle when no expression counts from it, and none is left that could."""
+    def run(self, choose: Chooser) -> "Resolution":
         document = self.document
         order: list[tuple[int, Node]] = [(document.span(index)[0], index) for index in document.points]
         # An operation takes its date from its sentence, so it comes after that sentence's dates.
         order += [(document.layout.sentence(operation.span[0])[1] - 1, operation) for operation in document.operations]
-        last = max(
-            (document.span(index)[0] for index, when in document.points.items() if not when.is_absolute), default=-1
-        )
-        for place, node in sorted(order, key=lambda entry: entry[0]):
-            if not skips_idle_operations or place <= last or node in self._anchors:
-                self._ask(node, choose, _LONGEST_LOOK_AHEAD)
+        for _, node in sorted(order, key=lambda entry: entry[0]):
+            self._ask(node, choose, _LONGEST_LOOK_AHEAD)
         for _ in range(_LONGEST_WAIT):
             # Some wait for a date that comes later in the text, such as "discharged on POD 5".
             for node, choice in self.choices.items():
@@ -135,13 +132,23 @@ class Resolution:
             return None if anchor in self.document.given else self.document.roles.get(anchor)
         return anchor
 
+    def is_an_anchor(self, node: Node) -> bool:
+        return node in self._anchors
+
     def depends_on(self, anchor: Anchor, node: Node) -> bool:
-        """Whether anchoring the node there would close a cycle."""
+        """Whether anchoring the node, which has no anchor yet, there would close a cycle."""
         source = self.mention_of(anchor)
         # Only a node that something already counts from can close a longer one.
-        while node in self._anchors and source != node and source is not None and source in self.choices:
-            source = self.mention_of(self.choices[source].anchor)
-        return source == node
+        return source == node or (node in self._anchors and self._root(source) == node)
+
+    def _root(self, node: Node | None) -> Node | None:
+        """Where its chain of anchors ends so far. Shortcuts are kept, since a chain can be as long as the note."""
+        path = []
+        while node is not None and node in self.choices:
+            path.append(node)
+            node = self._shortcuts[node] if node in self._shortcuts else self.mention_of(self.choices[node].anchor)
+        self._shortcuts.update(dict.fromkeys(path, node))
+        return node
 
     def _resolve_absolute_dates(self) -> None:
         document = self.document
@@ -180,6 +187,7 @@ class Resolution:
             count is not None
             and written
             and (days := offset_of(self.document.points[count], self.document.params, Setting(), ADMISSION))
+            and written.point - days.minutes in CALENDAR
         ):
             self._given.setdefault(ADMISSION, written.shifted(days.times(-1)))
 

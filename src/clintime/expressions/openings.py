@@ -76,7 +76,7 @@ def _continued(heads: set[str], steps: Any, closed: set[str]) -> set[str]:
             case "BRANCH":
                 heads = {head for branch in argument[1] for head in _continued(heads, branch, closed)}
             case "MAX_REPEAT" | "MIN_REPEAT":
-                heads = _repeated(heads, *argument, closed=closed)
+                heads = _repeated(heads, closed, *argument)
             case "ASSERT" | "ASSERT_NOT" | "AT":
                 pass
             case _:
@@ -85,7 +85,7 @@ def _continued(heads: set[str], steps: Any, closed: set[str]) -> set[str]:
     return heads
 
 
-def _repeated(heads: set[str], least: int, most: int, steps: Any, closed: set[str]) -> set[str]:
+def _repeated(heads: set[str], closed: set[str], least: int, most: int, steps: Any) -> set[str]:
     reached = set() if least else set(heads)
     for count in range(1, min(most, _LENGTH) + 1):
         heads = _continued(heads, steps, closed)

@@ -19,6 +19,8 @@ from clintime.notes.note import BIRTH, NOTE_DATES, WRITTEN
 from clintime.time.minutes import NOON
 from clintime.time.moment import Moment
 
+_FIXED = (Reference.ADMISSION, Reference.DISCHARGE, Reference.NOW)
+_COUNTED = (Reference.OPERATION, Reference.EVENT, Reference.BIRTH)
 _EARLIER, _EARLIER_CALENDAR, _LATER, _OPERATIONS = 7, 3, 2, 8
 
 
@@ -74,6 +76,16 @@ def is_left_to_the_rules(document: Document, node: Node) -> bool:
     if document.outline is None:
         return False
     return isinstance(node, Operation) or node in document.asides or not document.points[node].names_calendar_fields
+
+
+def is_idle(resolution: Resolution, node: Node) -> bool:
+    """Whether it is an operation that nothing is likely to count from, and so not worth ranking."""
+    if isinstance(node, int) or resolution.is_an_anchor(node):
+        return False
+    document, start = resolution.document, node.span[0]
+    following = [document.points[index] for index in document.points_between(start, start + REACH)]
+    goes_on = any(not when.is_absolute and when.reference not in _FIXED for when in following[:2])
+    return not goes_on and not any(when.ordinal or when.reference in _COUNTED for when in following)
 
 
 def _only_measures(document: Document, index: int) -> bool:

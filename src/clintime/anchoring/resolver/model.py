@@ -11,7 +11,7 @@ import numpy as np
 from clintime.anchoring.describing import Doubts
 from clintime.anchoring.document import Document, Node
 from clintime.anchoring.resolution import Choice, Resolution
-from clintime.anchoring.resolver.candidates import Candidate, View, candidates, is_left_to_the_rules
+from clintime.anchoring.resolver.candidates import Candidate, View, candidates, is_idle, is_left_to_the_rules
 from clintime.anchoring.resolver.features import Describer
 from clintime.anchoring.resolver.forest import Forest
 from clintime.anchoring.rules import choose_by_rule
@@ -64,6 +64,8 @@ class Resolver:
         describer = Describer(document)
 
         def choose(resolution: Resolution, node: Node) -> Choice | None:
+            if is_idle(resolution, node):
+                return draft.choices.get(node)
             view = View(resolution, draft)
             options = candidates(view, node)
             if len(options) == 1:
@@ -79,7 +81,7 @@ class Resolver:
             own[node] = merits[best][0]
             return options[best].choice
 
-        resolution = Resolution(document).run(choose, skips_idle_operations=True)
+        resolution = Resolution(document).run(choose)
         return resolution, _along_chains(resolution, own)
 
     def save(self, folder: Path) -> None:
