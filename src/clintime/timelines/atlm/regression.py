@@ -54,7 +54,7 @@ def regression_layer(width: int, params: RegressionParams) -> nn.Module:
 
 
 class TripleHead(nn.Module):
-    """A regression layer for each of the three. Under the paper's scaling, softplus keeps all but a signed mode positive.
+    """A regression layer for each. Under the paper's scaling, softplus keeps all but a signed mode positive.
 
     On the log scale most targets are next to zero, where a softplus has no gradient left to learn the others with.
     There the outputs are linear, and `bounded` and `durations` floor them.
