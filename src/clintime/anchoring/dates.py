@@ -9,7 +9,6 @@ from clintime.anchoring.document import Document
 from clintime.anchoring.reading import read_document
 from clintime.anchoring.resolution import Resolution
 from clintime.anchoring.rules import choose_by_rule
-from clintime.anchoring.tidying import Tidying
 from clintime.expressions.forms import DateOrder
 from clintime.notes.note import Note
 
@@ -29,9 +28,8 @@ class Rules:
 
 def find_dates(note: Note, params: Counting, order: DateOrder | None = None, anchorer: Anchorer | None = None) -> Note:
     """Only the note's text and its three dates are read; those dates override the text's."""
-    tidying = Tidying(note)
-    tidy, document = read_document(tidying.note, params, order)
-    return tidying.restored(described(tidy, *(anchorer or Rules()).resolve(document)))
+    note, document = read_document(note, params, order)
+    return described(note, *(anchorer or Rules()).resolve(document))
 
 
 def predict_all(gold: Iterable[Note], params: Counting, anchorer: Anchorer) -> list[Note]:
