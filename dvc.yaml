@@ -680,6 +680,8 @@ stages:
         - data/parsed/${item}
         - stages/joint_vectors.py
         - stages/__init__.py
+        - src/clintime/anchoring/cases/outline.py
+        - src/clintime/expressions
         - src/clintime/formats/files.py
         - src/clintime/formats/model_files.py
         - src/clintime/formats/records.py
@@ -701,6 +703,7 @@ stages:
         - src/clintime/timelines/joint/durations.py
         - src/clintime/timelines/joint/encoder.py
         - src/clintime/timelines/joint/forecast.py
+        - src/clintime/timelines/joint/given.py
         - src/clintime/timelines/joint/graph.py
         - src/clintime/timelines/joint/model.py
         - src/clintime/timelines/joint/network.py
@@ -708,6 +711,7 @@ stages:
         - src/clintime/timelines/joint/order.py
         - src/clintime/timelines/joint/scales.py
         - src/clintime/timelines/joint/starts.py
+        - src/clintime/timelines/joint/story.py
         - src/clintime/timelines/joint/tags.py
         - src/clintime/timelines/joint/tensors.py
         - src/clintime/timelines/joint/vectors.py
@@ -733,6 +737,7 @@ stages:
         - src/clintime/anchoring/arithmetic.py
         - src/clintime/anchoring/calendar_rules.py
         - src/clintime/anchoring/cases
+        - src/clintime/anchoring/counting.py
         - src/clintime/anchoring/dates.py
         - src/clintime/anchoring/describing.py
         - src/clintime/anchoring/document.py
@@ -822,6 +827,7 @@ stages:
         - src/clintime/anchoring/arithmetic.py
         - src/clintime/anchoring/calendar_rules.py
         - src/clintime/anchoring/cases
+        - src/clintime/anchoring/counting.py
         - src/clintime/anchoring/dates.py
         - src/clintime/anchoring/describing.py
         - src/clintime/anchoring/document.py
@@ -883,6 +889,7 @@ stages:
         - src/clintime/timelines/joint/examples.py
         - src/clintime/timelines/joint/experiment.py
         - src/clintime/timelines/joint/forecast.py
+        - src/clintime/timelines/joint/given.py
         - src/clintime/timelines/joint/graph.py
         - src/clintime/timelines/joint/loss.py
         - src/clintime/timelines/joint/model.py
@@ -891,6 +898,7 @@ stages:
         - src/clintime/timelines/joint/order.py
         - src/clintime/timelines/joint/scales.py
         - src/clintime/timelines/joint/starts.py
+        - src/clintime/timelines/joint/story.py
         - src/clintime/timelines/joint/tags.py
         - src/clintime/timelines/joint/tensors.py
         - src/clintime/timelines/joint/training.py
@@ -975,6 +983,7 @@ stages:
         - src/clintime/anchoring/arithmetic.py
         - src/clintime/anchoring/calendar_rules.py
         - src/clintime/anchoring/cases
+        - src/clintime/anchoring/counting.py
         - src/clintime/anchoring/dates.py
         - src/clintime/anchoring/describing.py
         - src/clintime/anchoring/document.py
@@ -1036,7 +1045,9 @@ stages:
       - data/models/sample/${item.model}
       - stages/transfer.py
       - stages/__init__.py
+      - src/clintime/anchoring/cases/outline.py
       - src/clintime/corpora/splits.py
+      - src/clintime/expressions
       - src/clintime/formats/files.py
       - src/clintime/formats/metrics.py
       - src/clintime/formats/model_files.py
@@ -1078,6 +1089,7 @@ stages:
       - src/clintime/timelines/joint/durations.py
       - src/clintime/timelines/joint/encoder.py
       - src/clintime/timelines/joint/forecast.py
+      - src/clintime/timelines/joint/given.py
       - src/clintime/timelines/joint/graph.py
       - src/clintime/timelines/joint/model.py
       - src/clintime/timelines/joint/network.py
@@ -1085,6 +1097,7 @@ stages:
       - src/clintime/timelines/joint/order.py
       - src/clintime/timelines/joint/scales.py
       - src/clintime/timelines/joint/starts.py
+      - src/clintime/timelines/joint/story.py
       - src/clintime/timelines/joint/tags.py
       - src/clintime/timelines/joint/tensors.py
       - src/clintime/timelines/joint/words.py
@@ -1302,6 +1315,7 @@ stages:
       - src/clintime/anchoring/arithmetic.py
       - src/clintime/anchoring/calendar_rules.py
       - src/clintime/anchoring/cases
+      - src/clintime/anchoring/counting.py
       - src/clintime/anchoring/dates.py
       - src/clintime/anchoring/describing.py
       - src/clintime/anchoring/document.py
@@ -1352,6 +1366,7 @@ stages:
         - src/clintime/anchoring/arithmetic.py
         - src/clintime/anchoring/calendar_rules.py
         - src/clintime/anchoring/cases
+        - src/clintime/anchoring/counting.py
         - src/clintime/anchoring/dates.py
         - src/clintime/anchoring/describing.py
         - src/clintime/anchoring/document.py
@@ -1409,6 +1424,7 @@ stages:
         - src/clintime/anchoring/arithmetic.py
         - src/clintime/anchoring/calendar_rules.py
         - src/clintime/anchoring/cases
+        - src/clintime/anchoring/counting.py
         - src/clintime/anchoring/dates.py
         - src/clintime/anchoring/describing.py
         - src/clintime/anchoring/document.py
@@ -1464,6 +1480,7 @@ stages:
         - src/clintime/anchoring/calendar_rules.py
         - src/clintime/anchoring/cases
         - src/clintime/anchoring/comparison.py
+        - src/clintime/anchoring/counting.py
         - src/clintime/anchoring/describing.py
         - src/clintime/anchoring/document.py
         - src/clintime/anchoring/narrative.py

@@ -123,7 +123,7 @@ contextual:
   encoder: sentence-transformers/all-MiniLM-L6-v2
   revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
   lower_case: null
-  layers: null
+  layers: 2
   device: auto
 
 dlstm:

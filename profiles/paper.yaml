@@ -79,6 +79,7 @@ contextual:
   encoder: emilyalsentzer/Bio_ClinicalBERT
   revision: null
   lower_case: false
+  layers: null
 
 atlm:
   conventions: [standard, published]

@@ -2,14 +2,14 @@ import sys
 from pathlib import Path
 
 from clintime.formats.files import read_json
-from clintime.formats.metrics import write_metrics
+from clintime.formats.metrics import Metrics, write_metrics
 from clintime.params.run import RunParams
 from clintime.scoring.significance import compare_models
 from clintime.time.conventions import CONVENTIONS
 
 corpus = sys.argv[1]
 scores = {model: read_json(Path("data/scores", corpus, f"{model}.json")) for model in RunParams.load().timeline_models}
-tests = {
+tests: Metrics = {
     convention: compare_models({model: found[convention] for model, found in scores.items() if convention in found})
     for convention in CONVENTIONS
 }

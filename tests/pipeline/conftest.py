@@ -35,6 +35,11 @@ class Workspace:
         """The stages that ran."""
         return set(re.findall(r"Running stage '(.+)'", self.run("clintime", "repro", *arguments).stdout))
 
+    def run_in_one_process(self, *stages):
+        """Far quicker than `repro` where many stages import torch. Returns their names, without the `@` parts."""
+        done = self.run(Path(__file__).with_name("in_process.py"), *stages)
+        return {name.partition("@")[0] for name in re.findall(r"Running stage '(.+)'", done.stdout)}
+
     def set(self, **sections):
         params = yaml.safe_load((self.root / "params.yaml").read_text())
         for key, values in sections.items():
@@ -61,6 +66,7 @@ def tiny_workspace(tmp_path_factory):
         small = {"max_steps": 2, "max_length": 48, "mention_window": 2, "candidate_window": 2, "batch_size": 64}
         local = {"encoder": str(encoder), "revision": None, "device": "cpu"}
         brief = {"max_steps": 2, "device": "cpu"}
+        joint = local | {"layers": 1, "width": 8, "epochs": 1, "max_steps": 3}
         workspace.set(
             run={} if neural_timelines else BASELINES_ONLY,
             glove={"size": 8, "epochs": 1},
@@ -68,7 +74,8 @@ def tiny_workspace(tmp_path_factory):
             dlstm=brief | {"lstm_size": 4, "learned_size": 4},
             atlm=brief | {"anchor_steps": 2, "start_steps": 2, "filters": 4, "lstm_size": 4, "max_context": 16},
             tl2atl=brief | {"size": 4, "placing_steps": 50},
-            joint=local | {"layers": 1, "width": 8, "epochs": 1, "max_steps": 3},
+            joint=joint,
+            joint_tagger=joint,
             svm={"folds": 2},
             resolver={"trees": 5},
             tagger={"epochs": 1},

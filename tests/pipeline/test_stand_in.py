@@ -2,7 +2,6 @@
 
 import json
 import re
-from pathlib import Path
 
 import pytest
 import yaml
@@ -33,11 +32,6 @@ def names(labels):
     return [name for part, count in parts for name in sorted(sorted(part), key=sizes.get)[:count]]
 
 
-def run_stages(workspace, *stages):
-    done = workspace.run(Path(__file__).with_name("in_process.py"), *stages)
-    return {name.partition("@")[0] for name in re.findall(r"Running stage '(.+)'", done.stdout)}
-
-
 @pytest.fixture(scope="module")
 def workspace(tiny_workspace, labels, names):
     made = tiny_workspace("paper", neural_timelines=True)
@@ -46,7 +40,7 @@ def workspace(tiny_workspace, labels, names):
     made.set(pairs={"keep_negatives": 0.02}, bert_pair=eager)
     write_release(made.root / "data/raw/i2b2", labels, names)
     defined = yaml.safe_load((made.root / "dvc.yaml").read_text())["stages"]
-    assert run_stages(made) == defined.keys() - ONLY_IN_OTHER_PROFILES
+    assert made.run_in_one_process() == defined.keys() - ONLY_IN_OTHER_PROFILES
     return made
 
 
@@ -96,7 +90,7 @@ def test_no_model_behind_a_timeline_changes_with_the_timeline_test_notes(workspa
     before = models()
     write_release(workspace.root / "data/raw/i2b2", labels, names, test_seed=1)
     assert (
-        run_stages(workspace, "parse", "convert", "contextual", "joint-vectors", "svm", *FEED_A_TIMELINE)
+        workspace.run_in_one_process("parse", "convert", "contextual", "joint-vectors", "svm", *FEED_A_TIMELINE)
         >= FEED_A_TIMELINE
     )
     after = models()

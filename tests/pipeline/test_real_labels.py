@@ -1,0 +1,49 @@
+"""The `open` profile's stages for real labels, with the smallest models, on a few reports of each corpus."""
+
+import json
+import shutil
+
+import pytest
+
+MODELS = ["constant", "tl2atl", "atlm-cnn-glove", "atlm-lstm-contextual", "joint"]
+
+
+@pytest.fixture(scope="module")
+def workspace(tiny_workspace, mirror):
+    made = tiny_workspace("open", neural_timelines=True)
+    corpora = ["sample", "e3c", "t2s2"]
+    unused = {key: [] for key in ("fetch", "filter", "dlstm", "anchoring", "svm", "dates", "cross_validate", "tagger")}
+    made.set(
+        run=unused
+        | {"parse": {name: f"data/raw/{name}" for name in corpora}, "labels": {}, "report": corpora}
+        | {"atlm_glove": [MODELS[2]], "atlm_contextual": [MODELS[3]]}
+        | {"timeline_models": MODELS, "transfer_models": MODELS},
+        resolver={"corpora": ["sample"]},
+    )
+    for name, reports, one_in in (("e3c", "*.xml", 6), ("t2s2", "*_body.txt", 10)):
+        raw = shutil.copytree(mirror / name, made.root / "data/raw" / name)
+        for place, path in enumerate(sorted(raw.rglob(reports))):
+            if place % one_in:
+                path.unlink()
+    assert {"resolve", "transfer", "tlinks", "joint-tagger", "report"} <= made.run_in_one_process()
+    return made
+
+
+def read(workspace, path):
+    return json.loads((workspace.root / "metrics" / path).read_text())
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_every_model_is_scored_on_the_same_real_labels(workspace, model):
+    starts, links = (read(workspace, f"{corpus}/{model}.json") for corpus in ("t2s2", "e3c"))
+    assert starts["input"] == {"spans": "gold", "values": "predicted", "trained_on": "sample"}
+    assert starts["dev"]["events"] == read(workspace, "t2s2/parse.json")["dev"]["events"] > 0
+    assert (starts["dev"]["coverage"] is None) == (model == "tl2atl")
+    assert links["test"]["links"] == read(workspace, "e3c/constant.json")["test"]["links"] > 0
+    on_real_labels = (workspace.root / "metrics/timelines.md").read_text().partition("## `e3c`")[2]
+    assert on_real_labels.count(f"\n| `{model}` | ") == 2
+
+
+def test_what_is_trained_on_e3c_is_scored_and_never_stored(workspace):
+    assert read(workspace, "e3c/tlinks.json")["test"]["links"] > 0
+    assert {path.name for path in (workspace.root / "data/models").iterdir()} == {"resolver", "sample"}
