@@ -6,12 +6,13 @@ from typing import Annotated
 
 import typer
 
-from clintime.cli import agreement, annotate, audit, init, lint, notes_command, query, repro, score
+from clintime.cli import agreement, annotate, audit, export, init, lint, notes_command, query, repro, score
 from clintime.problems import InputError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(notes_command.dates)
 app.command()(notes_command.timeline)
+app.command()(export.export)
 app.command()(query.query)
 app.command()(score.score)
 app.command()(agreement.agreement)

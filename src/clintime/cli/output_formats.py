@@ -1,7 +1,8 @@
 """The formats that results can be written in. A writer is imported only when it is used."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any, Literal
@@ -20,17 +21,49 @@ class OutputFormat:
     needs_timeline: bool = False
     takes_task: bool = False
     """The writer also takes `task="dates"` or `task="timeline"`."""
+    warns: bool = False
+    """The writer also takes `warn`, to say what the format could not hold."""
+    flags: tuple[str, ...] = ()
+    """The keyword arguments of the writer that `clintime export` has flags for."""
+    settings: Mapping[str, object] = field(default_factory=dict, compare=False)
+
+    def given(self, **flags: object) -> "OutputFormat":
+        """With the flags that are set. One that is meant for another format is refused."""
+        settings = {name: value for name, value in flags.items() if value is not None}
+        for name in settings:
+            if name not in self.flags:
+                owner = next(row.name for row in _ROWS if name in row.flags)
+                raise InputError(f"--{name.replace('_', '-')}", f"is for the {owner} format, not {self.name}")
+        return replace(self, settings=settings)
 
     def load(self) -> Callable[..., Any]:
         module, _, function = self.writer.partition(":")
         writer: Callable[..., Any] = getattr(import_module(module), function)
-        return writer
+        return partial(writer, **self.settings, **({"warn": _warn} if self.warns else {}))
 
 
+def _warn(remark: str) -> None:
+    from clintime.cli.reporting import say
+
+    say(f"warning: {remark}")
+
+
+_EXPORTS = "clintime.formats.exports"
 _ROWS = (
     OutputFormat("table", (".txt",), "text", "clintime.cli.writing:write_tables", takes_task=True),
     OutputFormat("jsonl", (".jsonl", ".ndjson", ".json"), "text", "clintime.cli.writing:write_lines"),
     OutputFormat("html", (".html", ".htm"), "text", "clintime.web.page:write_page"),
+    OutputFormat("csv", (".csv",), "text", f"{_EXPORTS}.mention_csv:write_csv"),
+    OutputFormat("parquet", (".parquet",), "binary", f"{_EXPORTS}.parquet:write_records"),
+    OutputFormat("flat-parquet", (".flat.parquet",), "binary", f"{_EXPORTS}.parquet:write_mentions"),
+    OutputFormat("i2b2", (".xml",), "per-note", f"{_EXPORTS}.i2b2:format_xml", warns=True),
+    OutputFormat("tsv", (".tsv",), "per-note", f"{_EXPORTS}.tsv:format_tsv", needs_timeline=True, warns=True),
+    OutputFormat(
+        "fhir", (".fhir.json",), "text", f"{_EXPORTS}.fhir_bundle:write_bundle", warns=True, flags=("time_zone",)
+    ),
+    OutputFormat(
+        "omop", (".omop.csv",), "text", f"{_EXPORTS}.omop:write_note_nlp", warns=True, flags=("nlp_date", "first_id")
+    ),
 )
 FORMATS = {row.name: row for row in _ROWS}
 EXTENSIONS = {extension: row for row in _ROWS for extension in row.extensions}

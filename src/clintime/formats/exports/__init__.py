@@ -1,0 +1,1 @@
+"""Results in the formats that other systems read. See docs/exports.md."""
