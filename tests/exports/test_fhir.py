@@ -1,0 +1,126 @@
+import json
+import re
+from base64 import b64decode
+from dataclasses import replace
+from datetime import datetime
+
+import pytest
+from fhirclient.models.bundle import Bundle
+
+from clintime.notes.note import Note
+from clintime.time.bounded import Bounded
+
+
+def walk(value):
+    yield value
+    for each in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+        yield from walk(each)
+
+
+def valid(path):
+    """The resources, after fhirclient's strict R4 models and the rules of the specification that those leave out."""
+    bundle = json.loads(path.read_text())
+    assert Bundle(bundle, strict=True).as_json() == bundle
+    urls = [entry["fullUrl"] for entry in bundle["entry"]]
+    assert len(set(urls)) == len(urls)
+    for value in walk(bundle):
+        assert value not in (None, "", [], {})
+        if isinstance(value, str):
+            assert value.strip() and not re.search("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]", value)
+        if isinstance(value, dict):
+            assert value.get("reference", urls[0]) in urls
+            assert "url" not in value or len(value) == 2
+            assert "abatementDateTime" not in value or "clinicalStatus" in value
+            if value.keys() == {"start", "end"}:
+                read = datetime.fromisoformat if "T" in value["start"] else str
+                assert len(value["start"]) == len(value["end"]) and read(value["start"]) <= read(value["end"])
+    return [entry["resource"] for entry in bundle["entry"]]
+
+
+def by_text(resources):
+    return {resource["code"]["text"]: resource for resource in resources if "code" in resource}
+
+
+def fields(resource, number):
+    return {each.pop("url"): each.popitem()[1] for each in map(dict, resource["extension"][number]["extension"])}
+
+
+def status(resource):
+    return resource.get("status") or resource.get("verificationStatus", {"coding": [{}]})["coding"][0].get("code")
+
+
+def test_every_kind_of_note_is_valid(export, stay, undated, partial, failed, hostile, gold):
+    notes = [stay, stay, undated, partial, failed, hostile, Note(" ", "Well.", warnings=("odd",)), gold[0]]
+    resources = valid(export(notes, "out.fhir.json", "--time-zone", "America/New_York")[0])
+    assert len(resources) == sum(1 + len(note.mentions) + bool(note.error or note.warnings) for note in notes)
+    issues = [resource["issue"][0] for resource in resources if "issue" in resource][:2]
+    assert [(each["severity"], each["diagnostics"]) for each in issues] == [("error", failed.error), ("warning", "odd")]
+
+
+def test_what_is_not_a_fact_does_not_look_like_one(export, stay):
+    found = by_text(valid(export([stay], "out.fhir.json")[0]))
+    assert {event.text: (found[event.text]["resourceType"], status(found[event.text])) for event in stay.events} == {
+        "Asthma": ("Condition", "unconfirmed"),
+        "Fever": ("Condition", "unconfirmed"),
+        "rash": ("Condition", "refuted"),
+        "sepsis": ("Condition", "differential"),
+        "CT": ("Procedure", "completed"),
+        "MRI": ("Procedure", "not-done"),
+        "Heparin": ("Procedure", "unknown"),
+        "Transferred": ("Observation", "preliminary"),
+        "vomiting": ("Basic", None),
+        "Biopsy": ("Basic", None),
+    }
+    assert "onsetDateTime" not in found["rash"] and "performedPeriod" not in found["MRI"]
+
+
+def test_times_are_no_more_precise_than_is_known(export, stay):
+    found = by_text(valid(export([stay], "out.fhir.json")[0]))
+    assert (found["Fever"]["onsetDateTime"], found["Fever"]["abatementDateTime"]) == ("2019-12-31", "2020-01-01")
+    assert (found["Asthma"]["onsetDateTime"], "abatementDateTime" in found["sepsis"]) == ("2009", False)
+    assert found["Heparin"]["performedPeriod"] == {"start": "2019-12-29"}
+    assert fields(found["Fever"], 1).items() >= {"start_lower": "2019-12-31T11:00", "start_minutes": 5040}.items()
+    assert fields(found["POD#2"], 1)["value"] == "2019-12-31"
+
+
+@pytest.mark.parametrize(
+    ("zone", "day", "start", "end"),
+    [
+        ("Europe/Paris", "2019-12-28", "2019-12-28T02:50:00+01:00", "2019-12-28T03:10:00+01:00"),
+        ("Europe/Paris", "2019-07-01", "2019-07-01T02:50:00+02:00", "2019-07-01T03:10:00+02:00"),
+        ("-05:00", "2019-07-01", "2019-07-01T02:50:00-05:00", "2019-07-01T03:10:00-05:00"),
+        ("Europe/Paris", "2019-03-31", "2019-03-31", "2019-03-31"),
+        ("Europe/Paris", "1900-01-01", "1900-01-01", "1900-01-01"),
+    ],
+)
+def test_a_zone_gives_clock_times_where_fhir_can_write_them(export, stay, zone, day, start, end):
+    scan = replace(stay.events[4], start=Bounded(170, 160, 180), end=Bounded(190, 180, 200))
+    note = Note("a", stay.text, origin=f"{day}T00:00", events=(scan,))
+    resources = valid(export([note], "out.fhir.json", "--time-zone", zone)[0])
+    assert resources[1]["performedPeriod"] == {"start": start, "end": end}
+
+
+def test_an_undated_note_has_minutes_and_no_date(export, undated):
+    path, said = export([undated], "out.fhir.json")
+    resources = valid(path)
+    assert not [
+        value
+        for value in walk(resources)
+        if re.fullmatch(r"\d{4}(-\d\d(-\d\d.*)?)?", str(value)) and isinstance(value, str)
+    ]
+    assert (fields(by_text(resources)["Asthma"], 1)["start_minutes"], "undated" in said) == (-5_256_000, True)
+
+
+def test_each_mention_points_into_the_exact_text(export, hostile):
+    document, *mentions = valid(export([hostile], "out.fhir.json")[0])
+    text = b64decode(document["content"][0]["attachment"]["data"]).decode()
+    assert text == hostile.text.replace("\ud800", "?")
+    places = [fields(mention, 0) for mention in mentions]
+    assert [(at["offset"], at["offset"] + at["length"]) for at in places] == [event.span for event in hostile.events]
+
+
+def test_ids_depend_on_the_note_alone(export, stay, undated):
+    alone = valid(export([stay], "a.fhir.json")[0])
+    assert valid(export([undated, stay], "b.fhir.json")[0])[-len(alone) :] == alone
+    other = valid(export([replace(stay, text=stay.text + " ")], "c.fhir.json")[0])
+    assert not {each["id"] for each in alone} & {each["id"] for each in other}
