@@ -1,0 +1,1 @@
+"""Speed and memory beside the peers, as `python -m benchmarks`. See docs/speed.md."""
