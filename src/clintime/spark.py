@@ -16,6 +16,7 @@ import pyarrow as pa
 from clintime.api.job import with_dates
 from clintime.api.pipeline import Day, Pipeline, Task, load
 from clintime.api.requests import DATE_FIELDS, Request, failed, from_row, id_of, read_date
+from clintime.api.sizing import keep_memory_flat
 from clintime.expressions.forms import DateOrder
 from clintime.formats.note_tables import Columns
 from clintime.formats.record_schema import RECORD_SCHEMA
@@ -119,4 +120,5 @@ def _decoded(value: object) -> object:
 @lru_cache(maxsize=2)
 def _pipeline(settings: tuple[tuple[str, Any], ...]) -> Pipeline:
     """Spark reuses a Python worker from task to task, so this loads the model once in each."""
+    keep_memory_flat()
     return load(**dict(settings))

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal, cast
+from typing import Any, Literal
 
 from clintime.api.requests import Request, failed, from_row, id_of
 from clintime.expressions.forms import DateOrder
@@ -62,7 +62,7 @@ def read_note_file(path: Path, columns: Columns, order: DateOrder | None) -> Ite
         if path.suffix.lower() == ".parquet":
             yield from file.from_table(note_tables.parquet_rows(path, columns), "row")
             return
-        with nullcontext(_standard_input()) if path == STANDARD_INPUT else reading(path) as stream:
+        with nullcontext(_buffered(sys.stdin.buffer)) if path == STANDARD_INPUT else reading(path) as stream:
             yield from file.from_stream(stream, path)
     except InputError as error:
         yield failed(name, error), 1.0
@@ -76,7 +76,7 @@ class _NoteFile:
         self._repairs = Repairs()
 
     def from_stream(self, raw: io.BufferedReader, path: Path) -> Iterator[Read]:
-        stream = raw if _unzipped(path) == path else io.BufferedReader(cast(io.RawIOBase, gzip.GzipFile(fileobj=raw)))
+        stream = raw if _unzipped(path) == path else _buffered(gzip.GzipFile(fileobj=raw))
         kind = self._kind(stream.peek(_HEAD)[:_HEAD], path)
         if kind == "json":
             text = self._whole(stream, LARGEST_JSON_LIST, "a JSON list; write one note a line (JSONL)")
@@ -153,6 +153,5 @@ def _unzipped(path: Path) -> Path:
     return path.with_suffix("") if path.suffix.lower() == ".gz" else path
 
 
-def _standard_input() -> io.BufferedReader:
-    stream = sys.stdin.buffer
-    return stream if isinstance(stream, io.BufferedReader) else io.BufferedReader(cast(io.RawIOBase, stream))
+def _buffered(stream: Any) -> io.BufferedReader:
+    return stream if isinstance(stream, io.BufferedReader) else io.BufferedReader(stream)

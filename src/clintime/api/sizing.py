@@ -1,5 +1,6 @@
 """How many worker processes a job gets."""
 
+import os
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
@@ -13,6 +14,11 @@ _WORKER_BYTES = {"dates": 150 * 2**20, "timeline": 750 * 2**20}
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 _CORES_TO_A_GPU_WORKER = 4
 _MOST_GPU_WORKERS = 4
+
+
+def keep_memory_flat() -> None:
+    """For this process and those it starts. oneDNN would keep a kernel for each length of text, and gain no speed."""
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "0")
 
 
 def weight(request: Request) -> int:

@@ -18,6 +18,7 @@ def serve(parent: Connection) -> None:
     """Receives a job, then lists of requests. Sends its signals, then a list of results for each, or an InputError."""
     os.environ.update(dict.fromkeys(_THREAD_COUNTS, "1"), TOKENIZERS_PARALLELISM="false")
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches every process, and the parent stops the others.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # So that libraries free their locks.
     threading.Thread(target=_end_with_the_parent, daemon=True).start()
     from clintime.api.requests import from_row
 

@@ -21,10 +21,12 @@ CHUNK = 50_000
 """Characters that a worker gets at once."""
 _CHUNKS_AHEAD = 8
 """For each worker. It bounds what waits in memory behind a slow note."""
+_SECONDS_TO_END = 2
 
 
 def run_job(job: Job, requests: Iterable[Request], jobs: int | None = None) -> Generator[Finished, None, None]:
     """In `jobs` processes. By default in as many as pay off, which for a small job is this one alone."""
+    sizing.keep_memory_flat()
     count, requests = (jobs, requests) if jobs else sizing.workers_for(requests, job.task)
     if count == 1:
         yield from job.run(requests)
@@ -73,6 +75,7 @@ class _Worker:
 
     def stop(self) -> str:
         """Returns how it ended."""
+        self.process.join(_SECONDS_TO_END)
         self.process.kill()
         self.process.join()
         self.pipe.close()
@@ -102,6 +105,8 @@ class _Pool:
                 self._hear(self._workers[pipe])
 
     def close(self) -> None:
+        for worker in self._workers.values():
+            worker.process.terminate()
         for worker in self._workers.values():
             worker.stop()
 

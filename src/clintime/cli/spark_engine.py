@@ -102,7 +102,7 @@ def _session(master: str) -> Iterator["SparkSession"]:
 @contextmanager
 def _naming(source: str, what: str) -> Iterator[None]:
     """Spark has logged its stack trace already."""
-    from py4j.protocol import Py4JJavaError
+    from py4j.protocol import Py4JJavaError  # type: ignore[import-untyped]
     from pyspark.errors import PySparkException, PythonException
 
     try:
