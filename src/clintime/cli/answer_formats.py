@@ -1,6 +1,5 @@
 """A query's answers as a table, JSONL or CSV, each written as the answers come."""
 
-import csv
 import json
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
@@ -8,6 +7,7 @@ from typing import IO
 
 from clintime.api.queries.answers import COLUMNS, GAP_COLUMNS, Answer
 from clintime.api.queries.selection import doubts
+from clintime.formats.exports.cells import csv_line
 from clintime.notes.note import Event
 from clintime.time.minutes import DAY, HOUR, MONTH, YEAR
 
@@ -22,17 +22,8 @@ def write_jsonl(answers: Iterable[Answer], stream: IO[str], has_gaps: bool) -> N
 
 def write_csv(answers: Iterable[Answer], stream: IO[str], has_gaps: bool) -> None:
     columns = [*COLUMNS, *(GAP_COLUMNS if has_gaps else ())]
-    writer = csv.writer(stream)
-    writer.writerow(columns)
-    writer.writerows([_inert(record[name]) for name in columns] for record in map(Answer.to_record, answers))
-
-
-def _inert(cell: object) -> object:
-    """A spreadsheet would run note text that begins like a formula."""
-    if not isinstance(cell, str):
-        return cell
-    text = cell.encode(errors="replace").decode()
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r")) else text
+    stream.write(csv_line(columns))
+    stream.writelines(csv_line(record[name] for name in columns) for record in map(Answer.to_record, answers))
 
 
 def write_table(answers: Iterable[Answer], stream: IO[str], has_gaps: bool) -> None:

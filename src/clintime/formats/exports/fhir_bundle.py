@@ -50,7 +50,7 @@ def _with_keys(notes: Iterable[Note]) -> Iterator[tuple[Note, UUID]]:
 
 
 def _resources(note: Note, key: UUID, zone: tzinfo | None) -> Iterator[Json]:
-    document = {"reference": f"urn:uuid:{key}"}
+    document = {"reference": f"urn:uuid:{key}", "type": "DocumentReference"}
     patient = {"type": "Patient", "display": f"The patient of note {note.id}"}
     yield _document(note, key, patient)
     issues = [("error", "processing", note.error)] if note.error else []

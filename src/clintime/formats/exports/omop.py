@@ -37,7 +37,7 @@ def write_note_nlp(
         if not note.mentions:
             continue
         calendar, has_a_key = NoteCalendar.of(note), bool(_INTEGER.fullmatch(note.id))
-        shared = {
+        shared: Row = {
             # A positive stand-in would join these rows to some other patient's note.
             "note_id": int(note.id) if has_a_key else -position,
             "nlp_system": f"{system} ({note.model})" if note.model else system,
@@ -49,7 +49,7 @@ def write_note_nlp(
         if not nlp_date:
             remarks.add(note, _BORROWED_DATE if shared["nlp_date"] else _NO_DATE)
         for mention in in_text_order(note):
-            row = shared | {"note_nlp_id": next(row_ids)} | _term(mention, note, calendar, has_a_key)
+            row: Row = shared | {"note_nlp_id": next(row_ids)} | _term(mention, note, calendar, has_a_key)
             row |= {name: _cut(row[name], width) for name, width in _WIDTHS.items()}
             stream.write(csv_line(map(row.get, _COLUMNS)))
     remarks.say(warn)
