@@ -24,12 +24,18 @@ jobs:
       - name: Compare
         shell: bash
         run: |
-          plan=$(dvc repro --dry --allow-missing --no-run-cache)
-          stale=$(sed -n "s/^Running stage '\(.*\)':$/\`\1\`/p" <<< "$plan" | paste -sd ' ' -)
+          # Data is missing here, so only other changes to a stage's inputs count.
+          stale=$(dvc status --json | python -c '
+          import json, sys
+          for stage, changes in json.load(sys.stdin).items():
+              inputs = [change.get("changed deps", {}) for change in changes if isinstance(change, dict)]
+              if "changed command" in changes or any(how != "deleted" for deps in inputs for how in deps.values()):
+                  print(f"`{stage}`", end=" ")
+          ')
           params=$(dvc params diff "$BASE" --md --no-path)
           metrics=$(dvc metrics diff "$BASE" --targets metrics/summary.json --md --no-path)
           cat > "$RUNNER_TEMP/comment.md" <<END
-          ${stale:+**These metrics are out of date.** Run \`clintime repro\`, which starts with $stale.}
+          ${stale:+**These metrics are out of date.** Run \`clintime repro\`: the inputs of ${stale}have changed.}
 
           ### Params
           ${params:-No change.}

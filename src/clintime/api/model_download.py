@@ -48,7 +48,7 @@ def _model_folders(files: Any, path: PurePosixPath, names: Sequence[str]) -> lis
         return [path / "standard"]
     models = [path / name for name in names if name in inside and _is_trained(inside[name])]
     if not models:
-        sys.exit(f"{path} holds no model that can be applied to notes, only: {', '.join(sorted(inside))}")
+        sys.exit(f"{path} is no model, and holds none of {', '.join(names)}; name one of {', '.join(sorted(inside))}")
     # The pipeline keeps one resolver for all corpora, beside their folders.
     resolver = _children(files, path.parent).get("resolver")
     return models + ([path.parent / "resolver"] if resolver and _is_trained(resolver) else [])
