@@ -6,9 +6,10 @@ from clintime.api.model_cache import cached_model
 from clintime.api.model_urls import is_model_url
 from clintime.formats.model_files import DESCRIPTION, read_description
 from clintime.problems import InputError
+from clintime.timelines.registry import is_timeline_model
 from clintime.weights import SHIPPED
 
-TIMELINE_MODELS = ("nearest-date", "constant")
+TIMELINE_MODELS = ("joint", "nearest-date", "constant")
 """The first is the default."""
 RULES = "rules"
 _PARTS = {"resolver": "resolver", "tagger": "tagger"} | dict.fromkeys(TIMELINE_MODELS, "timeline")
@@ -27,14 +28,14 @@ def find_models(model: str | Path | None) -> dict[str, Path]:
     # One model, one trained under both conventions, or all of a corpus's as in data/models/<corpus>.
     places = [root, root / "standard", *(root / name / below for name in _PARTS for below in ("", "standard"))]
     # The pipeline keeps one resolver for all corpora, beside their folders.
-    places += [root.parent / "resolver"] if (root / "tagger").is_dir() else []
+    places += [root.parent / "resolver"] if any((root / name).is_dir() for name in _PARTS) else []
     found: dict[str, Path] = {}
     for folder in places:
         if (folder / DESCRIPTION).is_file():
             name = read_description(folder).get("model")
-            if name not in _PARTS:
+            if name not in _PARTS and not is_timeline_model(name):
                 raise InputError(folder, f"holds a {name!r} model, which cannot be applied to notes")
-            found.setdefault(_PARTS[name], folder)
+            found.setdefault(_PARTS.get(str(name), "timeline"), folder)
     if not found:
         raise InputError(
             model, f"neither a shipped model ({', '.join([RULES, *_PARTS])}) nor a folder with a {DESCRIPTION}"

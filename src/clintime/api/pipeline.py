@@ -5,28 +5,26 @@ from dataclasses import replace
 from datetime import date
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
+from clintime.anchoring.counting import FirstDays
 from clintime.anchoring.dates import Anchorer, Rules, find_dates
 from clintime.anchoring.resolver.model import Resolver
 from clintime.api.models import find_models
+from clintime.api.plain_text import PlainText
 from clintime.api.requests import Request, failed, from_row, id_of
 from clintime.api.result import Result
 from clintime.expressions.forms import DateOrder
-from clintime.formats.model_files import fingerprint, read_description
+from clintime.formats.model_files import fingerprint
 from clintime.notes.note import Note
-from clintime.params.dates import DatesParams
 from clintime.problems import InputError
-from clintime.timelines.constant import Constant
-from clintime.timelines.events import with_events
-from clintime.timelines.nearest_date import NearestDate
-from clintime.timelines.positions import admission
-from clintime.timelines.protocol import TimelineModel
-from clintime.timelines.tagger import Tagger
+
+if TYPE_CHECKING:
+    from clintime.api.placer import Placer
+    from clintime.params.training import DeviceName
 
 Task = Literal["dates", "timeline"]
 Day = str | date | None
-_TIMELINE_MODELS: dict[str, type[TimelineModel]] = {Constant.name: Constant, NearestDate.name: NearestDate}
 
 
 def load(
@@ -35,20 +33,34 @@ def load(
     min_confidence: float | None = None,
     first_hospital_day: Literal[0, 1] = 1,
     first_day_of_life: Literal[0, 1] = 1,
+    encoder: str | Path | None = None,
+    device: "DeviceName" = "auto",
 ) -> "Pipeline":
-    """`model` is a shipped model's name, or a folder that the pipeline wrote."""
+    """`model` is a shipped model's name, a folder that the pipeline wrote, or a git URL.
+
+    `encoder` is a folder with a copy of the model's encoder, for a machine with no network.
+    """
+    if device not in ("auto", "cpu", "cuda", "mps"):
+        raise ValueError(f"device is 'auto', 'cpu', 'cuda' or 'mps', not {device!r}")
     if min_confidence is not None and not 0 <= min_confidence <= 1:
         raise ValueError(f"min_confidence lies between 0 and 1, not at {min_confidence}")
-    params = DatesParams(first_hospital_day=first_hospital_day, first_day_of_life=first_day_of_life)
-    return Pipeline(find_models(model), params, min_confidence)
+    params = FirstDays(first_hospital_day=first_hospital_day, first_day_of_life=first_day_of_life)
+    return Pipeline(find_models(model), params, min_confidence, Path(encoder) if encoder else None, device)
 
 
 class Pipeline:
     """Made by `load`."""
 
-    def __init__(self, folders: Mapping[str, Path], params: DatesParams, min_confidence: float | None) -> None:
-        self._folders = folders
-        self._params = params
+    def __init__(
+        self,
+        folders: Mapping[str, Path],
+        params: FirstDays,
+        min_confidence: float | None,
+        encoder: Path | None,
+        device: "DeviceName",
+    ) -> None:
+        self.folders = folders
+        self._params, self._encoder, self._device = params, encoder, device
         self._anchorer: Anchorer = Rules()
         self._dates_name = Rules.name
         if folder := folders.get("resolver"):
@@ -95,7 +107,7 @@ class Pipeline:
     def run(self, requests: Iterable[Request], task: Task, order: DateOrder | None) -> Iterator[Result]:
         """What the commands use. Not part of the public surface."""
         if task == "timeline":
-            _ = self._placer, self._tagger  # A broken model stops the run, where a broken note does not.
+            _ = self._placer  # A broken model stops the run, where a broken note does not.
         for request in requests:
             try:
                 note = request.note if request.note.error else self._process(request, task, order)
@@ -114,31 +126,17 @@ class Pipeline:
         return Result.of(self._process(request, task, order))
 
     def _process(self, request: Request, task: Task, order: DateOrder | None) -> Note:
-        dated = replace(find_dates(request.note, self._params, order, self._anchorer), model=self._dates_name)
-        if task == "dates":
-            return dated
-        events = request.note.events if request.brings_events else self._tagger.predict(dated).events
-        note = self._placer.predict(
-            self._tagger.describe(with_events(dated, events, may_add=not request.brings_events))
-        )
-        warnings = note.warnings
-        if note.origin and not (note.admitted or note.written):
-            stand_in = admission(note).value
-            warnings += (f"no admission date was found, so events with no date of their own are placed on {stand_in}",)
-        return replace(note, model=self._name, warnings=warnings)
+        plain = PlainText(request.note)
+        note = replace(find_dates(plain.note, self._params, order, self._anchorer), model=self._dates_name)
+        if task == "timeline":
+            note = self._placer.place(note, plain.note.events if request.brings_events else None)
+        return plain.restored(note)
 
     @cached_property
-    def _tagger(self) -> Tagger:
-        return Tagger.load(self._folders["tagger"])
+    def _placer(self) -> "Placer":
+        from clintime.api.placer import Placer
 
-    @cached_property
-    def _placer(self) -> TimelineModel:
-        folder = self._folders["timeline"]
-        return _TIMELINE_MODELS[read_description(folder)["model"]].load(folder)
-
-    @cached_property
-    def _name(self) -> str:
-        return f"{self._placer.name} {fingerprint(*self._folders.values())}"
+        return Placer(self.folders, self._encoder, self._device)
 
 
 def _check(task: str, order: str | None) -> None:

@@ -53,5 +53,8 @@ def read_arrays(folder: Path) -> Arrays:
 
 def fingerprint(*folders: Path) -> str:
     """Seven characters that tell one set of weights from another."""
-    files = [folder / name for folder in folders for name in (DESCRIPTION, ARRAYS) if (folder / name).is_file()]
-    return hashlib.sha256(b"".join(map(read_bytes, files))).hexdigest()[:7]
+    digest = hashlib.sha256()
+    for folder in folders:
+        for path in (folder / DESCRIPTION, folder / ARRAYS, *sorted(folder.rglob("*.safetensors"))):
+            digest.update(read_bytes(path) if path.is_file() else b"")
+    return digest.hexdigest()[:7]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count, islice
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import torch
 
@@ -32,6 +32,8 @@ class Objective(Generic[Example]):
     loss: Callable[[Batch], torch.Tensor]
     """The mean over the batch's examples."""
     length: Callable[[Example], int]
+    pretrained: tuple[torch.nn.Module, float] | None = None
+    """A part of the model that learns more slowly, and its share of the learning rate."""
 
 
 def rate_at(step: int, steps: int, params: TrainingParams) -> float:
@@ -49,7 +51,9 @@ class Trainer(Generic[Example]):
         self.model = objective.model.to(self.device)
         self.curve: list[Point] = []
         self._weights = [weight for weight in self.model.parameters() if weight.requires_grad]
-        self._optimizer = torch.optim.AdamW(self._weights, params.learning_rate, weight_decay=params.weight_decay)
+        self._optimizer = torch.optim.AdamW(
+            self._groups(), params.learning_rate, weight_decay=params.weight_decay, fused=True
+        )
         self._half = half_precision(self.device, params.mixed_precision)
         self._scaler = torch.amp.GradScaler(enabled=self._half == torch.float16)
         self._best: Tensors = {}
@@ -90,7 +94,7 @@ class Trainer(Generic[Example]):
         """One update. The loss stays on the device, so that a GPU is not made to wait."""
         self.model.train()
         for group in self._optimizer.param_groups:
-            group["lr"] = rate
+            group["lr"] = rate * group["share"]
         self._optimizer.zero_grad()
         loss = self._loss(examples)
         torch.autograd.backward(self._scaler.scale(loss))
@@ -107,6 +111,14 @@ class Trainer(Generic[Example]):
         batches = sorted_batches([*map(self.objective.length, examples)], self.params.batch_size)
         total = sum(self._loss([examples[place] for place in batch]).item() * len(batch) for batch in batches)
         return total / len(examples) if examples else None
+
+    def _groups(self) -> list[dict[str, Any]]:
+        part, share = self.objective.pretrained or (torch.nn.Module(), 1.0)
+        slow = set(part.parameters())
+        return [
+            {"params": [weight for weight in self._weights if weight not in slow], "share": 1.0},
+            {"params": [weight for weight in self._weights if weight in slow], "share": share},
+        ]
 
     def _loss(self, examples: Sequence[Example]) -> torch.Tensor:
         with autocast(self._half):

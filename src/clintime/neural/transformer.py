@@ -1,7 +1,8 @@
 """A pretrained transformer with its tokenizer, from the Hugging Face hub or a folder."""
 
+import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from logging import ERROR
 from pathlib import Path
@@ -14,6 +15,8 @@ from transformers.utils import logging
 from clintime.params.training import TransformerParams
 from clintime.problems import InputError
 
+_COMMIT = re.compile(r"[0-9a-f]{40}")
+
 
 @dataclass(frozen=True)
 class Transformer:
@@ -22,16 +25,26 @@ class Transformer:
 
     @classmethod
     def pretrained(cls, params: TransformerParams) -> Self:
+        # A pinned commit cannot change, so once it is in the cache the hub is not asked again.
+        if _COMMIT.fullmatch(params.revision or ""):
+            with suppress(InputError):
+                return cls._pretrained(params, offline=True)
+        return cls._pretrained(params, offline=False)
+
+    @classmethod
+    def _pretrained(cls, params: TransformerParams, offline: bool) -> Self:
         name, revision = params.encoder, params.revision
+        source: dict[str, Any] = {"revision": revision, "local_files_only": offline}
         casing: dict[str, Any] = {} if params.lower_case is None else {"do_lower_case": params.lower_case}
         with _loading(name, f"check the name, the revision ({revision}) and the connection, or name a folder"):
-            config = AutoConfig.from_pretrained(name, revision=revision)
+            config = AutoConfig.from_pretrained(name, **source)
             config.num_hidden_layers = min(config.num_hidden_layers, params.layers or config.num_hidden_layers)
             # Left alone, transformers may swap in compiled kernels from the hub, which no revision here pins.
-            network = AutoModel.from_pretrained(
-                name, revision=revision, config=config, dtype=torch.float32, use_kernels=False
-            )
-            tokenizer = AutoTokenizer.from_pretrained(name, revision=revision, **casing)
+            network = AutoModel.from_pretrained(name, config=config, dtype=torch.float32, use_kernels=False, **source)
+            tokenizer = AutoTokenizer.from_pretrained(name, **source, **casing)
+            # Where its files are missing, transformers makes a tokenizer that knows no word.
+            if len(tokenizer) <= len(tokenizer.all_special_ids):
+                raise OSError("it has no tokenizer files")
         network.get_input_embeddings().requires_grad_(not params.freeze_embeddings)
         return cls(network, tokenizer)
 
@@ -63,6 +76,7 @@ def _loading(source: object, advice: str) -> Iterator[None]:
     # Quiet, or every weight of a dropped layer or pretraining head is listed.
     verbosity = logging.get_verbosity()
     logging.set_verbosity(ERROR)
+    logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     try:
         yield
     except (OSError, ValueError) as error:

@@ -66,7 +66,8 @@ class WordEncoder(torch.nn.Module):
             rows = [torch.cat([self._opening, pieces.ids[slice(*read)], self._closing]) for read, _ in group]
             states = self.network(input_ids=torch.stack(rows).to(device)).last_hidden_state[:, len(self._opening) :]
             kept = [
-                state[start - read[0] : end - read[0]] for state, (read, (start, end)) in zip(states, group, strict=True)
+                state[start - read[0] : end - read[0]]
+                for state, (read, (start, end)) in zip(states, group, strict=True)
             ]
             total.index_add_(0, owners[group[0][1][0] : group[-1][1][1]], torch.cat(kept).float())
         return total / torch.bincount(owners, minlength=pieces.words).clamp(min=1)[:, None]
@@ -86,5 +87,9 @@ def _windows(count: int, size: int) -> list[tuple[Span, Span]]:
     number = -(-(count - overlap) // (size - overlap))
     length = -(-(count + (number - 1) * overlap) // number)
     starts = [place * (count - length) // (number - 1) for place in range(number)]
-    cuts = [0, *((start + length + following) // 2 for start, following in zip(starts, starts[1:], strict=False)), count]
+    cuts = [
+        0,
+        *((start + length + following) // 2 for start, following in zip(starts, starts[1:], strict=False)),
+        count,
+    ]
     return [((start, start + length), (cuts[place], cuts[place + 1])) for place, start in enumerate(starts)]

@@ -1,0 +1,43 @@
+"""Settings of `joint`."""
+
+from typing import ClassVar, Literal
+
+from pydantic import Field
+
+from clintime.params.training import TrainingParams, TransformerParams
+
+Part = Literal[
+    "encoder", "spelling", "sections", "narrative", "far_anchors", "stated_durations", "end_anchors", "order"
+]
+"""What an ablation can leave out. docs/joint.md says what each does."""
+
+
+class JointParams(TrainingParams, TransformerParams):
+    key: ClassVar[str] = "joint"
+
+    also_train_on: list[str] = []
+    """Corpora whose training notes join those of the corpus being modelled."""
+    conventions: list[Literal["standard", "published"]] = ["standard"]
+    """One model is trained, and scored under each."""
+    fine_tune: bool = False
+    encoder_rate_share: float = Field(0.02, gt=0, le=1)
+    """The encoder's share of `learning_rate`, when it is fine-tuned."""
+    width: int = Field(128, ge=4)
+    dropout: float = Field(0.25, ge=0, lt=1)
+    without: list[Part] = []
+    coverage: float = Field(0.87, gt=0, lt=1)
+    """The share of the development notes' gold modes that the bounds are made to hold."""
+
+    layers: int | None = Field(4, ge=1)
+    epochs: int = Field(14, ge=1)
+    batch_size: int = Field(1, ge=1)
+    """In notes."""
+    sort_by_length: bool = False
+    learning_rate: float = Field(2e-3, gt=0)
+    weight_decay: float = Field(0.05, ge=0)
+
+
+class JointTaggerParams(JointParams):
+    """The same network, on a corpus whose events have no times."""
+
+    key: ClassVar[str] = "joint_tagger"
