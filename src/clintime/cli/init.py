@@ -35,5 +35,5 @@ def init(
     print(f"{folder} is ready; run `clintime repro` in it.", file=sys.stderr)
     if profile is Profile.PAPER:
         print(f"It reads {folder / 'data/raw/i2b2'}. {LAYOUT}", file=sys.stderr)
-    if profile is Profile.OWN:
+    if profile is Profile.OWN and not refresh:
         print("First put your notes in its data/raw/own, and run `clintime annotate data/raw/own`.", file=sys.stderr)
