@@ -25,7 +25,7 @@ def _absolute(name: str) -> str:
 
 def main() -> int:
     parser = argparse.ArgumentParser("python -m benchmarks", description="Measure speed and memory on mtsamples.")
-    parser.add_argument("--notes", type=int, default=50, choices=range(10, 201, 10), metavar="10,20,...,200")
+    parser.add_argument("--notes", type=int, default=40, choices=range(10, 201, 10), metavar="10,20,...,200")
     parser.add_argument("--model", type=_absolute, help="as for `clintime timeline`; by default the shipped one")
     parser.add_argument("--peers", type=_absolute, default=sys.executable, help="a Python with the `benchmark` extra")
     options = parser.parse_args()

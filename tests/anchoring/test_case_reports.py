@@ -42,6 +42,13 @@ def days(result):
         ("She was discharged. A scan two weeks after discharge was clear.", {"two weeks": ("DISCHARGE", 14)}),
         ("She went home on day 11. She was seen 1 week and 3 weeks after discharge.", {"1 week": 17, "3 weeks": 31}),
         ("On day 4 she recalled a bite 9 days before admission. Doxycycline began that day.", {"that day": 3}),
+        (
+            "She went home on day 9. She was readmitted 2 weeks later. On hospital day 2 she ate.",
+            {"hospital day 2": 23},
+        ),
+        ("On day 3 she underwent colectomy. On post-admission day 10 she ate.", {"post-admission day 10": 10}),
+        ("She went home on day 4. 3 days after discharge she bled. She was discharged on day 20.", {"3 days": 6}),
+        ("She was walking by week 3.", {"week 3": 21}),
         ("Chemotherapy began on day 2. On day 5 she ate. Six days after chemotherapy she bled.", {"Six days": 7}),
     ],
 )
@@ -79,6 +86,13 @@ def test_an_arrival_after_an_event_dates_that_event(pipeline):
         "A 31-year-old woman was admitted four days after a delivery. She had bled on postpartum day 1."
     )
     assert days(result)["postpartum day 1"] == -3
+
+
+def test_the_presentation_is_at_the_hospital_and_not_at_the_family_doctors(pipeline):
+    result = pipeline.dates(
+        "A 45-year-old man presented to his GP with cough. Five days later he was admitted. The next day he ate."
+    )
+    assert days(result) == {"Five days later": 0, "The next day": 1}
 
 
 def test_a_given_admission_puts_the_story_on_the_calendar(pipeline):

@@ -112,8 +112,9 @@ def _timex(resolution: Resolution, index: int, ids: Mapping[Anchor, str], doubts
     if isinstance(form, When) and form.offset and reading.else_length and not choice:
         form = form.offset
     if isinstance(form, When) and form.offset and choice and reading.is_length and ids[index] not in NOTE_DATES:
-        length, side = form.offset.iso, relation_of(form.offset.number)
-        return replace(timex, type="DURATION", value=length, anchor=ids[choice.anchor], relation=side, offset=length)
+        step = SAME_DAY if choice.setting.is_today else form.offset
+        timex = replace(timex, type="DURATION", value=form.offset.iso)
+        return replace(timex, anchor=ids[choice.anchor], relation=relation_of(step.number), offset=step.iso)
     if isinstance(form, Amount):
         timex = replace(timex, type="DURATION", value=form.iso)
         if not reading.stretch or document.outline:

@@ -94,6 +94,8 @@ class Document:
             # The story counts from the presentation, which cannot in turn count from the story.
             del self.roles[ADMISSION]
         stated = self.roles.get(DISCHARGE)
+        if stated is not None and (offset := self.points[stated].offset) and offset.number < 0:
+            del self.roles[DISCHARGE]
         if DISCHARGE not in self.given and (stated is None or self.points[stated].offset):
             left = landmarks.departure(self.layout, self.expressions, self.asides)
             if left is not None and left != self.roles.get(ADMISSION):

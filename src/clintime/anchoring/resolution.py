@@ -104,7 +104,7 @@ class Resolution:
             self._anchors.add(source)
         if self.document.outline and (base := self.elapsed(choice.anchor)) is not None:
             offset = choice.shift if isinstance(node, Operation) else self.document.points[node].offset
-            self._elapsed[node] = base + (offset.minutes if offset else 0)
+            self._elapsed[node] = base + (offset.minutes if offset and not choice.setting.is_today else 0)
         try:
             moment = self._value(node, choice, self.moment(choice.anchor))
         except ImpossibleDateError:

@@ -8,7 +8,10 @@ from clintime.anchoring.cases.rules import (
     anchor_for_a_bare_day,
     anchor_in_a_case,
     date_operation_in_a_case,
+    end_of_the_stay,
     is_about_others,
+    is_the_presentation,
+    start_of_the_stay,
 )
 from clintime.anchoring.document import Anchor, Document, Node
 from clintime.anchoring.narrative import REACH, first_day, focus, in_stay, last_day, now
@@ -42,6 +45,8 @@ def choose_by_rule(resolution: Resolution, node: Node) -> Choice | None:
     ):
         return Choice(WRITTEN, Setting(is_today=True))
     anchor = _for_an_offset(resolution, node)
+    if anchor is not None and is_the_presentation(resolution, node, anchor):
+        return Choice(ADMISSION, Setting(is_today=True))
     return None if anchor is None else Choice(anchor, Setting(next_day=is_past_midnight(resolution, node, anchor)))
 
 
@@ -67,10 +72,12 @@ def _for_an_offset(resolution: Resolution, index: int) -> Anchor | None:
     match when.reference:
         case Reference.ADMISSION if when.cue == "day":
             return _for_a_bare_day(resolution, index)
+        case Reference.ADMISSION if document.outline and when.ordinal:
+            return start_of_the_stay(resolution, index)
         case Reference.ADMISSION:
             return first_day(document) if document.states(first_day(document)) else ADMISSION
         case Reference.DISCHARGE:
-            return DISCHARGE
+            return end_of_the_stay(resolution, index) if document.outline else DISCHARGE
         case Reference.BIRTH:
             return birth(resolution, start)
         case _ if document.outline:
@@ -150,10 +157,10 @@ def _for_a_bare_day(resolution: Resolution, index: int) -> Anchor | None:
     start = document.span(index)[0]
     if _CYCLE.search(document.layout.words_before(start)):
         return None
-    if document.is_newborn:
-        return birth(resolution, start)
     if document.outline:
         return anchor_for_a_bare_day(resolution, index)
+    if document.is_newborn:
+        return birth(resolution, start)
     for other in reversed(document.points_between(max(start - REACH, 0), start)):
         when, choice = document.points[other], resolution.choices.get(other)
         if when.reference is Reference.ADMISSION and when.ordinal and when.cue != "day":

@@ -1,6 +1,7 @@
 """Where a case report's patient arrives and leaves."""
 
 from collections.abc import Collection, Sequence
+from itertools import islice
 
 from clintime.anchoring.cases.outline import Outline
 from clintime.expressions.forms import Expression, Reference
@@ -19,13 +20,23 @@ _LEAVES = (
     r"\b(?:discharged|discharge(?= on)|went home|sent home"
     r"|(?:s?he|patient|child|and) (?:[a-z]+ly )?(?:died|expired|passed away|succumbed))\b"
 )
-_NEAR = 70
+_TO_A_LOCAL_DOCTOR = (
+    r"(?:presented|consulted|attended|was seen|sought)(?: [a-z']+){0,5}? "
+    r"(?:gp|pcp|practitioner|physician|doctor|pa?ediatrician|dentist"
+    r"|primary care|urgent care|(?:local|outside) clinic)\b"
+)
+_NEAR, _MOST_VISITS = 70, 4
 
 
 def arrivals(layout: Layout, outline: Outline) -> dict[Span, int]:
-    """The first arrival in each part."""
-    pattern = compiled(_ARRIVES)
-    return {part: found.start() for part in outline.parts if (found := pattern.search(layout.folded, *part))}
+    """The first arrival in each part, not counting a visit to a local doctor if another follows."""
+    places = {}
+    for part in outline.parts:
+        found = [arrival.start() for arrival in islice(compiled(_ARRIVES).finditer(layout.folded, *part), _MOST_VISITS)]
+        if found:
+            own = (place for place in found if not compiled(_TO_A_LOCAL_DOCTOR).match(layout.folded, place))
+            places[part] = next(own, found[0])
+    return places
 
 
 def presentation(layout: Layout, expressions: Sequence[Expression], arrival: int | None) -> int | None:

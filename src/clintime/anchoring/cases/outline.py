@@ -18,7 +18,11 @@ _CLOSES = (
     r"discussions?(?: and conclusions?)?|conclusions?|introduction|references|bibliography|acknowledge?ments?"
     r"|learning points|literature review|funding|conflicts? of interests?|competing interests"
 )
-_HEADING = rf"[¶\n][\s#*]{{0,8}}(?:\d[\d.]{{0,3}}~)?(?:(?P<opens>{_OPENS})|{_CLOSES})[\s*]{{0,4}}?(?::|\.?~(?=[¶\n]))"
+_ALSO = r"(?:(?:~/~| and |~[(-]~)[a-z]+(?: [a-z]+){0,2}\)?)?"
+_HEADING = (
+    rf"[¶\n][\s#*]{{0,8}}(?:\d[\d.]{{0,3}}~)?(?:(?P<opens>(?:{_OPENS}){_ALSO})|{_CLOSES})"
+    r"[\s*]{0,4}?(?::|\.?~(?=[¶\n]))"
+)
 _AUTHORS = (
     r"we(?<!\w..) (?:here(?:in|by)? )?(?:report|present|describe)\b",
     r"authors (?:report|present|describe)\b",
@@ -73,12 +77,15 @@ def outline_of(layout: Layout, expressions: Sequence[Expression], is_given_dates
     headings = list(compiled(_HEADING).finditer(f"\n{folded}\n"))
     ends = [*(heading.start() for heading in headings), len(folded)][1:]
     parts = [(heading.start(), end) for heading, end in zip(headings, ends, strict=True) if heading["opens"]]
-    if not parts and not _reads_as_a_case(layout, expressions, is_given_dates):
+    titles = "".join(heading[0] for heading in headings)
+    is_an_article = "introduction" in titles and "discussion" in titles
+    if not parts and not is_an_article and not _reads_as_a_case(layout, expressions, is_given_dates):
         return None
     if not any(end - start > _SHORTEST_PART or end == len(folded) for start, end in parts):
         patient = compiled(_PATIENT).search(folded) if headings else None
         start = layout.sentence(patient.start())[0] if patient else 0
-        parts = [(start, next((found.start() for found in headings if found.start() > start), len(folded)))]
+        if patient or not parts:
+            parts = [(start, next((found.start() for found in headings if found.start() > start), len(folded)))]
     captions = [found.span() for found in compiled(_CAPTION).finditer(folded) if _is_a_caption(layout, found)]
     return Outline(parts, [(start + 1, end) for start, end in captions])
 

@@ -14,13 +14,15 @@ from clintime.expressions.forms import Reference
 from clintime.expressions.rule import compiled
 from clintime.expressions.vocabulary import names_an_operation
 from clintime.notes.note import ADMISSION, DISCHARGE
-from clintime.time.minutes import DAY, WEEK
+from clintime.time.minutes import DAY, MONTH, WEEK
 
 _OUR_CASE = r"\b(?:(?:our|this|the|present) (?:patient|case)|we (?:report|present|describe))\b"
 _ONSET = r"\b(?:illness|symptoms?|fever|disease)\b|^(?:the )?onset(?! of)"
 _ITS_START = r"\b(?:initia|first|start|onset|diagnos|commenc|begin|introduc|icu|event|episode|injur|accident|ingest)"
 _ITS_END = r"\b(?:complet|end|stop|discontinu|cessation|withdraw|last|finish)"
 _ANY_TREATMENT = r"\b(?:therapy|treatment|antibiotic|antimicrobial)"
+_READMITTED = r"\b(?:re-?(?:admitted|hospitali[sz]ed)|admitted again|again admitted)\b"
+_WITHIN_THE_STAY = r"readmitted|[a-z]+ to (?:[a-z]+ ){0,3}(?:icu|intensive)"
 _PERFORMED = r"\b(?:underwent|performed|undertaken|carried out)\b"
 _AFTER_AN_ABBREVIATION = re.compile(r"\s+\w+[\s-]+[A-Z]{2,5}\b")
 _CUE_LENGTH = 60
@@ -64,6 +66,8 @@ def anchor_in_a_case(resolution: Resolution, index: int) -> Anchor:
     if minutes >= 0:
         return told_or_operation(resolution, start)
     day = told(resolution, start)
+    if when.reference is Reference.NOW and (resolution.elapsed(day) or 0) < MONTH:
+        return ADMISSION
     is_beside = day in document.points_in_sentence(start) and when.reference is not Reference.NOW
     # In a history, "two days earlier" is earlier than the presentation, not than the last look back.
     return ADMISSION if looks_back(resolution, day) and not (is_beside and resolution.moment(day)) else day
@@ -75,7 +79,46 @@ def anchor_for_a_bare_day(resolution: Resolution, index: int) -> Anchor:
     offset = document.points[index].offset
     reached = resolution.elapsed(told(resolution, document.span(index)[0])) or 0
     is_past = offset is not None and offset.minutes < reached
-    return resolution.choices[counted].anchor if counted is not None and is_past else ADMISSION
+    return (
+        resolution.choices[counted].anchor if counted is not None and is_past else start_of_the_stay(resolution, index)
+    )
+
+
+def start_of_the_stay(resolution: Resolution, index: int) -> Anchor:
+    """What a hospital day counts from: a readmission, if that came later than the count could reach."""
+    document = resolution.document
+    start, offset = document.span(index)[0], document.points[index].offset
+    for place, _ in document.places(compiled(_READMITTED), max(start - REACH, 0), start)[-1:]:
+        day = told(resolution, min(document.layout.sentence(place)[1] - 1, start))
+        if offset and 0 <= offset.minutes < (resolution.elapsed(day) or 0):
+            return day
+    return ADMISSION
+
+
+def end_of_the_stay(resolution: Resolution, index: int) -> Anchor:
+    """ "Two days after discharge", told before the last discharge is, counts from an earlier one."""
+    document = resolution.document
+    stated, offset, start = document.roles.get(DISCHARGE), document.points[index].offset, document.span(index)[0]
+    is_told_later = stated is not None and document.span(stated)[0] > document.layout.sentence(start)[1]
+    return told(resolution, start) if is_told_later and offset and offset.number > 0 else DISCHARGE
+
+
+def is_the_presentation(resolution: Resolution, index: int, anchor: Anchor) -> bool:
+    """ "Five days later he was admitted" cannot lie after the admission that it tells of."""
+    document = resolution.document
+    when, (start, end) = document.points[index], document.span(index)
+    arrival = document.arrivals.get(part) if document.outline and (part := document.outline.part(start)) else None
+    if (
+        arrival is None
+        or not end <= arrival < document.layout.sentence(start)[1]
+        or when.reference is not Reference.THEN
+    ):
+        return False
+    since = resolution.elapsed(anchor)
+    is_later = (
+        since is not None and when.offset is not None and when.offset.number > 0 and since + when.offset.minutes > DAY
+    )
+    return is_later and not compiled(_WITHIN_THE_STAY).match(document.layout.folded, arrival)
 
 
 def _operations_told(resolution: Resolution, index: int) -> list[Operation]:
@@ -108,8 +151,9 @@ def _for_a_postoperative_day(resolution: Resolution, index: int) -> Anchor:
         earlier = resolution.choices[counted].anchor
         if not looks_back(resolution, earlier) or not main or looks_back(resolution, main):
             return earlier
-    if main:
-        return main
+    if main or when.cue == "transplant":
+        # With no operation, "day +4" is a hospital day.
+        return main or ADMISSION
     if when.offset and when.offset.number < 0 and (ahead := document.operations_between(end, end + REACH)):
         return ahead[0]
     # No list of operations is complete, so the last thing that "was performed" stands in.
@@ -119,11 +163,12 @@ def _for_a_postoperative_day(resolution: Resolution, index: int) -> Anchor:
 
 
 def _for_a_follow_up(resolution: Resolution, index: int, minutes: int) -> Anchor:
-    """It counts from the operation, else from the discharge; a check within days is still in the stay."""
+    """It counts from the operation, else from the discharge; a check within weeks may still be in the stay."""
     operation = _main_operation(_operations_told(resolution, index))
     if operation and not looks_back(resolution, operation):
         return operation
-    return DISCHARGE if minutes >= WEEK else ADMISSION
+    has_left = told(resolution, resolution.document.span(index)[0]) == DISCHARGE
+    return DISCHARGE if has_left or minutes >= 4 * WEEK else ADMISSION
 
 
 def _for_a_named_event(resolution: Resolution, index: int) -> Anchor:

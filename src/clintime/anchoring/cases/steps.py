@@ -9,17 +9,26 @@ from clintime.expressions.rule import compiled, ends_with, starts_with
 from clintime.expressions.vocabulary import BEFORE, OTHER_EVENT, REFERENCE, reference_of
 from clintime.notes.layout import Layout
 from clintime.time.amount import SAME_DAY, Amount, Unit
-from clintime.time.minutes import MONTH
+from clintime.time.minutes import DAY
 
 FOLLOW_UP = "follow-up"
 """The cue of a visit that counts from the treatment."""
 
-_VISIT = r"(?:follow(?:-|~)up|f/u|review|visit|check(?:-?up)?|control|re-?(?:evaluation|assessment|examination))"
+_VISIT = (
+    r"(?:follow(?:-|~)ups?|f/u|review|visit|check(?:-?up)?|control|exam(?:ination)?"
+    r"|re-?(?:evaluation|assessment|examination))"
+)
 _AFTER = (
     r"(?:after|following|within)(?: (?:only|just|an?|the"
     r"|an? (?:[a-z]+ ){0,2}(?:period|total|delay|course|stay) of(?: over)?))?|completed"
 )
-_OF_THE_STAY = r"(?:of|in) (?:the |his |her |our )?(?:hospital(?:i[sz]ation)?|admission|inpatient|stay)"
+_OF_THE_STAY = (
+    r"(?:of|in) (?:the |his |her |our )?(?:hospital(?:i[sz]ation)?|admission|inpatient|stay)|(?:hospital )?stay"
+)
+_WATCHED = (
+    r"follow(?:ed)?(?:-|~)up(?: period)? (?:for|of)|followed for"
+    r"|(?:remain(?:s|ed)|has been) (?:well|[a-z-]*free|asymptomatic) for"
+)
 _SO_FAR = r"(?:the )?(?:past|last|previous|preceding|prior)\b"
 _ITS_LENGTH = r"-?~(?:long )?(?:history|hx)|'?~s?'?~(?:duration|evolution|history)|in duration"
 _COMPLAINS = (
@@ -91,7 +100,7 @@ def _visit(layout: Layout, expression: Expression, amount: Amount) -> When | Non
         or (
             (
                 layout.words_before(start).strip(" \n¶") in ("at", "by")
-                or (amount.minutes >= MONTH and ends_with(folded, start, "at"))
+                or (amount.minutes >= DAY and ends_with(folded, start, "at"))
             )
             and not starts_with(folded, end, r"of|intervals?|apart")
         )
@@ -114,12 +123,14 @@ def _length(layout: Layout, expression: Expression, amount: Amount) -> When | No
     if starts_with(folded, start, _SO_FAR) or starts_with(folded, end, _ITS_LENGTH):
         return When(reference=Reference.THEN, offset=amount.times(-1))
     if ends_with(folded, start, _AFTER) and not starts_with(folded, end, r"of (?:incubation|culture)|at \d\d~°"):
-        if starts_with(folded, end, _OF_THE_STAY):
+        if starts_with(folded, end, _OF_THE_STAY) or ends_with(folded, start, "discharged after a total of"):
             return When(reference=Reference.ADMISSION, offset=amount)
         if starts_with(folded, end, rf"(?:of )?{_VISIT}"):
             return When(reference=Reference.EVENT, offset=amount, cue=FOLLOW_UP)
         what = starts_with(folded, end, rf"of (?P<cue>{OTHER_EVENT})")
         return When(reference=Reference.THEN, offset=amount, cue=what["cue"] if what else "")
+    if ends_with(folded, start, _WATCHED):
+        return When(reference=Reference.EVENT, offset=amount, cue=FOLLOW_UP)
     before = layout.words_before(start)
     is_a_complaint = compiled(_COMPLAINS).search(before) and not compiled(_TREATED).search(before)
     is_so_long = ends_with(folded, start, "for|lasting") or starts_with(folded, end, "of")

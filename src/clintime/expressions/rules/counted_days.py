@@ -20,6 +20,8 @@ _HOSPITAL_DAY = r"(?:(?:hospital|hosp\.?|inpatient|admission) days?(?:~\(hd\))?|
 _DAY_OF_LIFE = r"(?:days?(?:-| )of(?:-| )life|dol|life day)"
 _WHICH_OPERATION = rf"(?:\(?(?:from|after|following|s/p|of|for) (?P<cue>{OTHER_EVENT}))?"
 _NOT_A_COUNT = rf"(?!l [a-z]|day)(?:{MEASURE}|{UNIT}|times|x~[/a])(?!/)"
+_LAST_WEEK = 19
+"""A later "week 24" is most likely of a pregnancy."""
 _NTH = rf"(?:(?:the|his|her|their|its) )?(?P<number>{ORDINAL})"
 
 
@@ -33,6 +35,9 @@ def _counted(hit: Hit, reference: Reference, cue: str = "") -> When | None:
 def _after_operation(hit: Hit, words: str) -> When | None:
     is_delivery = any(word in words for word in ("partum", "natal", "ppd", "delivery"))
     named = compiled(r"post-(?!op|proc|surg)([a-z]+)").search(words)
+    if named and named[1] in ("admission", "discharge"):
+        when = _counted(hit, Reference.OPERATION)
+        return when and When(reference=reference_of(named[1]), offset=when.offset)
     return _counted(hit, Reference.OPERATION, "delivery" if is_delivery else named[1] if named else hit["cue"])
 
 
@@ -172,6 +177,23 @@ def second_of_two_days(hit: Hit) -> When | None:
     return _counted(
         hit, Reference.OPERATION if hit["post"] else Reference.BIRTH if hit["life"] else Reference.ADMISSION
     )
+
+
+@rules.add(
+    "walking by [week 3]", r"week (?P<number>\d\d?)(?![.:/-]\d)", before="at|by|in|on|during|until", after=_OF_WHAT
+)
+def numbered_week(hit: Hit) -> Reading | None:
+    number, cue = int(hit["number"]), hit["cue"]
+    if not 1 <= number <= _LAST_WEEK or compiled("gestation|pregnan").search(cue) or hit.precedes(f"{MEASURE}|{UNIT}"):
+        return None
+    reference = (
+        Reference.BIRTH
+        if hit["own"].startswith("of")
+        else Reference.OPERATION
+        if hit["own"]
+        else reference_of(cue or "admission")
+    )
+    return Reading(When(reference=reference, offset=Amount(number, Unit.WEEK), cue=cue), "APPROX", else_length=True)
 
 
 @rules.add(
