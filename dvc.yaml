@@ -700,6 +700,7 @@ stages:
         - src/clintime/time
         - src/clintime/timelines/events.py
         - src/clintime/timelines/joint/anchors.py
+        - src/clintime/timelines/joint/case_reports.py
         - src/clintime/timelines/joint/durations.py
         - src/clintime/timelines/joint/encoder.py
         - src/clintime/timelines/joint/forecast.py
@@ -884,6 +885,7 @@ stages:
         - src/clintime/timelines/events.py
         - src/clintime/timelines/joint/anchors.py
         - src/clintime/timelines/joint/calibration.py
+        - src/clintime/timelines/joint/case_reports.py
         - src/clintime/timelines/joint/durations.py
         - src/clintime/timelines/joint/encoder.py
         - src/clintime/timelines/joint/examples.py
@@ -1086,6 +1088,7 @@ stages:
       - src/clintime/timelines/dlstm.py
       - src/clintime/timelines/events.py
       - src/clintime/timelines/joint/anchors.py
+      - src/clintime/timelines/joint/case_reports.py
       - src/clintime/timelines/joint/durations.py
       - src/clintime/timelines/joint/encoder.py
       - src/clintime/timelines/joint/forecast.py
