@@ -206,10 +206,10 @@ joint:
   fine_tune: false
   encoder_rate_share: 0.02
   width: 128
-  dropout: 0.25
+  dropout: 0.3
   without: []
   coverage: 0.87
-  epochs: 14
+  epochs: 12
   max_steps: null
   batch_size: 1
   learning_rate: 2.0e-3
@@ -222,5 +222,9 @@ joint:
   seed: 0
 
 joint_tagger:
-  layers: 4
-  epochs: 25
+  layers: 6
+  fine_tune: true
+  freeze_embeddings: true
+  encoder_rate_share: 0.06
+  dropout: 0.15
+  epochs: 8

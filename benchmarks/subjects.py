@@ -42,7 +42,7 @@ def _encoder() -> Work:
     from clintime.params.training import TransformerParams
 
     transformer = Transformer.pretrained(TransformerParams(layers=None))
-    network, tokenizer = transformer.network.eval(), transformer.tokenizer
+    network, tokenizer = transformer.network.train(False), transformer.tokenizer
 
     def work(texts: Iterable[str]) -> int:
         cut = tokenizer(list(texts), truncation=True, max_length=_WINDOW, return_overflowing_tokens=True)

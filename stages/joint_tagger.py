@@ -2,7 +2,7 @@ import sys
 from pathlib import Path
 
 from clintime.anchoring.resolver.model import Resolver
-from clintime.corpora.splits import of_split
+from clintime.corpora.splits import in_split, of_split
 from clintime.formats.metrics import write_metrics
 from clintime.formats.records import read_records
 from clintime.params.dates import DatesParams
@@ -13,6 +13,8 @@ from clintime.timelines.joint.experiment import Experiment, FoundDates
 corpus, params = sys.argv[1], JointTaggerParams.load()
 notes = list(read_records(Path("data/parsed", corpus, "notes.jsonl")))
 dates = FoundDates(DatesParams.load(), Resolver.load(Path("data/models/resolver")))
-experiment = Experiment.run(notes, dates, Encoder.pretrained(params, params.fine_tune), params)
-scores = {split: experiment.event_scores(of_split(notes, split))["spans"] for split in ("dev", "test")}
+# With no early stopping and nothing to calibrate, the development notes can be learned from too.
+learned = [in_split(note, "train") for note in of_split(notes, "train", "dev")]
+experiment = Experiment.run(learned, dates, Encoder.pretrained(params, params.fine_tune), params)
+scores = {"test": experiment.event_scores(of_split(notes, "test"))["spans"]}
 write_metrics(Path("metrics", corpus, "joint-tagger.json"), {"input": {"spans": "predicted"}} | scores)

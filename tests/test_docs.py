@@ -13,7 +13,9 @@ def test_links_between_pages_lead_somewhere(repository):
         for path, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
             target = page.parent / path if path else page
             titles = (
-                re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE) if heading and target.is_file() else []
+                re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+                if heading and target.is_file()
+                else []
             )
             slugs = [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles]
             if not target.exists() or (heading and heading not in slugs):

@@ -12,6 +12,7 @@ WORKSPACE = Path("workspaces/open")
 # name: (stage, folder under data/models, corpora trained on)
 MODELS = {
     "constant": ("constant@sample", "sample/constant/standard", ["sample"]),
+    "joint": ("joint@sample", "sample/joint/standard", ["sample"]),
     "nearest-date": ("nearest-date@sample", "sample/nearest-date/standard", ["sample"]),
     "resolver": ("resolver", "resolver", ["sample", "mtsamples"]),
     "tagger": ("tagger@sample", "sample/tagger", ["sample"]),

@@ -35,7 +35,7 @@ def release(tmp_path_factory, notes, second):
 
 
 def test_the_split_is_fixed_and_test_writers_wrote_nothing_else(notes, second):
-    assert Counter(note.meta["split"] for note in notes) == {"train": 130, "dev": 20, "test": 50}
+    assert Counter(note.meta["split"] for note in notes) == {"train": 330, "dev": 20, "test": 50}
     writers = [
         {note.meta["writer"] for note in group}
         for group in (of_split(notes, "train", "dev"), of_split(notes, "test"), second)
@@ -46,11 +46,12 @@ def test_the_split_is_fixed_and_test_writers_wrote_nothing_else(notes, second):
 
 def test_size_and_variety(notes, second):
     card = describe(notes, second)
-    assert [note.id for note in notes if not 200 <= word_count(note.text) <= 600] == []
+    short_on_purpose = [str(number) for number in range(1191, 1211)]
+    assert [note.id for note in notes if not 200 <= word_count(note.text) <= 600] == short_on_purpose
     assert card["size"]["events"] >= 8000
     assert card["size"]["relative_timexes"] >= 1200
     assert card["repeated_sentences"] < 0.03
-    assert card["variety"]["kind"]["discharge"] == 160
+    assert card["variety"]["kind"]["discharge"] >= 160
 
 
 def test_the_labels_resemble_real_ones(notes, second):

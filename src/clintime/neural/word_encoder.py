@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import torch
@@ -89,7 +90,7 @@ def _windows(count: int, size: int) -> list[tuple[Span, Span]]:
     starts = [place * (count - length) // (number - 1) for place in range(number)]
     cuts = [
         0,
-        *((start + length + following) // 2 for start, following in zip(starts, starts[1:], strict=False)),
+        *((start + length + following) // 2 for start, following in pairwise(starts)),
         count,
     ]
     return [((start, start + length), (cuts[place], cuts[place + 1])) for place, start in enumerate(starts)]

@@ -15,21 +15,21 @@ Part = Literal[
 class JointParams(TrainingParams, TransformerParams):
     key: ClassVar[str] = "joint"
 
-    also_train_on: list[str] = []
+    also_train_on: list[str] = Field(default_factory=list)
     """Corpora whose training notes join those of the corpus being modelled."""
-    conventions: list[Literal["standard", "published"]] = ["standard"]
+    conventions: list[Literal["standard", "published"]] = Field(["standard"], min_length=1)
     """One model is trained, and scored under each."""
     fine_tune: bool = False
     encoder_rate_share: float = Field(0.02, gt=0, le=1)
     """The encoder's share of `learning_rate`, when it is fine-tuned."""
     width: int = Field(128, ge=4)
-    dropout: float = Field(0.25, ge=0, lt=1)
-    without: list[Part] = []
+    dropout: float = Field(0.3, ge=0, lt=1)
+    without: list[Part] = Field(default_factory=list)
     coverage: float = Field(0.87, gt=0, lt=1)
     """The share of the development notes' gold modes that the bounds are made to hold."""
 
     layers: int | None = Field(4, ge=1)
-    epochs: int = Field(14, ge=1)
+    epochs: int = Field(12, ge=1)
     batch_size: int = Field(1, ge=1)
     """In notes."""
     sort_by_length: bool = False

@@ -15,7 +15,7 @@ def output_remotes(pipeline: Path) -> Iterator[tuple[str, str, str | None]]:
     for name, definition in read_yaml(pipeline).get("stages", {}).items():
         stage = definition.get("do", definition)
         for out in (*stage.get("outs", ()), *stage.get("metrics", ()), *stage.get("plots", ())):
-            for path, options in out.items() if isinstance(out, Mapping) else [(out, {})]:
+            for path, options in out.items() if isinstance(out, Mapping) else [(out, None)]:
                 if (options or {}).get("cache", True):
                     yield name, path, (options or {}).get("remote")
 

@@ -123,7 +123,7 @@ def test_an_encoder_comes_from_a_folder_or_says_how_to_supply_it(notes, tmp_path
     model = run(notes, bert).model
     model.save(tmp_path / "model")
     copy = bert.rename(tmp_path / "copy")
-    with pytest.raises(InputError, match=r"hf download .* --encoder FOLDER"):
+    with pytest.raises(InputError, match=r"hf download .*--encoder FOLDER"):
         Joint.load(tmp_path / "model")
     with pytest.raises(InputError, match="does not hold the encoder"):
         Joint.load(tmp_path / "model", tmp_path / "model")

@@ -100,3 +100,18 @@ def test_any_text_gets_a_consistent_timeline(pipeline, text):
     result = pipeline.timeline(text)
     check_consistent(result)
     assert len(result.to_frame()) == len(result.mentions)
+
+
+def test_a_case_report_runs_forward_and_keeps_its_history_behind(pipeline):
+    report = (
+        "Case presentation\n\nA 58-year-old man with a history of hypertension and diabetes presented with fever. "
+        "Blood cultures were drawn. On day 5 he developed hypotension. Norepinephrine was started.\n\n"
+        "An echocardiogram was performed. Gentamicin was added.\n\nDiscussion\n\nEndocarditis is often missed."
+    )
+    result = pipeline.timeline(report)
+    starts = [
+        event(result, words).start.mode for words in ("cultures", "Norepinephrine", "echocardiogram", "Gentamicin")
+    ]
+    assert starts == sorted(set(starts))
+    assert starts[0] < DAY < 3 * DAY < starts[1]
+    assert event(result, "hypertension").start.mode < -YEAR

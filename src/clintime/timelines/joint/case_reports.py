@@ -11,8 +11,10 @@ from clintime.timelines.joint.graph import Graph, Pairs
 from clintime.timelines.joint.options import Floats
 from clintime.timelines.joint.words import STORY, Ints
 
-_PLAIN_SHARE = 0.3
+_PLAIN_SHARE = 0.2
 """Chosen on `t2s2`. In clinical records any share does harm."""
+_LONG_AGO, _SURELY_HISTORY = 90, 0.95
+"""An event with this chance of lying so many days back is past history, wherever it is told."""
 _LATER, _NOT_EARLIER = np.array([0, 0, 0, 1, 0]), np.array([0, 0, 1, 1, 1])
 
 
@@ -23,6 +25,8 @@ def in_report(graph: Graph, pairs: Pairs) -> NDArray[np.bool_]:
 def with_plain_reading(graph: Graph, pairs: Pairs, chances: Floats) -> Floats:
     """`chances` is (events, candidates, shifts)."""
     is_told = (pairs.candidates == graph.story.told[pairs.events, None]) & in_report(graph, pairs)[:, None]
+    days = graph.days[pairs.candidates, None] + scales.SHIFTS
+    is_told &= ((chances * (days < graph.days[0] - _LONG_AGO)).sum(axis=(1, 2)) < _SURELY_HISTORY)[:, None]
     mixed: Floats = chances * (1 - _PLAIN_SHARE * is_told.any(axis=1))[:, None, None]
     mixed[..., scales.NO_SHIFT] += _PLAIN_SHARE * is_told
     return mixed

@@ -92,7 +92,7 @@ class Experiment:
         """Given what the paper's models are given: gold spans and gold values."""
         predicted = replace(self.model.predict(blind(gold)), model=self.model.name)
         # Under `published`, scoring coarsens every model's predictions itself.
-        return _coarse(predicted) if convention == "standard" else predicted
+        return coarsened(predicted) if convention == "standard" else predicted
 
     def event_scores(self, gold: Sequence[Note]) -> Metrics:
         return score_events([(self.model.find_and_place(self.dates(note)), note) for note in gold])
@@ -101,17 +101,19 @@ class Experiment:
         """Gold spans with the resolver's dates. Coverage and widths are of the bounds that users get."""
         pairs = [(self.model.predict(with_found_dates(note, self.dates(note))), note) for note in gold]
         fine = score_pairs(pairs, "standard")
-        coarse = score_pairs([(_coarse(predicted), note) for predicted, note in pairs], "standard")
-        return coarse | {name: fine[name] for name in ("coverage", "median_width_minutes")}
+        coarse = score_pairs([(coarsened(predicted), note) for predicted, note in pairs], "standard")
+        as_given = {name: fine[name] for name in ("coverage", "median_width_minutes")}
+        return coarse | as_given | {"uncoarsened_overlap": fine["overlap"]}
 
 
-def _coarse(note: Note) -> Note:
+def coarsened(note: Note) -> Note:
     """Table IV's gold is coarsened (section V-F), so a prediction's two given components are too."""
 
     def coarse(event: Event) -> Event:
         if not (event.start and event.duration):
             return event
-        given = replace(event, inferred="end" if event.end == event.start.plus(event.duration) else "duration")
+        is_sum = event.end == event.start.plus(event.duration)
+        given = replace(event, inferred=event.inferred or ("end" if is_sum else "duration"))
         return event.timed(coarsen(given.label(note.zero), "standard").timing().shifted(-note.zero))
 
     return replace(note, events=tuple(map(coarse, note.events)))

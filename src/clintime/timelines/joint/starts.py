@@ -55,7 +55,7 @@ def choose_starts(
     leader = case_reports.leaders(graph, pairs, days[rows, chosen][:, 0])
 
     def taken(options: Ints) -> Ints:
-        return options[leader, chosen[leader, 0]]
+        return np.asarray(options[leader, chosen[leader, 0]])
 
     day = taken(days)
     clocks, narrow = _clocks(places, is_on, chances * (days == day[:, None]), clock[rows, columns])
@@ -65,7 +65,7 @@ def choose_starts(
     return Starts(
         taken(pairs.candidates[rows, columns]),
         day * DAY + clocks,
-        Spread(chances, lower * 1.0, upper * 1.0, (taken(lower) * 1.0, taken(upper) * 1.0)),
+        Spread(chances, lower * 1.0, upper * 1.0, (taken(lower).astype(float), taken(upper).astype(float))),
         (day * DAY + np.minimum(narrow[0], clocks), day * DAY + np.maximum(narrow[1], clocks)),
     )
 

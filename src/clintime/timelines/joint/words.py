@@ -17,12 +17,13 @@ Ints = NDArray[np.int64]
 
 PHASES = {phase: number for number, phase in enumerate(Phase)}
 STORY, ASIDE = len(PHASES), len(PHASES) + 1
-"""A case report has these in place of a record's phases: the patient's story, and the text around it."""
+"""A case report has these in place of a record's phases: the patient's story, and the tables and text around it."""
 PHASE_COUNT = len(PHASES) + 2
 SPELLINGS = 1 << 13
 """Words and their endings are hashed into so many rows."""
 _SHAPES = tuple(map(re.compile, (r"[a-z]+", r"[A-Z][a-z]+", r"[A-Z]+", r"[A-Za-z]+", r"\d+", r"[\d./-]+", r".", r".*")))
 _OPENINGS = 4
+_TABS_IN_A_ROW = 2
 FEATURE_SIZES = (PHASE_COUNT, len(_SHAPES), _OPENINGS, 1 + 2 * len(TIMEX_TYPES))
 PHASE_COLUMN = 0
 
@@ -43,7 +44,9 @@ class Words:
         self.section: Ints = np.searchsorted([part.start for part in layout.sections], self._starts, "right") - 1
         self.phase: Ints = np.array([PHASES[part.phase] for part in layout.sections])[self.section]
         if outline := outline_of(layout, [], is_dated):
-            self.phase = np.repeat([STORY if outline.tells(tokens[0][0]) else ASIDE for tokens in sentences], sizes)
+            spans = ((tokens[0][0], tokens[-1][1]) for tokens in sentences)
+            is_told = [outline.tells(start) and text.count("\t", start, end) < _TABS_IN_A_ROW for start, end in spans]
+            self.phase = np.repeat(np.where(is_told, STORY, ASIDE), sizes)
 
     def __len__(self) -> int:
         return len(self.spans)
