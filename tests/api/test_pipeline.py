@@ -11,7 +11,7 @@ from clintime.weights import SHIPPED
 
 
 def test_the_public_surface():
-    assert clintime.__all__ == ["InputError", "Pipeline", "Result", "load"]
+    assert clintime.__all__ == ["Answer", "Answers", "InputError", "Pipeline", "Query", "Result", "load", "query"]
     assert all(getattr(clintime, name) for name in clintime.__all__)
 
 

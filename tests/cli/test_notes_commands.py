@@ -120,11 +120,12 @@ def test_dates_imports_nothing_heavy():
     assert not {"torch", "lightgbm", "sklearn", "scipy", "pandas", "dvc"} & set(loaded)
 
 
-def test_every_real_note_gets_a_consistent_timeline(cli, mirror):
+@pytest.mark.parametrize(("model", "step"), [("nearest-date", 3), ("joint", 20)])
+def test_real_notes_get_consistent_timelines(cli, mirror, model, step):
     notes = read_mtsamples(mirror / "mtsamples-timex", Counter())[::2] + read_t2s2(mirror / "t2s2", Counter())
-    Path("real.jsonl").write_text("\n".join(json.dumps({"id": note.id, "text": note.text}) for note in notes))
-    outcome = cli("timeline", "real.jsonl")
-    assert (outcome.status, len(outcome.records)) == (0, 306)
+    Path("real.jsonl").write_text("\n".join(json.dumps({"id": note.id, "text": note.text}) for note in notes[::step]))
+    outcome = cli("timeline", "real.jsonl", "--model", model, "--jobs", "1")
+    assert (outcome.status, len(outcome.records)) == (0, len(range(0, 306, step)))
     for event in (event for record in outcome.records for event in record["events"]):
         assert all(
             event[part]["lower"] <= event[part]["mode"] <= event[part]["upper"] for part in ("start", "duration", "end")

@@ -65,7 +65,7 @@ def test_without_the_ri_timex_labels_the_resolver_still_trains(workspace):
     shutil.rmtree(raw / i2b2.RI_TIMEX)
     shutil.rmtree(raw / i2b2.RI_AGREEMENT)
     (raw / i2b2.RI_2015).unlink()
-    assert {"resolver", "report"} <= workspace.repro()
+    assert {"resolver", "report"} <= workspace.run_in_one_process()
     assert json.loads((workspace.root / "metrics/summary.json").read_text())["i2b2"]["resolver"]["overlap_f1"] > 0.9
     assert "needs i2b2 text and the 2020 RI-timex labels" in (workspace.root / "metrics/paper.md").read_text()
 

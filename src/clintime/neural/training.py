@@ -51,8 +51,9 @@ class Trainer(Generic[Example]):
         self.model = objective.model.to(self.device)
         self.curve: list[Point] = []
         self._weights = [weight for weight in self.model.parameters() if weight.requires_grad]
+        is_fusable = self.device.type in ("cpu", "cuda")
         self._optimizer = torch.optim.AdamW(
-            self._groups(), params.learning_rate, weight_decay=params.weight_decay, fused=True
+            self._groups(), params.learning_rate, weight_decay=params.weight_decay, fused=is_fusable
         )
         self._half = half_precision(self.device, params.mixed_precision)
         self._scaler = torch.amp.GradScaler(enabled=self._half == torch.float16)
