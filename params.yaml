@@ -209,7 +209,7 @@ joint:
   dropout: 0.3
   without: []
   coverage: 0.87
-  epochs: 12
+  epochs: 8
   max_steps: null
   batch_size: 1
   learning_rate: 2.0e-3

@@ -30,3 +30,7 @@ run:
 
 resolver:
   corpora: [sample, mtsamples]
+
+# This run makes the shipped model, so it trains for longer.
+joint:
+  epochs: 12

@@ -26,3 +26,4 @@ resolver:
 
 joint:
   also_train_on: [sample]
+  epochs: 12

@@ -1,6 +1,8 @@
 import sys
 from pathlib import Path
 
+import torch
+
 from clintime.anchoring.resolver.model import Resolver
 from clintime.corpora.splits import of_split
 from clintime.formats.files import write_text
@@ -19,6 +21,8 @@ others = (note for name in params.also_train_on if name != corpus for note in la
 dates = FoundDates(DatesParams.load(), Resolver.load(data / "models/resolver"))
 encoder = Encoder.pretrained(params, params.fine_tune)
 if not params.fine_tune:
+    # A second thread gains nothing on one note's small matrices, and would make the weights depend on the machine.
+    torch.set_num_threads(1)
     encoder = with_stored_vectors(encoder, data / "datasets" / corpus / "joint.safetensors")
 experiment = Experiment.run([*own, *of_split(others, "train")], dates, encoder, params)
 

@@ -21,7 +21,7 @@ class Prices(NamedTuple):
     """The chance that a unit of log width must add to an interval to be worth it. Calibration sets them."""
 
     start: float = 0.1
-    duration: float = 0.2
+    duration: float = 0.06
 
 
 @dataclass(frozen=True)

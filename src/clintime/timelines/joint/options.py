@@ -1,5 +1,6 @@
 """What the network's classes stand for, and how a most likely value and bounds are read from their chances."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -40,11 +41,16 @@ def likeliest(chances: NDArray[np.floating], count: int) -> Ints:
     return np.take_along_axis(some, np.argsort(-np.take_along_axis(chances, some, 1), axis=1, kind="stable"), 1)
 
 
-def support(values: Floats, chances: Floats, tolerances: Floats) -> Floats:
+def support(values: Floats, chances: Floats, tolerances: Floats, lenience_below: float = 1.0) -> Floats:
     """For each option, the chance that its value is near enough to the truth. A vague option is easily satisfied."""
     distances = (values[:, :, None] - values[:, None, :]) / tolerances[:, None, :]
+    distances = np.where(distances < 0, distances / lenience_below, distances)
     near: Floats = np.einsum("eij,ej->ei", np.exp(-0.5 * np.minimum(distances**2, 50)), chances)
     return near
+
+
+def log_width(lower: Floats, upper: Floats) -> Floats:
+    return np.log(upper - lower)
 
 
 @dataclass(frozen=True)
@@ -55,13 +61,14 @@ class Spread:
     lower: Floats
     upper: Floats
     least: tuple[Floats, Floats]
+    width: Callable[[Floats, Floats], Floats] = log_width
 
     def bounds(self, price: float) -> tuple[Floats, Floats]:
-        """The interval with the most chance, less `price` for each unit of its log width."""
+        """The interval with the most chance, less `price` for each unit of its width."""
         lowers = np.column_stack([self.least[0], np.minimum(self.lower, self.least[0][:, None])])
         uppers = np.column_stack([self.least[1], np.maximum(self.upper, self.least[1][:, None])])
         held = self._below(uppers)[:, None, :] - self._below(lowers)[:, :, None]
-        worth = held - price * np.log(uppers[:, None, :] - lowers[:, :, None])
+        worth = held - price * self.width(lowers[:, :, None], uppers[:, None, :])
         lower, upper = np.divmod(worth.reshape(len(worth), -1).argmax(axis=1), uppers.shape[1])
         rows = np.arange(len(worth))
         return lowers[rows, lower], uppers[rows, upper]
