@@ -28,6 +28,8 @@ def test_the_wheel_alone_gives_timelines_and_workspaces(repository, tmp_path):
     assert json.loads(python("-m", "clintime", "timeline", "-", text="She had a fever on 2020-03-04."))["events"]
     python("-m", "clintime", "init", "mine", "--profile", "open")
     assert "profile: open" in (tmp_path / "mine/params.yaml").read_text()
-    assert len(list((tmp_path / "mine/data/sample").rglob("*.note"))) == len(list((repository / "data/sample").rglob("*.note")))
+    assert len(list((tmp_path / "mine/data/sample").rglob("*.note"))) == len(
+        list((repository / "data/sample").rglob("*.note"))
+    )
     assert (tmp_path / "mine/stages/report.py").is_file()
     assert not (tmp_path / "mine/src/clintime/template").exists()
