@@ -38,7 +38,8 @@ if __name__ == "__main__":
         encoder = with_stored_vectors(encoder, Path(folder, "vectors"))
     print(f"{len(gold)} notes\n\n| without | {' | '.join(_COLUMNS)} |\n|---|{'--:|' * len(_COLUMNS)}")
     runs: dict[str, dict[str, object]] = {"nothing": {}} | {f"`{part}`": {"without": [part]} for part in get_args(Part)}
-    for name, change in (*runs.items(), ("nothing, another seed", {"seed": 1})):
+    runs["nothing, another seed"] = {"seed": 1}
+    for name, change in runs.items():
         experiment = Experiment.run(training, dates, encoder, params.model_copy(update=change))
         scores = experiment.time_scores(gold) | experiment.event_scores(held)
         cells = (f"{100 * lookup(scores, key):.1f}" for key in _COLUMNS.values())
