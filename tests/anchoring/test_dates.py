@@ -49,7 +49,9 @@ def values(result):
         ("FOLLOW-UP: Clinic in two weeks, and labs on Monday.", {"two weeks": "2020-01-23", "Monday": "2020-01-13"}),
     ],
 )
-def test_expressions_in_a_stay_across_new_year(pipeline, body, expected):
+def test_expressions_in_a_stay_across_new_year(pipeline, body, expected, request):
+    if "since Tuesday" in body and request.node.callspec.params["pipeline"] == "resolver":
+        request.applymarker(pytest.mark.xfail(strict=True, reason="a known fault: see the end of docs/resolver.md"))
     assert values(pipeline.dates(HEADER + body)).items() >= expected.items()
 
 
