@@ -29,10 +29,14 @@ stages:
         - src/clintime/corpora/i2b2.py
         - src/clintime/corpora/sample.py
         - src/clintime/corpora/sample_links.py
-        - src/clintime/corpora/sample_release.py
         - src/clintime/corpora/splits.py
         - src/clintime/corpora/timeline_labels.py
-        - src/clintime/expressions
+        - src/clintime/document/folding.py
+        - src/clintime/document/layout.py
+        - src/clintime/document/link_types.py
+        - src/clintime/document/note.py
+        - src/clintime/evaluation/anchors/classes.py
+        - src/clintime/evaluation/anchors/mention_anchors.py
         - src/clintime/formats/annotation_file.py
         - src/clintime/formats/csv_table.py
         - src/clintime/formats/files.py
@@ -47,7 +51,8 @@ stages:
         - src/clintime/formats/tagged_xml.py
         - src/clintime/formats/timeline_tsv.py
         - src/clintime/formats/tool_xml.py
-        - src/clintime/notes
+        - src/clintime/papers/dupuis/absolute_filter.py
+        - src/clintime/papers/sample_release.py
         - src/clintime/problems.py
         - src/clintime/time
         - requirements.lock
@@ -65,36 +70,35 @@ stages:
         - data/raw/sample
         - stages/card.py
         - stages/__init__.py
-        - src/clintime/corpora/annotated.py
-        - src/clintime/corpora/i2b2.py
-        - src/clintime/corpora/sample_release.py
+        - src/clintime/corpora/sample.py
+        - src/clintime/corpora/sample_links.py
         - src/clintime/corpora/splits.py
-        - src/clintime/corpora/timeline_labels.py
-        - src/clintime/expressions
-        - src/clintime/formats/annotation_file.py
-        - src/clintime/formats/csv_table.py
+        - src/clintime/document/folding.py
+        - src/clintime/document/layout.py
+        - src/clintime/document/link_types.py
+        - src/clintime/document/note.py
+        - src/clintime/document/spans.py
+        - src/clintime/evaluation/anchors/classes.py
+        - src/clintime/evaluation/anchors/mention_anchors.py
+        - src/clintime/evaluation/anchors/statistics.py
+        - src/clintime/evaluation/labels/corpus_card.py
+        - src/clintime/evaluation/labels/quantiles.py
+        - src/clintime/evaluation/measures/closure.py
+        - src/clintime/evaluation/measures/matching.py
+        - src/clintime/evaluation/measures/shares.py
+        - src/clintime/evaluation/measures/timelines.py
+        - src/clintime/evaluation/reports/paper_tables.py
         - src/clintime/formats/files.py
         - src/clintime/formats/i2b2_xml.py
         - src/clintime/formats/label_folder.py
-        - src/clintime/formats/mae.py
+        - src/clintime/formats/markup
         - src/clintime/formats/metrics.py
         - src/clintime/formats/records.py
-        - src/clintime/formats/ri2015.py
         - src/clintime/formats/spreadsheet_times.py
         - src/clintime/formats/tagged_xml.py
         - src/clintime/formats/timeline_tsv.py
         - src/clintime/formats/tool_xml.py
-        - src/clintime/notes
         - src/clintime/problems.py
-        - src/clintime/scoring/anchor_statistics.py
-        - src/clintime/scoring/closure.py
-        - src/clintime/scoring/corpus_card.py
-        - src/clintime/scoring/label_quantiles.py
-        - src/clintime/scoring/matching.py
-        - src/clintime/scoring/paper_tables.py
-        - src/clintime/scoring/shares.py
-        - src/clintime/scoring/spans.py
-        - src/clintime/scoring/timelines.py
         - src/clintime/time
         - requirements.lock
       metrics:
@@ -115,18 +119,23 @@ stages:
         - src/clintime/corpora/i2b2.py
         - src/clintime/corpora/mtsamples.py
         - src/clintime/corpora/parsing.py
-        - src/clintime/corpora/sample_release.py
+        - src/clintime/corpora/sample.py
+        - src/clintime/corpora/sample_links.py
         - src/clintime/corpora/splits.py
         - src/clintime/corpora/t2s2.py
         - src/clintime/corpora/timeline_labels.py
         - src/clintime/corpora/withholding.py
-        - src/clintime/expressions
+        - src/clintime/document/folding.py
+        - src/clintime/document/layout.py
+        - src/clintime/document/link_types.py
+        - src/clintime/document/note.py
         - src/clintime/formats/annotation_file.py
         - src/clintime/formats/csv_table.py
         - src/clintime/formats/files.py
         - src/clintime/formats/i2b2_xml.py
         - src/clintime/formats/label_folder.py
         - src/clintime/formats/mae.py
+        - src/clintime/formats/markup
         - src/clintime/formats/metrics.py
         - src/clintime/formats/records.py
         - src/clintime/formats/ri2015.py
@@ -135,9 +144,6 @@ stages:
         - src/clintime/formats/timeline_tsv.py
         - src/clintime/formats/tool_xml.py
         - src/clintime/formats/uima_xmi.py
-        - src/clintime/notes/anchor_classes.py
-        - src/clintime/notes/link_types.py
-        - src/clintime/notes/note.py
         - src/clintime/params/profiles.py
         - src/clintime/params/remotes.py
         - src/clintime/params/section.py
@@ -158,19 +164,20 @@ stages:
         - data/parsed/${item}
         - stages/filter.py
         - stages/__init__.py
-        - src/clintime/expressions
+        - src/clintime/document/link_types.py
+        - src/clintime/document/note.py
+        - src/clintime/document/spans.py
+        - src/clintime/evaluation/measures/shares.py
+        - src/clintime/evaluation/measures/spans.py
         - src/clintime/formats/files.py
         - src/clintime/formats/i2b2_xml.py
         - src/clintime/formats/mae.py
         - src/clintime/formats/metrics.py
         - src/clintime/formats/records.py
         - src/clintime/formats/tagged_xml.py
-        - src/clintime/notes/link_types.py
-        - src/clintime/notes/note.py
+        - src/clintime/papers/dupuis/absolute_filter.py
+        - src/clintime/papers/dupuis/filter_scores.py
         - src/clintime/problems.py
-        - src/clintime/scoring/absolute_filter.py
-        - src/clintime/scoring/shares.py
-        - src/clintime/scoring/spans.py
         - src/clintime/time
         - requirements.lock
       outs:
@@ -190,6 +197,11 @@ stages:
         - src/clintime/corpora/annotated.py
         - src/clintime/corpora/splits.py
         - src/clintime/corpora/timeline_labels.py
+        - src/clintime/document/link_types.py
+        - src/clintime/document/note.py
+        - src/clintime/evaluation/labels/quantiles.py
+        - src/clintime/evaluation/labels/statistics.py
+        - src/clintime/evaluation/measures/shares.py
         - src/clintime/formats/annotation_file.py
         - src/clintime/formats/files.py
         - src/clintime/formats/i2b2_xml.py
@@ -200,12 +212,7 @@ stages:
         - src/clintime/formats/tagged_xml.py
         - src/clintime/formats/timeline_tsv.py
         - src/clintime/formats/tool_xml.py
-        - src/clintime/notes/link_types.py
-        - src/clintime/notes/note.py
         - src/clintime/problems.py
-        - src/clintime/scoring/label_quantiles.py
-        - src/clintime/scoring/label_statistics.py
-        - src/clintime/scoring/shares.py
         - src/clintime/time
         - requirements.lock
       metrics:
@@ -223,6 +230,14 @@ stages:
         - src/clintime/corpora/annotated.py
         - src/clintime/corpora/splits.py
         - src/clintime/corpora/timeline_labels.py
+        - src/clintime/document/link_types.py
+        - src/clintime/document/note.py
+        - src/clintime/document/spans.py
+        - src/clintime/evaluation/labels/agreement.py
+        - src/clintime/evaluation/measures/closure.py
+        - src/clintime/evaluation/measures/matching.py
+        - src/clintime/evaluation/measures/shares.py
+        - src/clintime/evaluation/measures/timelines.py
         - src/clintime/formats/annotation_file.py
         - src/clintime/formats/files.py
         - src/clintime/formats/i2b2_xml.py
@@ -233,15 +248,7 @@ stages:
         - src/clintime/formats/tagged_xml.py
         - src/clintime/formats/timeline_tsv.py
         - src/clintime/formats/tool_xml.py
-        - src/clintime/notes/link_types.py
-        - src/clintime/notes/note.py
         - src/clintime/problems.py
-        - src/clintime/scoring/agreement.py
-        - src/clintime/scoring/closure.py
-        - src/clintime/scoring/matching.py
-        - src/clintime/scoring/shares.py
-        - src/clintime/scoring/spans.py
-        - src/clintime/scoring/timelines.py
         - src/clintime/time
         - requirements.lock
       metrics:
@@ -260,6 +267,14 @@ stages:
         - src/clintime/corpora/annotated.py
         - src/clintime/corpora/splits.py
         - src/clintime/corpora/timeline_labels.py
+        - src/clintime/document/link_types.py
+        - src/clintime/document/note.py
+        - src/clintime/document/spans.py
+        - src/clintime/evaluation/labels/agreement.py
+        - src/clintime/evaluation/measures/closure.py
+        - src/clintime/evaluation/measures/matching.py
+        - src/clintime/evaluation/measures/shares.py
+        - src/clintime/evaluation/measures/timelines.py
         - src/clintime/formats/annotation_file.py
         - src/clintime/formats/files.py
         - src/clintime/formats/i2b2_xml.py
@@ -270,15 +285,7 @@ stages:
         - src/clintime/formats/tagged_xml.py
         - src/clintime/formats/timeline_tsv.py
         - src/clintime/formats/tool_xml.py
-        - src/clintime/notes/link_types.py
-        - src/clintime/notes/note.py
         - src/clintime/problems.py
-        - src/clintime/scoring/agreement.py
-        - src/clintime/scoring/closure.py
-        - src/clintime/scoring/matching.py
-        - src/clintime/scoring/shares.py
-        - src/clintime/scoring/spans.py
-        - src/clintime/scoring/timelines.py
         - src/clintime/time
         - requirements.lock
       metrics:
@@ -299,6 +306,8 @@ stages:
         - src/clintime/corpora/splits.py
         - src/clintime/corpora/timeline_labels.py
         - src/clintime/corpora/withholding.py
+        - src/clintime/document/link_types.py
+        - src/clintime/document/note.py
         - src/clintime/formats/annotation_file.py
         - src/clintime/formats/csv_table.py
         - src/clintime/formats/files.py
@@ -312,8 +321,6 @@ stages:
         - src/clintime/formats/tagged_xml.py
         - src/clintime/formats/timeline_tsv.py
         - src/clintime/formats/tool_xml.py
-        - src/clintime/notes/link_types.py
-        - src/clintime/notes/note.py
         - src/clintime/problems.py
         - src/clintime/time
         - requirements.lock
@@ -332,19 +339,19 @@ stages:
         - stages/constant.py
         - stages/__init__.py
         - src/clintime/corpora/splits.py
+        - src/clintime/document/note.py
         - src/clintime/formats/files.py
         - src/clintime/formats/model_files.py
         - src/clintime/formats/records.py
-        - src/clintime/notes/note.py
-        - src/clintime/params/constant.py
         - src/clintime/params/section.py
         - src/clintime/problems.py
         - src/clintime/time
-        - src/clintime/timelines/constant.py
+        - src/clintime/timelines/baselines/constant.py
+        - src/clintime/timelines/baselines/params.py
+        - src/clintime/timelines/baselines/typical.py
         - src/clintime/timelines/positions.py
         - src/clintime/timelines/protocol.py
         - src/clintime/timelines/training.py
-        - src/clintime/timelines/typical.py
         - requirements.lock
       params: [constant]
       outs:
@@ -361,21 +368,21 @@ stages:
         - stages/nearest_date.py
         - stages/__init__.py
         - src/clintime/corpora/splits.py
+        - src/clintime/document/folding.py
+        - src/clintime/document/layout.py
+        - src/clintime/document/note.py
         - src/clintime/formats/files.py
         - src/clintime/formats/model_files.py
         - src/clintime/formats/records.py
-        - src/clintime/notes/folding.py
-        - src/clintime/notes/layout.py
-        - src/clintime/notes/note.py
-        - src/clintime/params/nearest_date.py
         - src/clintime/params/section.py
         - src/clintime/problems.py
         - src/clintime/time
-        - src/clintime/timelines/nearest_date.py
+        - src/clintime/timelines/baselines/nearest_date.py
+        - src/clintime/timelines/baselines/params.py
+        - src/clintime/timelines/baselines/typical.py
         - src/clintime/timelines/positions.py
         - src/clintime/timelines/protocol.py
         - src/clintime/timelines/training.py
-        - src/clintime/timelines/typical.py
         - requirements.lock
       params: [nearest_date]
       outs:
@@ -393,25 +400,20 @@ stages:
         - stages/glove.py
         - stages/__init__.py
         - src/clintime/corpora/splits.py
+        - src/clintime/document/folding.py
+        - src/clintime/document/layout.py
+        - src/clintime/document/note.py
         - src/clintime/formats/files.py
         - src/clintime/formats/model_files.py
         - src/clintime/formats/records.py
         - src/clintime/neural/batching.py
         - src/clintime/neural/checkpoints.py
         - src/clintime/neural/device.py
-        - src/clintime/neural/elmo.py
-        - src/clintime/neural/embeddings.py
-        - src/clintime/neural/glove.py
-        - src/clintime/neural/glove_fitting.py
         - src/clintime/neural/seeding.py
         - src/clintime/neural/transformer.py
         - src/clintime/neural/vector_cache.py
         - src/clintime/neural/word_encoder.py
-        - src/clintime/neural/words.py
-        - src/clintime/notes/folding.py
-        - src/clintime/notes/layout.py
-        - src/clintime/notes/note.py
-        - src/clintime/params/embeddings.py
+        - src/clintime/papers/leeuwenberg/embeddings
         - src/clintime/params/section.py
         - src/clintime/params/training.py
         - src/clintime/problems.py
@@ -432,26 +434,21 @@ stages:
         - ${contextual.elmo_weights}
         - stages/contextual.py
         - stages/__init__.py
+        - src/clintime/document/folding.py
+        - src/clintime/document/layout.py
+        - src/clintime/document/note.py
         - src/clintime/formats/files.py
         - src/clintime/formats/model_files.py
         - src/clintime/formats/records.py
         - src/clintime/neural/batching.py
         - src/clintime/neural/checkpoints.py
         - src/clintime/neural/device.py
-        - src/clintime/neural/elmo.py
-        - src/clintime/neural/embeddings.py
-        - src/clintime/neural/glove.py
-        - src/clintime/neural/glove_fitting.py
         - src/clintime/neural/progress.py
         - src/clintime/neural/seeding.py
         - src/clintime/neural/transformer.py
         - src/clintime/neural/vector_cache.py
         - src/clintime/neural/word_encoder.py
-        - src/clintime/neural/words.py
-        - src/clintime/notes/folding.py
-        - src/clintime/notes/layout.py
-        - src/clintime/notes/note.py
-        - src/clintime/params/embeddings.py
+        - src/clintime/papers/leeuwenberg/embeddings
         - src/clintime/params/section.py
         - src/clintime/params/training.py
         - src/clintime/problems.py
@@ -473,27 +470,29 @@ stages:
         - stages/dlstm.py
         - stages/__init__.py
         - src/clintime/corpora/splits.py
+        - src/clintime/document/folding.py
+        - src/clintime/document/layout.py
+        - src/clintime/document/note.py
         - src/clintime/formats/files.py
         - src/clintime/formats/model_files.py
         - src/clintime/formats/records.py
-        - src/clintime/neural
-        - src/clintime/notes/folding.py
-        - src/clintime/notes/layout.py
-        - src/clintime/notes/note.py
-        - src/clintime/params/dlstm.py
-        - src/clintime/params/embeddings.py
-        - src/clintime/params/regression.py
+        - src/clintime/neural/batching.py
+        - src/clintime/neural/checkpoints.py
+        - src/clintime/neural/curves.py
+        - src/clintime/neural/device.py
+        - src/clintime/neural/progress.py
+        - src/clintime/neural/seeding.py
+        - src/clintime/neural/training.py
+        - src/clintime/neural/transformer.py
+        - src/clintime/neural/vector_cache.py
+        - src/clintime/neural/word_encoder.py
+        - src/clintime/papers/leeuwenberg/dlstm
+        - src/clintime/papers/leeuwenberg/embeddings
+        - src/clintime/papers/leeuwenberg/regression
         - src/clintime/params/section.py
         - src/clintime/params/training.py
         - src/clintime/problems.py
         - src/clintime/time
-        - src/clintime/timelines/atlm/encoders.py
-        - src/clintime/timelines/atlm/experiment.py
-        - src/clintime/timelines/atlm/fitting.py
-        - src/clintime/timelines/atlm/regression.py
-        - src/clintime/timelines/atlm/storage.py
-        - src/clintime/timelines/atlm/word_table.py
-        - src/clintime/timelines/dlstm.py
         - src/clintime/timelines/protocol.py
         - src/clintime/timelines/training.py
         - requirements.lock
@@ -516,29 +515,38 @@ stages:
         - stages/tl2atl.py
         - stages/__init__.py
         - src/clintime/corpora/splits.py
+        - src/clintime/document/folding.py
+        - src/clintime/document/layout.py
+        - src/clintime/document/link_types.py
+        - src/clintime/document/note.py
+        - src/clintime/document/spans.py
+        - src/clintime/evaluation/measures/closure.py
+        - src/clintime/evaluation/measures/matching.py
+        - src/clintime/evaluation/measures/shares.py
+        - src/clintime/evaluation/measures/spans.py
+        - src/clintime/evaluation/measures/timelines.py
         - src/clintime/formats/files.py
         - src/clintime/formats/metrics.py
         - src/clintime/formats/model_files.py
         - src/clintime/formats/records.py
-        - src/clintime/neural
-        - src/clintime/notes/folding.py
-        - src/clintime/notes/layout.py
-        - src/clintime/notes/link_types.py
-        - src/clintime/notes/note.py
-        - src/clintime/params/embeddings.py
+        - src/clintime/neural/batching.py
+        - src/clintime/neural/checkpoints.py
+        - src/clintime/neural/curves.py
+        - src/clintime/neural/device.py
+        - src/clintime/neural/progress.py
+        - src/clintime/neural/seeding.py
+        - src/clintime/neural/training.py
+        - src/clintime/neural/transformer.py
+        - src/clintime/neural/vector_cache.py
+        - src/clintime/neural/word_encoder.py
+        - src/clintime/papers/leeuwenberg/embeddings
+        - src/clintime/papers/leeuwenberg/tl2atl
         - src/clintime/params/section.py
-        - src/clintime/params/tl2atl.py
         - src/clintime/params/training.py
         - src/clintime/problems.py
-        - src/clintime/scoring/closure.py
-        - src/clintime/scoring/matching.py
-        - src/clintime/scoring/shares.py
-        - src/clintime/scoring/spans.py
-        - src/clintime/scoring/timelines.py
         - src/clintime/time
         - src/clintime/timelines/positions.py
         - src/clintime/timelines/protocol.py
-        - src/clintime/timelines/tl2atl
         - src/clintime/timelines/training.py
         - requirements.lock
       params: [tl2atl]
@@ -561,31 +569,41 @@ stages:
         - stages/tlinks.py
         - stages/__init__.py
         - src/clintime/corpora/splits.py
+        - src/clintime/document/folding.py
+        - src/clintime/document/layout.py
+        - src/clintime/document/link_types.py
+        - src/clintime/document/note.py
+        - src/clintime/document/spans.py
+        - src/clintime/evaluation/measures/closure.py
+        - src/clintime/evaluation/measures/matching.py
+        - src/clintime/evaluation/measures/shares.py
+        - src/clintime/evaluation/measures/spans.py
+        - src/clintime/evaluation/measures/timelines.py
         - src/clintime/formats/files.py
         - src/clintime/formats/metrics.py
         - src/clintime/formats/model_files.py
         - src/clintime/formats/records.py
-        - src/clintime/neural
-        - src/clintime/notes/folding.py
-        - src/clintime/notes/layout.py
-        - src/clintime/notes/link_types.py
-        - src/clintime/notes/note.py
-        - src/clintime/params/embeddings.py
+        - src/clintime/neural/batching.py
+        - src/clintime/neural/checkpoints.py
+        - src/clintime/neural/curves.py
+        - src/clintime/neural/device.py
+        - src/clintime/neural/progress.py
+        - src/clintime/neural/seeding.py
+        - src/clintime/neural/training.py
+        - src/clintime/neural/transformer.py
+        - src/clintime/neural/vector_cache.py
+        - src/clintime/neural/word_encoder.py
+        - src/clintime/papers/leeuwenberg/embeddings
+        - src/clintime/papers/leeuwenberg/tl2atl/classifier.py
+        - src/clintime/papers/leeuwenberg/tl2atl/evaluation.py
+        - src/clintime/papers/leeuwenberg/tl2atl/network.py
+        - src/clintime/papers/leeuwenberg/tl2atl/pairs.py
+        - src/clintime/papers/leeuwenberg/tl2atl/params.py
         - src/clintime/params/section.py
-        - src/clintime/params/tl2atl.py
         - src/clintime/params/training.py
         - src/clintime/problems.py
-        - src/clintime/scoring/closure.py
-        - src/clintime/scoring/matching.py
-        - src/clintime/scoring/shares.py
-        - src/clintime/scoring/spans.py
-        - src/clintime/scoring/timelines.py
         - src/clintime/time
         - src/clintime/timelines/protocol.py
-        - src/clintime/timelines/tl2atl/classifier.py
-        - src/clintime/timelines/tl2atl/evaluation.py
-        - src/clintime/timelines/tl2atl/network.py
-        - src/clintime/timelines/tl2atl/pairs.py
         - src/clintime/timelines/training.py
         - requirements.lock
       params: [tl2atl]
@@ -604,25 +622,33 @@ stages:
       - stages/atlm.py
       - stages/__init__.py
       - src/clintime/corpora/splits.py
+      - src/clintime/document/folding.py
+      - src/clintime/document/layout.py
+      - src/clintime/document/note.py
       - src/clintime/formats/files.py
       - src/clintime/formats/model_files.py
       - src/clintime/formats/records.py
-      - src/clintime/neural
-      - src/clintime/notes/folding.py
-      - src/clintime/notes/layout.py
-      - src/clintime/notes/note.py
-      - src/clintime/params/atlm.py
-      - src/clintime/params/embeddings.py
-      - src/clintime/params/regression.py
+      - src/clintime/neural/batching.py
+      - src/clintime/neural/checkpoints.py
+      - src/clintime/neural/curves.py
+      - src/clintime/neural/device.py
+      - src/clintime/neural/progress.py
+      - src/clintime/neural/seeding.py
+      - src/clintime/neural/training.py
+      - src/clintime/neural/transformer.py
+      - src/clintime/neural/vector_cache.py
+      - src/clintime/neural/word_encoder.py
+      - src/clintime/papers/leeuwenberg/atlm
+      - src/clintime/papers/leeuwenberg/embeddings
+      - src/clintime/papers/leeuwenberg/regression
       - src/clintime/params/section.py
       - src/clintime/params/training.py
       - src/clintime/problems.py
       - src/clintime/time
-      - src/clintime/timelines/atlm
+      - src/clintime/timelines/baselines/typical.py
       - src/clintime/timelines/positions.py
       - src/clintime/timelines/protocol.py
       - src/clintime/timelines/training.py
-      - src/clintime/timelines/typical.py
       - requirements.lock
     params: [atlm]
     outs:
@@ -644,25 +670,33 @@ stages:
       - stages/atlm.py
       - stages/__init__.py
       - src/clintime/corpora/splits.py
+      - src/clintime/document/folding.py
+      - src/clintime/document/layout.py
+      - src/clintime/document/note.py
       - src/clintime/formats/files.py
       - src/clintime/formats/model_files.py
       - src/clintime/formats/records.py
-      - src/clintime/neural
-      - src/clintime/notes/folding.py
-      - src/clintime/notes/layout.py
-      - src/clintime/notes/note.py
-      - src/clintime/params/atlm.py
-      - src/clintime/params/embeddings.py
-      - src/clintime/params/regression.py
+      - src/clintime/neural/batching.py
+      - src/clintime/neural/checkpoints.py
+      - src/clintime/neural/curves.py
+      - src/clintime/neural/device.py
+      - src/clintime/neural/progress.py
+      - src/clintime/neural/seeding.py
+      - src/clintime/neural/training.py
+      - src/clintime/neural/transformer.py
+      - src/clintime/neural/vector_cache.py
+      - src/clintime/neural/word_encoder.py
+      - src/clintime/papers/leeuwenberg/atlm
+      - src/clintime/papers/leeuwenberg/embeddings
+      - src/clintime/papers/leeuwenberg/regression
       - src/clintime/params/section.py
       - src/clintime/params/training.py
       - src/clintime/problems.py
       - src/clintime/time
-      - src/clintime/timelines/atlm
+      - src/clintime/timelines/baselines/typical.py
       - src/clintime/timelines/positions.py
       - src/clintime/timelines/protocol.py
       - src/clintime/timelines/training.py
-      - src/clintime/timelines/typical.py
       - requirements.lock
     params: [atlm]
     outs:
@@ -680,8 +714,12 @@ stages:
         - data/parsed/${item}
         - stages/joint_vectors.py
         - stages/__init__.py
-        - src/clintime/anchoring/cases/outline.py
-        - src/clintime/expressions
+        - src/clintime/dates/grammar/forms.py
+        - src/clintime/dates/grammar/rule.py
+        - src/clintime/document/case_report.py
+        - src/clintime/document/folding.py
+        - src/clintime/document/layout.py
+        - src/clintime/document/note.py
         - src/clintime/formats/files.py
         - src/clintime/formats/model_files.py
         - src/clintime/formats/records.py
@@ -690,33 +728,18 @@ stages:
         - src/clintime/neural/transformer.py
         - src/clintime/neural/vector_cache.py
         - src/clintime/neural/word_encoder.py
-        - src/clintime/notes/folding.py
-        - src/clintime/notes/layout.py
-        - src/clintime/notes/note.py
-        - src/clintime/params/joint.py
         - src/clintime/params/section.py
         - src/clintime/params/training.py
         - src/clintime/problems.py
         - src/clintime/time
         - src/clintime/timelines/events.py
-        - src/clintime/timelines/joint/anchors.py
-        - src/clintime/timelines/joint/case_reports.py
-        - src/clintime/timelines/joint/durations.py
+        - src/clintime/timelines/joint/decoding
         - src/clintime/timelines/joint/encoder.py
-        - src/clintime/timelines/joint/forecast.py
-        - src/clintime/timelines/joint/given.py
-        - src/clintime/timelines/joint/graph.py
+        - src/clintime/timelines/joint/features
         - src/clintime/timelines/joint/model.py
         - src/clintime/timelines/joint/network.py
-        - src/clintime/timelines/joint/options.py
-        - src/clintime/timelines/joint/order.py
-        - src/clintime/timelines/joint/scales.py
-        - src/clintime/timelines/joint/starts.py
-        - src/clintime/timelines/joint/story.py
-        - src/clintime/timelines/joint/tags.py
-        - src/clintime/timelines/joint/tensors.py
-        - src/clintime/timelines/joint/vectors.py
-        - src/clintime/timelines/joint/words.py
+        - src/clintime/timelines/joint/params.py
+        - src/clintime/timelines/joint/training/vectors.py
         - src/clintime/timelines/positions.py
         - requirements.lock
       params: [joint.encoder, joint.revision, joint.lower_case, joint.layers, joint.fine_tune]
@@ -735,31 +758,42 @@ stages:
         - data/models/resolver
         - stages/joint.py
         - stages/__init__.py
-        - src/clintime/anchoring/arithmetic.py
-        - src/clintime/anchoring/calendar_rules.py
-        - src/clintime/anchoring/cases
-        - src/clintime/anchoring/counting.py
-        - src/clintime/anchoring/dates.py
-        - src/clintime/anchoring/describing.py
-        - src/clintime/anchoring/document.py
-        - src/clintime/anchoring/narrative.py
-        - src/clintime/anchoring/note_date_cues.py
-        - src/clintime/anchoring/note_date_fields.py
-        - src/clintime/anchoring/note_date_scores.py
-        - src/clintime/anchoring/note_dates.py
-        - src/clintime/anchoring/operation_rules.py
-        - src/clintime/anchoring/operations.py
-        - src/clintime/anchoring/reading.py
-        - src/clintime/anchoring/resolution.py
-        - src/clintime/anchoring/resolver/candidates.py
-        - src/clintime/anchoring/resolver/features.py
-        - src/clintime/anchoring/resolver/forest.py
-        - src/clintime/anchoring/resolver/model.py
-        - src/clintime/anchoring/rules.py
-        - src/clintime/anchoring/tense.py
-        - src/clintime/anchoring/words.py
         - src/clintime/corpora/splits.py
-        - src/clintime/expressions
+        - src/clintime/dates/analysis.py
+        - src/clintime/dates/case_reports
+        - src/clintime/dates/context.py
+        - src/clintime/dates/counting.py
+        - src/clintime/dates/describing.py
+        - src/clintime/dates/find.py
+        - src/clintime/dates/grammar
+        - src/clintime/dates/note_dates
+        - src/clintime/dates/operations.py
+        - src/clintime/dates/params.py
+        - src/clintime/dates/resolver/arithmetic.py
+        - src/clintime/dates/resolver/narrative.py
+        - src/clintime/dates/resolver/ranker/candidates.py
+        - src/clintime/dates/resolver/ranker/features.py
+        - src/clintime/dates/resolver/ranker/forest.py
+        - src/clintime/dates/resolver/ranker/model.py
+        - src/clintime/dates/resolver/resolution.py
+        - src/clintime/dates/resolver/rules
+        - src/clintime/dates/tense.py
+        - src/clintime/document/case_report.py
+        - src/clintime/document/folding.py
+        - src/clintime/document/layout.py
+        - src/clintime/document/link_types.py
+        - src/clintime/document/note.py
+        - src/clintime/document/spans.py
+        - src/clintime/evaluation/anchors/agreed.py
+        - src/clintime/evaluation/joint.py
+        - src/clintime/evaluation/measures/calibration.py
+        - src/clintime/evaluation/measures/closure.py
+        - src/clintime/evaluation/measures/matching.py
+        - src/clintime/evaluation/measures/mentions.py
+        - src/clintime/evaluation/measures/model_scores.py
+        - src/clintime/evaluation/measures/shares.py
+        - src/clintime/evaluation/measures/spans.py
+        - src/clintime/evaluation/measures/timelines.py
         - src/clintime/formats/files.py
         - src/clintime/formats/metrics.py
         - src/clintime/formats/model_files.py
@@ -774,24 +808,9 @@ stages:
         - src/clintime/neural/transformer.py
         - src/clintime/neural/vector_cache.py
         - src/clintime/neural/word_encoder.py
-        - src/clintime/notes/folding.py
-        - src/clintime/notes/layout.py
-        - src/clintime/notes/link_types.py
-        - src/clintime/notes/note.py
-        - src/clintime/params/dates.py
-        - src/clintime/params/joint.py
         - src/clintime/params/section.py
         - src/clintime/params/training.py
         - src/clintime/problems.py
-        - src/clintime/scoring/agreed_anchors.py
-        - src/clintime/scoring/calibration.py
-        - src/clintime/scoring/closure.py
-        - src/clintime/scoring/matching.py
-        - src/clintime/scoring/mentions.py
-        - src/clintime/scoring/model_scores.py
-        - src/clintime/scoring/shares.py
-        - src/clintime/scoring/spans.py
-        - src/clintime/scoring/timelines.py
         - src/clintime/time
         - src/clintime/timelines/events.py
         - src/clintime/timelines/joint
@@ -825,31 +844,42 @@ stages:
         - data/models/resolver
         - stages/joint_tagger.py
         - stages/__init__.py
-        - src/clintime/anchoring/arithmetic.py
-        - src/clintime/anchoring/calendar_rules.py
-        - src/clintime/anchoring/cases
-        - src/clintime/anchoring/counting.py
-        - src/clintime/anchoring/dates.py
-        - src/clintime/anchoring/describing.py
-        - src/clintime/anchoring/document.py
-        - src/clintime/anchoring/narrative.py
-        - src/clintime/anchoring/note_date_cues.py
-        - src/clintime/anchoring/note_date_fields.py
-        - src/clintime/anchoring/note_date_scores.py
-        - src/clintime/anchoring/note_dates.py
-        - src/clintime/anchoring/operation_rules.py
-        - src/clintime/anchoring/operations.py
-        - src/clintime/anchoring/reading.py
-        - src/clintime/anchoring/resolution.py
-        - src/clintime/anchoring/resolver/candidates.py
-        - src/clintime/anchoring/resolver/features.py
-        - src/clintime/anchoring/resolver/forest.py
-        - src/clintime/anchoring/resolver/model.py
-        - src/clintime/anchoring/rules.py
-        - src/clintime/anchoring/tense.py
-        - src/clintime/anchoring/words.py
         - src/clintime/corpora/splits.py
-        - src/clintime/expressions
+        - src/clintime/dates/analysis.py
+        - src/clintime/dates/case_reports
+        - src/clintime/dates/context.py
+        - src/clintime/dates/counting.py
+        - src/clintime/dates/describing.py
+        - src/clintime/dates/find.py
+        - src/clintime/dates/grammar
+        - src/clintime/dates/note_dates
+        - src/clintime/dates/operations.py
+        - src/clintime/dates/params.py
+        - src/clintime/dates/resolver/arithmetic.py
+        - src/clintime/dates/resolver/narrative.py
+        - src/clintime/dates/resolver/ranker/candidates.py
+        - src/clintime/dates/resolver/ranker/features.py
+        - src/clintime/dates/resolver/ranker/forest.py
+        - src/clintime/dates/resolver/ranker/model.py
+        - src/clintime/dates/resolver/resolution.py
+        - src/clintime/dates/resolver/rules
+        - src/clintime/dates/tense.py
+        - src/clintime/document/case_report.py
+        - src/clintime/document/folding.py
+        - src/clintime/document/layout.py
+        - src/clintime/document/link_types.py
+        - src/clintime/document/note.py
+        - src/clintime/document/spans.py
+        - src/clintime/evaluation/anchors/agreed.py
+        - src/clintime/evaluation/joint.py
+        - src/clintime/evaluation/measures/calibration.py
+        - src/clintime/evaluation/measures/closure.py
+        - src/clintime/evaluation/measures/matching.py
+        - src/clintime/evaluation/measures/mentions.py
+        - src/clintime/evaluation/measures/model_scores.py
+        - src/clintime/evaluation/measures/shares.py
+        - src/clintime/evaluation/measures/spans.py
+        - src/clintime/evaluation/measures/timelines.py
         - src/clintime/formats/files.py
         - src/clintime/formats/metrics.py
         - src/clintime/formats/model_files.py
@@ -863,48 +893,21 @@ stages:
         - src/clintime/neural/training.py
         - src/clintime/neural/transformer.py
         - src/clintime/neural/word_encoder.py
-        - src/clintime/notes/folding.py
-        - src/clintime/notes/layout.py
-        - src/clintime/notes/link_types.py
-        - src/clintime/notes/note.py
-        - src/clintime/params/dates.py
-        - src/clintime/params/joint.py
         - src/clintime/params/section.py
         - src/clintime/params/training.py
         - src/clintime/problems.py
-        - src/clintime/scoring/agreed_anchors.py
-        - src/clintime/scoring/calibration.py
-        - src/clintime/scoring/closure.py
-        - src/clintime/scoring/matching.py
-        - src/clintime/scoring/mentions.py
-        - src/clintime/scoring/model_scores.py
-        - src/clintime/scoring/shares.py
-        - src/clintime/scoring/spans.py
-        - src/clintime/scoring/timelines.py
         - src/clintime/time
         - src/clintime/timelines/events.py
-        - src/clintime/timelines/joint/anchors.py
-        - src/clintime/timelines/joint/calibration.py
-        - src/clintime/timelines/joint/case_reports.py
-        - src/clintime/timelines/joint/durations.py
+        - src/clintime/timelines/joint/decoding
         - src/clintime/timelines/joint/encoder.py
-        - src/clintime/timelines/joint/examples.py
-        - src/clintime/timelines/joint/experiment.py
-        - src/clintime/timelines/joint/forecast.py
-        - src/clintime/timelines/joint/given.py
-        - src/clintime/timelines/joint/graph.py
-        - src/clintime/timelines/joint/loss.py
+        - src/clintime/timelines/joint/features
         - src/clintime/timelines/joint/model.py
         - src/clintime/timelines/joint/network.py
-        - src/clintime/timelines/joint/options.py
-        - src/clintime/timelines/joint/order.py
-        - src/clintime/timelines/joint/scales.py
-        - src/clintime/timelines/joint/starts.py
-        - src/clintime/timelines/joint/story.py
-        - src/clintime/timelines/joint/tags.py
-        - src/clintime/timelines/joint/tensors.py
-        - src/clintime/timelines/joint/training.py
-        - src/clintime/timelines/joint/words.py
+        - src/clintime/timelines/joint/params.py
+        - src/clintime/timelines/joint/training/calibration.py
+        - src/clintime/timelines/joint/training/examples.py
+        - src/clintime/timelines/joint/training/fitting.py
+        - src/clintime/timelines/joint/training/loss.py
         - src/clintime/timelines/positions.py
         - src/clintime/timelines/protocol.py
         - src/clintime/timelines/training.py
@@ -926,21 +929,21 @@ stages:
       - stages/score.py
       - stages/__init__.py
       - src/clintime/corpora/splits.py
+      - src/clintime/document/link_types.py
+      - src/clintime/document/note.py
+      - src/clintime/document/spans.py
+      - src/clintime/evaluation/measures/calibration.py
+      - src/clintime/evaluation/measures/closure.py
+      - src/clintime/evaluation/measures/matching.py
+      - src/clintime/evaluation/measures/model_scores.py
+      - src/clintime/evaluation/measures/shares.py
+      - src/clintime/evaluation/measures/start_curve.py
+      - src/clintime/evaluation/measures/timelines.py
       - src/clintime/formats/files.py
       - src/clintime/formats/metrics.py
       - src/clintime/formats/model_files.py
       - src/clintime/formats/records.py
-      - src/clintime/notes/link_types.py
-      - src/clintime/notes/note.py
       - src/clintime/problems.py
-      - src/clintime/scoring/calibration.py
-      - src/clintime/scoring/closure.py
-      - src/clintime/scoring/matching.py
-      - src/clintime/scoring/model_scores.py
-      - src/clintime/scoring/shares.py
-      - src/clintime/scoring/spans.py
-      - src/clintime/scoring/start_curve.py
-      - src/clintime/scoring/timelines.py
       - src/clintime/time
       - requirements.lock
     outs:
@@ -960,12 +963,12 @@ stages:
         - data/scores/${key}
         - stages/significance.py
         - stages/__init__.py
+        - src/clintime/evaluation/measures/significance.py
         - src/clintime/formats/files.py
         - src/clintime/formats/metrics.py
         - src/clintime/params/run.py
         - src/clintime/params/section.py
         - src/clintime/problems.py
-        - src/clintime/scoring/significance.py
         - src/clintime/time
         - requirements.lock
       params: [run.timeline_models]
@@ -982,54 +985,49 @@ stages:
         - data/models/resolver
         - stages/resolve.py
         - stages/__init__.py
-        - src/clintime/anchoring/arithmetic.py
-        - src/clintime/anchoring/calendar_rules.py
-        - src/clintime/anchoring/cases
-        - src/clintime/anchoring/counting.py
-        - src/clintime/anchoring/dates.py
-        - src/clintime/anchoring/describing.py
-        - src/clintime/anchoring/document.py
-        - src/clintime/anchoring/narrative.py
-        - src/clintime/anchoring/note_date_cues.py
-        - src/clintime/anchoring/note_date_fields.py
-        - src/clintime/anchoring/note_date_scores.py
-        - src/clintime/anchoring/note_dates.py
-        - src/clintime/anchoring/operation_rules.py
-        - src/clintime/anchoring/operations.py
-        - src/clintime/anchoring/reading.py
-        - src/clintime/anchoring/resolution.py
-        - src/clintime/anchoring/resolver/candidates.py
-        - src/clintime/anchoring/resolver/features.py
-        - src/clintime/anchoring/resolver/forest.py
-        - src/clintime/anchoring/resolver/model.py
-        - src/clintime/anchoring/rules.py
-        - src/clintime/anchoring/tense.py
-        - src/clintime/anchoring/words.py
         - src/clintime/corpora/splits.py
-        - src/clintime/expressions
+        - src/clintime/dates/analysis.py
+        - src/clintime/dates/case_reports
+        - src/clintime/dates/context.py
+        - src/clintime/dates/counting.py
+        - src/clintime/dates/describing.py
+        - src/clintime/dates/find.py
+        - src/clintime/dates/grammar
+        - src/clintime/dates/note_dates
+        - src/clintime/dates/operations.py
+        - src/clintime/dates/params.py
+        - src/clintime/dates/resolver/arithmetic.py
+        - src/clintime/dates/resolver/narrative.py
+        - src/clintime/dates/resolver/ranker/candidates.py
+        - src/clintime/dates/resolver/ranker/features.py
+        - src/clintime/dates/resolver/ranker/forest.py
+        - src/clintime/dates/resolver/ranker/model.py
+        - src/clintime/dates/resolver/resolution.py
+        - src/clintime/dates/resolver/rules
+        - src/clintime/dates/tense.py
+        - src/clintime/document/case_report.py
+        - src/clintime/document/folding.py
+        - src/clintime/document/layout.py
+        - src/clintime/document/link_types.py
+        - src/clintime/document/note.py
+        - src/clintime/document/spans.py
+        - src/clintime/evaluation/measures/closure.py
+        - src/clintime/evaluation/measures/matching.py
+        - src/clintime/evaluation/measures/shares.py
+        - src/clintime/evaluation/measures/starts.py
+        - src/clintime/evaluation/measures/timelines.py
+        - src/clintime/evaluation/transfer.py
         - src/clintime/formats/files.py
         - src/clintime/formats/metrics.py
         - src/clintime/formats/model_files.py
         - src/clintime/formats/records.py
-        - src/clintime/notes/folding.py
-        - src/clintime/notes/layout.py
-        - src/clintime/notes/link_types.py
-        - src/clintime/notes/note.py
-        - src/clintime/params/dates.py
         - src/clintime/params/section.py
         - src/clintime/problems.py
-        - src/clintime/scoring/closure.py
-        - src/clintime/scoring/matching.py
-        - src/clintime/scoring/shares.py
-        - src/clintime/scoring/spans.py
-        - src/clintime/scoring/starts.py
-        - src/clintime/scoring/timelines.py
         - src/clintime/time
         - src/clintime/timelines/events.py
         - src/clintime/timelines/positions.py
         - src/clintime/timelines/protocol.py
         - src/clintime/timelines/training.py
-        - src/clintime/timelines/transfer.py
         - requirements.lock
       params: [dates]
       outs:
@@ -1047,75 +1045,36 @@ stages:
       - data/models/sample/${item.model}
       - stages/transfer.py
       - stages/__init__.py
-      - src/clintime/anchoring/cases/outline.py
       - src/clintime/corpora/splits.py
-      - src/clintime/expressions
+      - src/clintime/document/folding.py
+      - src/clintime/document/layout.py
+      - src/clintime/document/link_types.py
+      - src/clintime/document/note.py
+      - src/clintime/document/spans.py
+      - src/clintime/evaluation/measures/closure.py
+      - src/clintime/evaluation/measures/matching.py
+      - src/clintime/evaluation/measures/shares.py
+      - src/clintime/evaluation/measures/starts.py
+      - src/clintime/evaluation/measures/timelines.py
+      - src/clintime/evaluation/transfer.py
       - src/clintime/formats/files.py
       - src/clintime/formats/metrics.py
       - src/clintime/formats/model_files.py
       - src/clintime/formats/records.py
-      - src/clintime/neural
-      - src/clintime/notes/folding.py
-      - src/clintime/notes/layout.py
-      - src/clintime/notes/link_types.py
-      - src/clintime/notes/note.py
-      - src/clintime/params/atlm.py
-      - src/clintime/params/constant.py
-      - src/clintime/params/dlstm.py
-      - src/clintime/params/embeddings.py
-      - src/clintime/params/nearest_date.py
-      - src/clintime/params/regression.py
+      - src/clintime/model_store/registry.py
+      - src/clintime/neural/memory.py
       - src/clintime/params/section.py
-      - src/clintime/params/tl2atl.py
       - src/clintime/params/training.py
       - src/clintime/problems.py
-      - src/clintime/scoring/closure.py
-      - src/clintime/scoring/matching.py
-      - src/clintime/scoring/shares.py
-      - src/clintime/scoring/spans.py
-      - src/clintime/scoring/starts.py
-      - src/clintime/scoring/timelines.py
       - src/clintime/time
-      - src/clintime/timelines/atlm/candidates.py
-      - src/clintime/timelines/atlm/encoders.py
-      - src/clintime/timelines/atlm/fitting.py
-      - src/clintime/timelines/atlm/model.py
-      - src/clintime/timelines/atlm/network.py
-      - src/clintime/timelines/atlm/regression.py
-      - src/clintime/timelines/atlm/storage.py
-      - src/clintime/timelines/atlm/word_table.py
-      - src/clintime/timelines/constant.py
-      - src/clintime/timelines/dlstm.py
+      - src/clintime/timelines/baselines/params.py
+      - src/clintime/timelines/baselines/perceptron.py
+      - src/clintime/timelines/baselines/tagger.py
       - src/clintime/timelines/events.py
-      - src/clintime/timelines/joint/anchors.py
-      - src/clintime/timelines/joint/case_reports.py
-      - src/clintime/timelines/joint/durations.py
-      - src/clintime/timelines/joint/encoder.py
-      - src/clintime/timelines/joint/forecast.py
-      - src/clintime/timelines/joint/given.py
-      - src/clintime/timelines/joint/graph.py
-      - src/clintime/timelines/joint/model.py
-      - src/clintime/timelines/joint/network.py
-      - src/clintime/timelines/joint/options.py
-      - src/clintime/timelines/joint/order.py
-      - src/clintime/timelines/joint/scales.py
-      - src/clintime/timelines/joint/starts.py
-      - src/clintime/timelines/joint/story.py
-      - src/clintime/timelines/joint/tags.py
-      - src/clintime/timelines/joint/tensors.py
-      - src/clintime/timelines/joint/words.py
-      - src/clintime/timelines/nearest_date.py
+      - src/clintime/timelines/placer.py
       - src/clintime/timelines/positions.py
       - src/clintime/timelines/protocol.py
-      - src/clintime/timelines/registry.py
-      - src/clintime/timelines/tl2atl/classifier.py
-      - src/clintime/timelines/tl2atl/model.py
-      - src/clintime/timelines/tl2atl/network.py
-      - src/clintime/timelines/tl2atl/pairs.py
-      - src/clintime/timelines/tl2atl/placing.py
       - src/clintime/timelines/training.py
-      - src/clintime/timelines/transfer.py
-      - src/clintime/timelines/typical.py
       - requirements.lock
     metrics:
       - metrics/${item.corpus}/${item.model}.json: {cache: false}
@@ -1130,24 +1089,25 @@ stages:
         - stages/tagger.py
         - stages/__init__.py
         - src/clintime/corpora/splits.py
+        - src/clintime/document/folding.py
+        - src/clintime/document/layout.py
+        - src/clintime/document/note.py
+        - src/clintime/document/spans.py
+        - src/clintime/evaluation/anchors/agreed.py
+        - src/clintime/evaluation/measures/matching.py
+        - src/clintime/evaluation/measures/mentions.py
+        - src/clintime/evaluation/measures/shares.py
+        - src/clintime/evaluation/measures/spans.py
         - src/clintime/formats/files.py
         - src/clintime/formats/metrics.py
         - src/clintime/formats/model_files.py
         - src/clintime/formats/records.py
-        - src/clintime/notes/folding.py
-        - src/clintime/notes/layout.py
-        - src/clintime/notes/note.py
         - src/clintime/params/section.py
-        - src/clintime/params/tagger.py
         - src/clintime/problems.py
-        - src/clintime/scoring/agreed_anchors.py
-        - src/clintime/scoring/matching.py
-        - src/clintime/scoring/mentions.py
-        - src/clintime/scoring/shares.py
-        - src/clintime/scoring/spans.py
         - src/clintime/time
-        - src/clintime/timelines/perceptron.py
-        - src/clintime/timelines/tagger.py
+        - src/clintime/timelines/baselines/params.py
+        - src/clintime/timelines/baselines/perceptron.py
+        - src/clintime/timelines/baselines/tagger.py
         - requirements.lock
       params: [tagger]
       outs:
@@ -1164,20 +1124,20 @@ stages:
         - data/parsed/${item}
         - stages/anchors.py
         - stages/__init__.py
-        - src/clintime/anchoring/paper/choices.py
-        - src/clintime/anchoring/paper/label_sets.py
-        - src/clintime/anchoring/paper/label_tables.py
         - src/clintime/corpora/splits.py
+        - src/clintime/document/note.py
+        - src/clintime/evaluation/anchors/classes.py
+        - src/clintime/evaluation/anchors/statistics.py
+        - src/clintime/evaluation/measures/shares.py
         - src/clintime/formats/csv_table.py
         - src/clintime/formats/files.py
         - src/clintime/formats/metrics.py
         - src/clintime/formats/records.py
         - src/clintime/formats/ri2015.py
-        - src/clintime/notes/anchor_classes.py
-        - src/clintime/notes/note.py
+        - src/clintime/papers/dupuis/choices.py
+        - src/clintime/papers/dupuis/label_sets.py
+        - src/clintime/papers/dupuis/label_tables.py
         - src/clintime/problems.py
-        - src/clintime/scoring/anchor_statistics.py
-        - src/clintime/scoring/shares.py
         - src/clintime/time
         - requirements.lock
       metrics:
@@ -1192,29 +1152,24 @@ stages:
         - data/parsed/${item}
         - stages/svm.py
         - stages/__init__.py
-        - src/clintime/anchoring/paper/choices.py
-        - src/clintime/anchoring/paper/label_sets.py
-        - src/clintime/anchoring/paper/svm.py
-        - src/clintime/anchoring/paper/svm_experiment.py
-        - src/clintime/anchoring/paper/svm_features.py
-        - src/clintime/anchoring/paper/svm_folds.py
-        - src/clintime/anchoring/paper/svm_machine.py
-        - src/clintime/anchoring/paper/token_windows.py
         - src/clintime/corpora/splits.py
+        - src/clintime/document/note.py
+        - src/clintime/evaluation/anchors/classes.py
+        - src/clintime/evaluation/anchors/classifiers.py
+        - src/clintime/evaluation/anchors/single_choice.py
+        - src/clintime/evaluation/measures/shares.py
         - src/clintime/formats/csv_table.py
         - src/clintime/formats/files.py
         - src/clintime/formats/metrics.py
         - src/clintime/formats/model_files.py
         - src/clintime/formats/records.py
         - src/clintime/formats/ri2015.py
-        - src/clintime/notes/anchor_classes.py
-        - src/clintime/notes/note.py
+        - src/clintime/papers/dupuis/choices.py
+        - src/clintime/papers/dupuis/label_sets.py
+        - src/clintime/papers/dupuis/svm
+        - src/clintime/papers/dupuis/token_windows.py
         - src/clintime/params/section.py
-        - src/clintime/params/svm.py
         - src/clintime/problems.py
-        - src/clintime/scoring/classifiers.py
-        - src/clintime/scoring/shares.py
-        - src/clintime/scoring/single_anchors.py
         - src/clintime/time
         - requirements.lock
       params: [svm]
@@ -1233,18 +1188,17 @@ stages:
         - data/parsed/${item}
         - stages/pairs.py
         - stages/__init__.py
-        - src/clintime/anchoring/paper/choices.py
-        - src/clintime/anchoring/paper/pairs.py
         - src/clintime/corpora/splits.py
+        - src/clintime/document/link_types.py
+        - src/clintime/document/note.py
+        - src/clintime/evaluation/anchors/classes.py
         - src/clintime/formats/files.py
         - src/clintime/formats/i2b2_xml.py
         - src/clintime/formats/metrics.py
         - src/clintime/formats/records.py
         - src/clintime/formats/tagged_xml.py
-        - src/clintime/notes/anchor_classes.py
-        - src/clintime/notes/link_types.py
-        - src/clintime/notes/note.py
-        - src/clintime/params/pairs.py
+        - src/clintime/papers/dupuis/choices.py
+        - src/clintime/papers/dupuis/pairs
         - src/clintime/params/section.py
         - src/clintime/problems.py
         - src/clintime/time
@@ -1265,13 +1219,13 @@ stages:
         - data/datasets/${item}/pairs
         - stages/bert_pair.py
         - stages/__init__.py
-        - src/clintime/anchoring/paper/bert_pair.py
-        - src/clintime/anchoring/paper/bert_pair_experiment.py
-        - src/clintime/anchoring/paper/choices.py
-        - src/clintime/anchoring/paper/pair_text.py
-        - src/clintime/anchoring/paper/pairs.py
-        - src/clintime/anchoring/paper/token_windows.py
         - src/clintime/corpora/splits.py
+        - src/clintime/document/link_types.py
+        - src/clintime/document/note.py
+        - src/clintime/evaluation/anchors/classes.py
+        - src/clintime/evaluation/anchors/classifiers.py
+        - src/clintime/evaluation/anchors/single_choice.py
+        - src/clintime/evaluation/measures/shares.py
         - src/clintime/formats/files.py
         - src/clintime/formats/i2b2_xml.py
         - src/clintime/formats/metrics.py
@@ -1286,17 +1240,13 @@ stages:
         - src/clintime/neural/seeding.py
         - src/clintime/neural/training.py
         - src/clintime/neural/transformer.py
-        - src/clintime/notes/anchor_classes.py
-        - src/clintime/notes/link_types.py
-        - src/clintime/notes/note.py
-        - src/clintime/params/bert_pair.py
-        - src/clintime/params/pairs.py
+        - src/clintime/papers/dupuis/bert_pair
+        - src/clintime/papers/dupuis/choices.py
+        - src/clintime/papers/dupuis/pairs
+        - src/clintime/papers/dupuis/token_windows.py
         - src/clintime/params/section.py
         - src/clintime/params/training.py
         - src/clintime/problems.py
-        - src/clintime/scoring/classifiers.py
-        - src/clintime/scoring/shares.py
-        - src/clintime/scoring/single_anchors.py
         - src/clintime/time
         - requirements.lock
       params: [bert_pair]
@@ -1315,41 +1265,18 @@ stages:
       - data/parsed
       - stages/resolver.py
       - stages/__init__.py
-      - src/clintime/anchoring/arithmetic.py
-      - src/clintime/anchoring/calendar_rules.py
-      - src/clintime/anchoring/cases
-      - src/clintime/anchoring/counting.py
-      - src/clintime/anchoring/dates.py
-      - src/clintime/anchoring/describing.py
-      - src/clintime/anchoring/document.py
-      - src/clintime/anchoring/narrative.py
-      - src/clintime/anchoring/note_date_cues.py
-      - src/clintime/anchoring/note_date_fields.py
-      - src/clintime/anchoring/note_date_scores.py
-      - src/clintime/anchoring/note_dates.py
-      - src/clintime/anchoring/operation_rules.py
-      - src/clintime/anchoring/operations.py
-      - src/clintime/anchoring/reading.py
-      - src/clintime/anchoring/resolution.py
-      - src/clintime/anchoring/resolver
-      - src/clintime/anchoring/rules.py
-      - src/clintime/anchoring/tense.py
-      - src/clintime/anchoring/words.py
       - src/clintime/corpora/splits.py
-      - src/clintime/expressions
+      - src/clintime/dates
+      - src/clintime/document/case_report.py
+      - src/clintime/document/folding.py
+      - src/clintime/document/layout.py
+      - src/clintime/document/note.py
+      - src/clintime/document/spans.py
       - src/clintime/formats/files.py
-      - src/clintime/formats/metrics.py
       - src/clintime/formats/model_files.py
       - src/clintime/formats/records.py
-      - src/clintime/notes/folding.py
-      - src/clintime/notes/layout.py
-      - src/clintime/notes/note.py
-      - src/clintime/params/dates.py
-      - src/clintime/params/resolver.py
       - src/clintime/params/section.py
       - src/clintime/problems.py
-      - src/clintime/scoring/shares.py
-      - src/clintime/scoring/spans.py
       - src/clintime/time
       - requirements.lock
     params: [resolver, dates]
@@ -1366,46 +1293,42 @@ stages:
         - data/models/resolver
         - stages/dates.py
         - stages/__init__.py
-        - src/clintime/anchoring/arithmetic.py
-        - src/clintime/anchoring/calendar_rules.py
-        - src/clintime/anchoring/cases
-        - src/clintime/anchoring/counting.py
-        - src/clintime/anchoring/dates.py
-        - src/clintime/anchoring/describing.py
-        - src/clintime/anchoring/document.py
-        - src/clintime/anchoring/narrative.py
-        - src/clintime/anchoring/note_date_cues.py
-        - src/clintime/anchoring/note_date_fields.py
-        - src/clintime/anchoring/note_date_scores.py
-        - src/clintime/anchoring/note_dates.py
-        - src/clintime/anchoring/operation_rules.py
-        - src/clintime/anchoring/operations.py
-        - src/clintime/anchoring/reading.py
-        - src/clintime/anchoring/resolution.py
-        - src/clintime/anchoring/resolver/candidates.py
-        - src/clintime/anchoring/resolver/features.py
-        - src/clintime/anchoring/resolver/forest.py
-        - src/clintime/anchoring/resolver/model.py
-        - src/clintime/anchoring/rules.py
-        - src/clintime/anchoring/tense.py
-        - src/clintime/anchoring/words.py
         - src/clintime/corpora/splits.py
-        - src/clintime/expressions
+        - src/clintime/dates/analysis.py
+        - src/clintime/dates/case_reports
+        - src/clintime/dates/context.py
+        - src/clintime/dates/counting.py
+        - src/clintime/dates/describing.py
+        - src/clintime/dates/find.py
+        - src/clintime/dates/grammar
+        - src/clintime/dates/note_dates
+        - src/clintime/dates/operations.py
+        - src/clintime/dates/params.py
+        - src/clintime/dates/resolver/arithmetic.py
+        - src/clintime/dates/resolver/narrative.py
+        - src/clintime/dates/resolver/ranker/candidates.py
+        - src/clintime/dates/resolver/ranker/features.py
+        - src/clintime/dates/resolver/ranker/forest.py
+        - src/clintime/dates/resolver/ranker/model.py
+        - src/clintime/dates/resolver/resolution.py
+        - src/clintime/dates/resolver/rules
+        - src/clintime/dates/tense.py
+        - src/clintime/document/case_report.py
+        - src/clintime/document/folding.py
+        - src/clintime/document/layout.py
+        - src/clintime/document/note.py
+        - src/clintime/document/spans.py
+        - src/clintime/evaluation/anchors/agreed.py
+        - src/clintime/evaluation/measures/matching.py
+        - src/clintime/evaluation/measures/mentions.py
+        - src/clintime/evaluation/measures/shares.py
+        - src/clintime/evaluation/measures/spans.py
         - src/clintime/formats/files.py
         - src/clintime/formats/metrics.py
         - src/clintime/formats/model_files.py
         - src/clintime/formats/records.py
-        - src/clintime/notes/folding.py
-        - src/clintime/notes/layout.py
-        - src/clintime/notes/note.py
-        - src/clintime/params/dates.py
         - src/clintime/params/section.py
         - src/clintime/problems.py
-        - src/clintime/scoring/agreed_anchors.py
-        - src/clintime/scoring/matching.py
-        - src/clintime/scoring/mentions.py
-        - src/clintime/scoring/shares.py
-        - src/clintime/scoring/spans.py
         - src/clintime/time
         - requirements.lock
       params: [dates]
@@ -1424,43 +1347,22 @@ stages:
         - data/parsed
         - stages/cross_validate.py
         - stages/__init__.py
-        - src/clintime/anchoring/arithmetic.py
-        - src/clintime/anchoring/calendar_rules.py
-        - src/clintime/anchoring/cases
-        - src/clintime/anchoring/counting.py
-        - src/clintime/anchoring/dates.py
-        - src/clintime/anchoring/describing.py
-        - src/clintime/anchoring/document.py
-        - src/clintime/anchoring/narrative.py
-        - src/clintime/anchoring/note_date_cues.py
-        - src/clintime/anchoring/note_date_fields.py
-        - src/clintime/anchoring/note_date_scores.py
-        - src/clintime/anchoring/note_dates.py
-        - src/clintime/anchoring/operation_rules.py
-        - src/clintime/anchoring/operations.py
-        - src/clintime/anchoring/reading.py
-        - src/clintime/anchoring/resolution.py
-        - src/clintime/anchoring/resolver
-        - src/clintime/anchoring/rules.py
-        - src/clintime/anchoring/tense.py
-        - src/clintime/anchoring/words.py
         - src/clintime/corpora/splits.py
-        - src/clintime/expressions
+        - src/clintime/dates
+        - src/clintime/document/case_report.py
+        - src/clintime/document/folding.py
+        - src/clintime/document/layout.py
+        - src/clintime/document/note.py
+        - src/clintime/document/spans.py
+        - src/clintime/evaluation/anchors/agreed.py
+        - src/clintime/evaluation/measures/matching.py
+        - src/clintime/evaluation/measures/shares.py
         - src/clintime/formats/files.py
         - src/clintime/formats/metrics.py
         - src/clintime/formats/model_files.py
         - src/clintime/formats/records.py
-        - src/clintime/notes/folding.py
-        - src/clintime/notes/layout.py
-        - src/clintime/notes/note.py
-        - src/clintime/params/dates.py
-        - src/clintime/params/resolver.py
         - src/clintime/params/section.py
         - src/clintime/problems.py
-        - src/clintime/scoring/agreed_anchors.py
-        - src/clintime/scoring/matching.py
-        - src/clintime/scoring/shares.py
-        - src/clintime/scoring/spans.py
         - src/clintime/time
         - requirements.lock
       params: [resolver, dates]
@@ -1479,52 +1381,39 @@ stages:
         - data/predictions/${item}/dates
         - stages/compare.py
         - stages/__init__.py
-        - src/clintime/anchoring/arithmetic.py
-        - src/clintime/anchoring/calendar_rules.py
-        - src/clintime/anchoring/cases
-        - src/clintime/anchoring/comparison.py
-        - src/clintime/anchoring/counting.py
-        - src/clintime/anchoring/describing.py
-        - src/clintime/anchoring/document.py
-        - src/clintime/anchoring/narrative.py
-        - src/clintime/anchoring/note_date_cues.py
-        - src/clintime/anchoring/note_date_fields.py
-        - src/clintime/anchoring/note_date_scores.py
-        - src/clintime/anchoring/note_dates.py
-        - src/clintime/anchoring/operation_rules.py
-        - src/clintime/anchoring/operations.py
-        - src/clintime/anchoring/reading.py
-        - src/clintime/anchoring/resolution.py
-        - src/clintime/anchoring/rules.py
-        - src/clintime/anchoring/tense.py
-        - src/clintime/anchoring/words.py
-        - src/clintime/corpora/annotated.py
-        - src/clintime/corpora/i2b2.py
-        - src/clintime/corpora/sample_release.py
         - src/clintime/corpora/splits.py
-        - src/clintime/corpora/timeline_labels.py
-        - src/clintime/expressions
-        - src/clintime/formats/annotation_file.py
-        - src/clintime/formats/csv_table.py
+        - src/clintime/dates/analysis.py
+        - src/clintime/dates/case_reports
+        - src/clintime/dates/context.py
+        - src/clintime/dates/counting.py
+        - src/clintime/dates/describing.py
+        - src/clintime/dates/grammar
+        - src/clintime/dates/note_dates
+        - src/clintime/dates/operations.py
+        - src/clintime/dates/params.py
+        - src/clintime/dates/resolver/arithmetic.py
+        - src/clintime/dates/resolver/narrative.py
+        - src/clintime/dates/resolver/resolution.py
+        - src/clintime/dates/resolver/rules
+        - src/clintime/dates/tense.py
+        - src/clintime/document/case_report.py
+        - src/clintime/document/folding.py
+        - src/clintime/document/layout.py
+        - src/clintime/document/link_types.py
+        - src/clintime/document/note.py
+        - src/clintime/document/spans.py
+        - src/clintime/evaluation/anchors/classes.py
+        - src/clintime/evaluation/anchors/mention_anchors.py
+        - src/clintime/evaluation/measures/bootstrap.py
+        - src/clintime/evaluation/measures/matching.py
         - src/clintime/formats/files.py
         - src/clintime/formats/i2b2_xml.py
-        - src/clintime/formats/label_folder.py
-        - src/clintime/formats/mae.py
         - src/clintime/formats/metrics.py
         - src/clintime/formats/records.py
-        - src/clintime/formats/ri2015.py
-        - src/clintime/formats/spreadsheet_times.py
         - src/clintime/formats/tagged_xml.py
-        - src/clintime/formats/timeline_tsv.py
-        - src/clintime/formats/tool_xml.py
-        - src/clintime/notes
-        - src/clintime/params/dates.py
+        - src/clintime/papers/dupuis/comparison.py
         - src/clintime/params/section.py
         - src/clintime/problems.py
-        - src/clintime/scoring/bootstrap.py
-        - src/clintime/scoring/matching.py
-        - src/clintime/scoring/shares.py
-        - src/clintime/scoring/spans.py
         - src/clintime/time
         - requirements.lock
       params: [dates]
@@ -1556,23 +1445,19 @@ stages:
       - data/reports
       - stages/report.py
       - stages/__init__.py
+      - src/clintime/document/link_types.py
+      - src/clintime/document/note.py
+      - src/clintime/document/spans.py
+      - src/clintime/evaluation/measures/closure.py
+      - src/clintime/evaluation/measures/matching.py
+      - src/clintime/evaluation/measures/shares.py
+      - src/clintime/evaluation/measures/timelines.py
+      - src/clintime/evaluation/reports
       - src/clintime/formats/files.py
       - src/clintime/formats/metrics.py
-      - src/clintime/notes/link_types.py
-      - src/clintime/notes/note.py
       - src/clintime/params/run.py
       - src/clintime/params/section.py
       - src/clintime/problems.py
-      - src/clintime/scoring/anchoring_report.py
-      - src/clintime/scoring/closure.py
-      - src/clintime/scoring/matching.py
-      - src/clintime/scoring/paper_report.py
-      - src/clintime/scoring/paper_tables.py
-      - src/clintime/scoring/shares.py
-      - src/clintime/scoring/spans.py
-      - src/clintime/scoring/summary.py
-      - src/clintime/scoring/timelines.py
-      - src/clintime/scoring/timelines_report.py
       - src/clintime/time
       - requirements.lock
     params: [run.profile, run.report, run.timeline_models]

@@ -2,10 +2,10 @@ import sys
 from pathlib import Path
 
 from clintime.corpora.timeline_labels import read_timeline_labels
+from clintime.evaluation.labels.agreement import agreement_with_text
 from clintime.formats.metrics import write_metrics
 from clintime.formats.records import read_records
 from clintime.problems import Repairs
-from clintime.scoring.agreement import agreement_with_text
 from clintime.time.conventions import CONVENTIONS
 
 corpus, folder = sys.argv[1:]

@@ -1,10 +1,10 @@
 import sys
 from pathlib import Path
 
-from clintime.anchoring.paper.label_tables import label_tables
 from clintime.formats.metrics import write_metrics
 from clintime.formats.records import read_records
 from clintime.formats.ri2015 import read_ri2015
+from clintime.papers.dupuis.label_tables import label_tables
 from clintime.problems import Repairs
 from clintime.time.conventions import CONVENTIONS
 

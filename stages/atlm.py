@@ -1,10 +1,10 @@
 import sys
 from pathlib import Path
 
-from clintime.neural.embeddings import Embeddings
-from clintime.params.atlm import AtlmParams, Form
-from clintime.timelines.atlm.experiment import run
-from clintime.timelines.atlm.model import Atlm
+from clintime.papers.leeuwenberg.atlm.model import Atlm
+from clintime.papers.leeuwenberg.atlm.params import AtlmParams, Form
+from clintime.papers.leeuwenberg.embeddings.store import Embeddings
+from clintime.papers.leeuwenberg.regression.experiment import run
 
 corpus, name = sys.argv[1:]
 params, kind = AtlmParams.load(), Form.named(name).embeddings

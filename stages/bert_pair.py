@@ -2,15 +2,15 @@ import shutil
 import sys
 from pathlib import Path
 
-from clintime.anchoring.paper.bert_pair import BertPair
-from clintime.anchoring.paper.bert_pair_experiment import evaluate
-from clintime.anchoring.paper.choices import NO_LABELS
-from clintime.anchoring.paper.pairs import read_pairs
+from clintime.document.note import Note
 from clintime.formats.metrics import Metrics, write_metrics
 from clintime.formats.records import read_records, write_records
 from clintime.neural.curves import Point, write_curves
-from clintime.notes.note import Note
-from clintime.params.bert_pair import BertPairParams
+from clintime.papers.dupuis.bert_pair.experiment import evaluate
+from clintime.papers.dupuis.bert_pair.model import BertPair
+from clintime.papers.dupuis.bert_pair.params import BertPairParams
+from clintime.papers.dupuis.choices import NO_LABELS
+from clintime.papers.dupuis.pairs.dataset import read_pairs
 
 corpus = sys.argv[1]
 params = BertPairParams.load()

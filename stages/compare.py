@@ -1,12 +1,12 @@
 import sys
 from pathlib import Path
 
-from clintime.anchoring.comparison import always_admission, compare, on_gold_mentions, with_dates
 from clintime.corpora.splits import of_split
+from clintime.dates.params import DatesParams
+from clintime.evaluation.measures.matching import paired
 from clintime.formats.metrics import Metrics, write_metrics
 from clintime.formats.records import read_records
-from clintime.params.dates import DatesParams
-from clintime.scoring.matching import paired
+from clintime.papers.dupuis.comparison import always_admission, compare, on_gold_mentions, with_dates
 from clintime.time.conventions import CONVENTIONS
 
 corpus, params = sys.argv[1], DatesParams.load()

@@ -1,8 +1,8 @@
 import sys
 from pathlib import Path
 
-from clintime.params.constant import ConstantParams
-from clintime.timelines.constant import Constant
+from clintime.timelines.baselines.constant import Constant
+from clintime.timelines.baselines.params import ConstantParams
 from clintime.timelines.training import train_and_predict
 
 corpus, params = sys.argv[1], ConstantParams.load()

@@ -1,14 +1,14 @@
 import sys
 from pathlib import Path
 
-from clintime.anchoring.resolver.training import cross_validated
 from clintime.corpora.splits import of_split
+from clintime.dates.params import DatesParams
+from clintime.dates.resolver.ranker.params import ResolverParams
+from clintime.dates.resolver.ranker.training import cross_validated
+from clintime.evaluation.anchors.agreed import score_agreed_anchors
+from clintime.evaluation.measures.matching import paired
 from clintime.formats.metrics import write_metrics
 from clintime.formats.records import read_records
-from clintime.params.dates import DatesParams
-from clintime.params.resolver import ResolverParams
-from clintime.scoring.agreed_anchors import score_agreed_anchors
-from clintime.scoring.matching import paired
 
 corpus, params = sys.argv[1], ResolverParams.load()
 notes = {

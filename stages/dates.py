@@ -1,14 +1,14 @@
 import sys
 from pathlib import Path
 
-from clintime.anchoring.dates import Anchorer, Rules, predict_all
-from clintime.anchoring.resolver.model import Resolver
 from clintime.corpora.splits import of_split
+from clintime.dates.find import Anchorer, Rules, predict_all
+from clintime.dates.params import DatesParams
+from clintime.dates.resolver.ranker.model import Resolver
+from clintime.evaluation.measures.matching import paired
+from clintime.evaluation.measures.mentions import score_timexes
 from clintime.formats.metrics import write_metrics
 from clintime.formats.records import read_records, write_records
-from clintime.params.dates import DatesParams
-from clintime.scoring.matching import paired
-from clintime.scoring.mentions import score_timexes
 
 corpus, params = sys.argv[1], DatesParams.load()
 gold = of_split(read_records(Path("data/parsed", corpus, "notes.jsonl")), "dev", "test")

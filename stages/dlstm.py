@@ -1,10 +1,10 @@
 import sys
 from pathlib import Path
 
-from clintime.neural.embeddings import Embeddings
-from clintime.params.dlstm import DlstmParams
-from clintime.timelines.atlm.experiment import run
-from clintime.timelines.dlstm import Dlstm
+from clintime.papers.leeuwenberg.dlstm.model import Dlstm
+from clintime.papers.leeuwenberg.dlstm.params import DlstmParams
+from clintime.papers.leeuwenberg.embeddings.store import Embeddings
+from clintime.papers.leeuwenberg.regression.experiment import run
 
 corpus, params = sys.argv[1], DlstmParams.load()
 embeddings = Embeddings(Path("data/models", corpus, "glove"))

@@ -1,11 +1,11 @@
 import sys
 from pathlib import Path
 
-from clintime.expressions.absolute_filter import for_annotation
 from clintime.formats.files import write_text
 from clintime.formats.metrics import write_metrics
 from clintime.formats.records import read_records
-from clintime.scoring.absolute_filter import filter_counts
+from clintime.papers.dupuis.absolute_filter import for_annotation
+from clintime.papers.dupuis.filter_scores import filter_counts
 from clintime.time.conventions import CONVENTIONS
 
 corpus = sys.argv[1]

@@ -3,8 +3,8 @@ from pathlib import Path
 
 from clintime.corpora.splits import of_split
 from clintime.formats.records import read_records
-from clintime.neural.embeddings import Embeddings
-from clintime.params.embeddings import GloveParams
+from clintime.papers.leeuwenberg.embeddings.params import GloveParams
+from clintime.papers.leeuwenberg.embeddings.store import Embeddings
 
 corpus = sys.argv[1]
 notes = of_split(read_records(Path("data/datasets", corpus, "timelines/standard.jsonl")), "train")

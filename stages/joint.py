@@ -3,17 +3,17 @@ from pathlib import Path
 
 import torch
 
-from clintime.anchoring.resolver.model import Resolver
 from clintime.corpora.splits import of_split
+from clintime.dates.params import DatesParams
+from clintime.dates.resolver.ranker.model import Resolver
+from clintime.evaluation.joint import Experiment, FoundDates, labelled_notes
 from clintime.formats.files import write_text
 from clintime.formats.metrics import write_metrics
 from clintime.formats.records import read_records, write_records
 from clintime.neural.curves import write_curves
-from clintime.params.dates import DatesParams
-from clintime.params.joint import JointParams
 from clintime.timelines.joint.encoder import Encoder
-from clintime.timelines.joint.experiment import Experiment, FoundDates, labelled_notes
-from clintime.timelines.joint.vectors import with_stored_vectors
+from clintime.timelines.joint.params import JointParams
+from clintime.timelines.joint.training.vectors import with_stored_vectors
 
 corpus, params, data = sys.argv[1], JointParams.load(), Path("data")
 own = labelled_notes(data, corpus)

@@ -1,14 +1,14 @@
 import sys
 from pathlib import Path
 
-from clintime.anchoring.resolver.model import Resolver
 from clintime.corpora.splits import in_split, of_split
+from clintime.dates.params import DatesParams
+from clintime.dates.resolver.ranker.model import Resolver
+from clintime.evaluation.joint import Experiment, FoundDates
 from clintime.formats.metrics import write_metrics
 from clintime.formats.records import read_records
-from clintime.params.dates import DatesParams
-from clintime.params.joint import JointTaggerParams
 from clintime.timelines.joint.encoder import Encoder
-from clintime.timelines.joint.experiment import Experiment, FoundDates
+from clintime.timelines.joint.params import JointTaggerParams
 
 corpus, params = sys.argv[1], JointTaggerParams.load()
 notes = list(read_records(Path("data/parsed", corpus, "notes.jsonl")))

@@ -3,9 +3,9 @@ from pathlib import Path
 
 from clintime.formats.records import read_records
 from clintime.neural.device import choose_device
-from clintime.params.joint import JointParams
 from clintime.timelines.joint.encoder import Encoder
-from clintime.timelines.joint.vectors import store_vectors
+from clintime.timelines.joint.params import JointParams
+from clintime.timelines.joint.training.vectors import store_vectors
 
 corpus, params = sys.argv[1], JointParams.load()
 encoder = Encoder.pretrained(params)

@@ -2,10 +2,10 @@ import sys
 from pathlib import Path
 
 from clintime.corpora.timeline_labels import read_timeline_labels
+from clintime.evaluation.labels.quantiles import annotation_quantiles
+from clintime.evaluation.labels.statistics import counts, magnitudes
 from clintime.formats.metrics import write_metrics
 from clintime.problems import Repairs
-from clintime.scoring.label_quantiles import annotation_quantiles
-from clintime.scoring.label_statistics import counts, magnitudes
 from clintime.time.conventions import CONVENTIONS
 
 corpus, folder = sys.argv[1:]

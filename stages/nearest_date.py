@@ -1,8 +1,8 @@
 import sys
 from pathlib import Path
 
-from clintime.params.nearest_date import NearestDateParams
-from clintime.timelines.nearest_date import NearestDate
+from clintime.timelines.baselines.nearest_date import NearestDate
+from clintime.timelines.baselines.params import NearestDateParams
 from clintime.timelines.training import train_and_predict
 
 corpus, params = sys.argv[1], NearestDateParams.load()

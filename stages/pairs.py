@@ -1,10 +1,10 @@
 import sys
 from pathlib import Path
 
-from clintime.anchoring.paper.pairs import build_pairs, pair_counts, write_pairs
 from clintime.formats.metrics import write_metrics
 from clintime.formats.records import read_records
-from clintime.params.pairs import PairsParams
+from clintime.papers.dupuis.pairs.dataset import build_pairs, pair_counts, write_pairs
+from clintime.papers.dupuis.pairs.params import PairsParams
 from clintime.time.conventions import CONVENTIONS
 
 corpus = sys.argv[1]

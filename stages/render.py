@@ -1,8 +1,8 @@
 from pathlib import Path
 
 from clintime.corpora.sample import read_sample, read_second_labels
-from clintime.corpora.sample_release import render
 from clintime.formats.metrics import write_metrics
+from clintime.papers.sample_release import render
 
 notes = read_sample(Path("data/sample"))
 lost = render(notes, read_second_labels(Path("data/sample"), notes), Path("data/raw/sample"))

@@ -1,12 +1,12 @@
 from pathlib import Path
 
+from clintime.evaluation.reports.anchoring import anchoring_report
+from clintime.evaluation.reports.papers import paper_report
+from clintime.evaluation.reports.summary import summary
+from clintime.evaluation.reports.timelines import timelines_report
 from clintime.formats.files import read_json, write_text
 from clintime.formats.metrics import write_metrics
 from clintime.params.run import RunParams
-from clintime.scoring.anchoring_report import anchoring_report
-from clintime.scoring.paper_report import paper_report
-from clintime.scoring.summary import summary
-from clintime.scoring.timelines_report import timelines_report
 
 run = RunParams.load()
 collected = {corpus: read_json(Path("data/reports", f"{corpus}.json")) for corpus in run.report}

@@ -1,12 +1,12 @@
 import sys
 from pathlib import Path
 
-from clintime.anchoring.dates import predict_all
-from clintime.anchoring.resolver.model import Resolver
 from clintime.corpora.splits import of_split
+from clintime.dates.find import predict_all
+from clintime.dates.params import DatesParams
+from clintime.dates.resolver.ranker.model import Resolver
+from clintime.evaluation.transfer import with_gold_spans
 from clintime.formats.records import read_records, write_records
-from clintime.params.dates import DatesParams
-from clintime.timelines.transfer import with_gold_spans
 
 corpus = sys.argv[1]
 gold = of_split(read_records(Path("data/parsed", corpus, "notes.jsonl")), "dev", "test")

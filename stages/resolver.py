@@ -1,10 +1,10 @@
 from pathlib import Path
 
-from clintime.anchoring.resolver.training import fit
 from clintime.corpora.splits import of_split
+from clintime.dates.params import DatesParams
+from clintime.dates.resolver.ranker.params import ResolverParams
+from clintime.dates.resolver.ranker.training import fit
 from clintime.formats.records import read_records
-from clintime.params.dates import DatesParams
-from clintime.params.resolver import ResolverParams
 
 params = ResolverParams.load()
 notes = [note for corpus in params.corpora for note in read_records(Path("data/parsed", corpus, "notes.jsonl"))]

@@ -1,10 +1,10 @@
 import sys
 from pathlib import Path
 
+from clintime.evaluation.measures.significance import compare_models
 from clintime.formats.files import read_json
 from clintime.formats.metrics import Metrics, write_metrics
 from clintime.params.run import RunParams
-from clintime.scoring.significance import compare_models
 from clintime.time.conventions import CONVENTIONS
 
 corpus = sys.argv[1]

@@ -1,12 +1,12 @@
 import sys
 from pathlib import Path
 
-from clintime.anchoring.paper.svm import Svm
-from clintime.anchoring.paper.svm_experiment import on_release, on_roles
 from clintime.formats.metrics import Metrics, write_metrics
 from clintime.formats.records import read_records, write_records
 from clintime.formats.ri2015 import read_ri2015
-from clintime.params.svm import SvmParams
+from clintime.papers.dupuis.svm.experiment import on_release, on_roles
+from clintime.papers.dupuis.svm.model import Svm
+from clintime.papers.dupuis.svm.params import SvmParams
 from clintime.problems import Repairs
 from clintime.time.conventions import CONVENTIONS
 

@@ -2,12 +2,12 @@ import sys
 from pathlib import Path
 
 from clintime.corpora.splits import of_split
+from clintime.document.note import Note
+from clintime.evaluation.measures.mentions import score_events
 from clintime.formats.metrics import write_metrics
 from clintime.formats.records import read_records
-from clintime.notes.note import Note
-from clintime.params.tagger import TaggerParams
-from clintime.scoring.mentions import score_events
-from clintime.timelines.tagger import Tagger
+from clintime.timelines.baselines.params import TaggerParams
+from clintime.timelines.baselines.tagger import Tagger
 
 corpus = sys.argv[1]
 folder = Path("data/models", corpus, Tagger.name)

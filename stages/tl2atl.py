@@ -5,11 +5,11 @@ from clintime.corpora.splits import of_split
 from clintime.formats.metrics import write_metrics
 from clintime.formats.records import read_records
 from clintime.neural.curves import write_curves
-from clintime.neural.embeddings import Embeddings
-from clintime.params.tl2atl import Tl2atlParams
-from clintime.timelines.tl2atl.classifier import LinkClassifier
-from clintime.timelines.tl2atl.evaluation import score_classifier
-from clintime.timelines.tl2atl.model import Tl2atl
+from clintime.papers.leeuwenberg.embeddings.store import Embeddings
+from clintime.papers.leeuwenberg.tl2atl.classifier import LinkClassifier
+from clintime.papers.leeuwenberg.tl2atl.evaluation import score_classifier
+from clintime.papers.leeuwenberg.tl2atl.model import Tl2atl
+from clintime.papers.leeuwenberg.tl2atl.params import Tl2atlParams
 from clintime.timelines.training import train_and_predict
 
 corpus, params = sys.argv[1], Tl2atlParams.load()

@@ -1,10 +1,10 @@
 import sys
 from pathlib import Path
 
+from clintime.evaluation.transfer import score_transfer
 from clintime.formats.metrics import write_metrics
 from clintime.formats.records import read_records
-from clintime.timelines.registry import load_timeline_model
-from clintime.timelines.transfer import score_transfer
+from clintime.model_store.registry import load_timeline_model
 
 corpus, model = sys.argv[1:]
 inputs = list(read_records(Path("data/datasets", corpus, "resolved.jsonl")))

@@ -4,15 +4,15 @@ import tempfile
 from pathlib import Path
 from typing import get_args
 
-from clintime.anchoring.dates import Rules
 from clintime.corpora.sample import read_sample
 from clintime.corpora.splits import of_split
+from clintime.dates.find import Rules
+from clintime.dates.params import DatesParams
+from clintime.evaluation.joint import Experiment, FoundDates, coarsened
 from clintime.formats.metrics import lookup
-from clintime.params.dates import DatesParams
-from clintime.params.joint import JointParams, Part
 from clintime.timelines.joint.encoder import Encoder
-from clintime.timelines.joint.experiment import Experiment, FoundDates, coarsened
-from clintime.timelines.joint.vectors import store_vectors, with_stored_vectors
+from clintime.timelines.joint.params import JointParams, Part
+from clintime.timelines.joint.training.vectors import store_vectors, with_stored_vectors
 
 _TRAINING_NOTES, _EPOCHS = 200, 5
 _HELD_OUT_WRITER = "w11"

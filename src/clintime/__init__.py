@@ -4,24 +4,24 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from clintime.api.pipeline import Pipeline, load
-    from clintime.api.queries.answers import Answer, Answers
-    from clintime.api.queries.cohort import Query, query
-    from clintime.api.result import Result
+    from clintime.pipeline import Pipeline, load
     from clintime.problems import InputError
+    from clintime.queries.answers import Answer, Answers
+    from clintime.queries.cohort import Query, query
+    from clintime.result import Result
 
 __all__ = ["Answer", "Answers", "InputError", "Pipeline", "Query", "Result", "load", "query"]
 
 # Imported on first use, so that `clintime --help` and the pipeline's stages load only what they need.
 _HOMES = {
-    "Answer": "api.queries.answers",
-    "Answers": "api.queries.answers",
+    "Answer": "queries.answers",
+    "Answers": "queries.answers",
     "InputError": "problems",
-    "Pipeline": "api.pipeline",
-    "Query": "api.queries.cohort",
-    "Result": "api.result",
-    "load": "api.pipeline",
-    "query": "api.queries.cohort",
+    "Pipeline": "pipeline",
+    "Query": "queries.cohort",
+    "Result": "result",
+    "load": "pipeline",
+    "query": "queries.cohort",
 }
 
 

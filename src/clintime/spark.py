@@ -13,13 +13,13 @@ except ImportError as error:
     raise ImportError("Spark is an extra: pip install 'clintime[spark]'") from error
 import pyarrow as pa
 
-from clintime.api.job import with_dates
-from clintime.api.pipeline import Day, Pipeline, Task, load
-from clintime.api.requests import DATE_FIELDS, Request, failed, from_row, id_of, read_date
-from clintime.api.sizing import keep_memory_flat
-from clintime.expressions.forms import DateOrder
-from clintime.formats.note_tables import Columns
+from clintime.batch.job import with_dates
+from clintime.dates.grammar.forms import DateOrder
 from clintime.formats.record_schema import RECORD_SCHEMA
+from clintime.inputs.note_tables import Columns
+from clintime.inputs.requests import DATE_FIELDS, Request, failed, from_row, id_of, read_date
+from clintime.neural.memory import keep_memory_flat
+from clintime.pipeline import Day, Pipeline, Task, load
 
 __all__ = ["dates", "timelines"]
 

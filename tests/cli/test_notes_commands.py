@@ -9,8 +9,8 @@ import pytest
 
 from clintime.corpora.mtsamples import read_mtsamples
 from clintime.corpora.t2s2 import read_t2s2
+from clintime.document.note import Event, Note, Timex
 from clintime.formats.i2b2_xml import format_i2b2
-from clintime.notes.note import Event, Note, Timex
 
 TEXT = "Café visit.\r\nFever began yesterday."
 ROW = {"id": "a", "text": TEXT, "written": "2020-03-04"}

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from clintime.document.note import Event, Note
 from clintime.formats.records import to_line
-from clintime.notes.note import Event, Note
 from clintime.time.bounded import Bounded
 
 

@@ -10,8 +10,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from clintime.api.job import Job
-from clintime.api.spool import spooling
+from clintime.batch.job import Job
+from clintime.batch.spool import spooling
 from clintime.weights import SHIPPED
 
 SPOOL = Path(".out.jsonl.partial")

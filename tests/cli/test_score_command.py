@@ -7,24 +7,24 @@ from pathlib import Path
 
 import pytest
 
-from clintime.api.scoring.sources import read_source
 from clintime.corpora.i2b2 import TRAIN
 from clintime.corpora.sample import read_sample
-from clintime.corpora.sample_release import render
 from clintime.corpora.splits import of_split
+from clintime.document.note import Event, Note
+from clintime.evaluation.measures.mentions import score_events, score_timexes
+from clintime.evaluation.measures.timelines import COLUMNS
+from clintime.evaluation.systems.sources import read_source
+from clintime.evaluation.transfer import score_transfer
 from clintime.formats.annotation_file import Sheet, format_sheet
 from clintime.formats.files import write_text
 from clintime.formats.i2b2_xml import format_i2b2
 from clintime.formats.metrics import comparable, lookup
 from clintime.formats.records import read_records, write_records
 from clintime.formats.timeline_tsv import format_timeline_tsv, label_cells
-from clintime.notes.note import Event, Note
-from clintime.scoring.mentions import score_events, score_timexes
-from clintime.scoring.timelines import COLUMNS
+from clintime.papers.sample_release import render
 from clintime.time.bounded import Bounded
 from clintime.time.conventions import CONVENTIONS
 from clintime.time.timing import TimeLabel
-from clintime.timelines.transfer import score_transfer
 
 SHARES = [*COLUMNS.values(), "start_day.right", "coverage.start", "coverage.duration"]
 

@@ -10,9 +10,9 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from clintime.api import note_files, requests
 from clintime.formats.files import LONGEST_LINE
 from clintime.formats.markup.reader import read_markup
+from clintime.inputs import note_files, requests
 
 ROWS = [
     {"id": "1", "text": 'At the café, "fever" began\nyesterday; 38 °C.', "written": "2020-03-14"},

@@ -7,11 +7,11 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from clintime.api.duplicates import marking_duplicates
-from clintime.api.inputs import Inputs
+from clintime.batch.duplicates import marking_duplicates
 from clintime.cli import output_formats, reporting
 from clintime.cli.output_formats import FORMATS, OutputFormat
-from clintime.formats.note_tables import Columns
+from clintime.inputs.discovery import Inputs
+from clintime.inputs.note_tables import Columns
 
 
 @pytest.fixture

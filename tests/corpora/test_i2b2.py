@@ -6,7 +6,7 @@ from clintime.corpora import i2b2
 from clintime.corpora.splits import in_split
 from clintime.corpora.timeline_labels import check_joined
 from clintime.corpora.withholding import LISTED, check_withheld, timeline_test_notes, withhold
-from clintime.notes.note import Note
+from clintime.document.note import Note
 from clintime.problems import InputError
 
 TRAINING, TEST = f"{i2b2.TRAIN}/1.xml", "ground_truth/merged_xml/2.xml"

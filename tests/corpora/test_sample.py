@@ -7,14 +7,14 @@ import pytest
 from clintime.corpora.i2b2 import check_layout, read_2015_rows, read_release
 from clintime.corpora.sample import read_sample, read_second_labels
 from clintime.corpora.sample_links import relation
-from clintime.corpora.sample_release import render
 from clintime.corpora.splits import of_split
 from clintime.corpora.timeline_labels import read_timeline_labels, timeline_notes
+from clintime.document.link_types import LINK_TYPES
+from clintime.evaluation.labels.corpus_card import describe, word_count
+from clintime.evaluation.labels.quantiles import REAL_QUANTILES, annotation_quantiles
 from clintime.formats.records import read_records
-from clintime.notes.link_types import LINK_TYPES
+from clintime.papers.sample_release import render
 from clintime.problems import InputError
-from clintime.scoring.corpus_card import describe, word_count
-from clintime.scoring.label_quantiles import REAL_QUANTILES, annotation_quantiles
 from clintime.time.coarsening import coarsen
 
 

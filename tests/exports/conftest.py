@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from clintime.cli.main import run
+from clintime.document.note import Event, Note, Timex
 from clintime.formats.markup.reader import read_markup
 from clintime.formats.records import write_records
-from clintime.notes.note import Event, Note, Timex
 from clintime.time.bounded import Bounded
 from clintime.time.minutes import DAY, HOUR, YEAR
 from clintime.time.mode_only import ModeOnly

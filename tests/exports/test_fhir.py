@@ -7,7 +7,7 @@ from datetime import datetime
 import pytest
 from fhirclient.models.bundle import Bundle
 
-from clintime.notes.note import Note
+from clintime.document.note import Note
 from clintime.time.bounded import Bounded
 
 

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clintime.formats.exports.i2b2 import format_xml
+from clintime.document.note import Link, Note
+from clintime.exports.i2b2 import format_xml
 from clintime.formats.i2b2_xml import read_i2b2
 from clintime.formats.tagged_xml import parse_tagged
 from clintime.formats.timeline_tsv import read_timeline_tsv
-from clintime.notes.note import Link, Note
 from clintime.problems import Repairs
 from clintime.time.bounded import Bounded
 from clintime.time.minutes import YEAR

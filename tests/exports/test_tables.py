@@ -10,12 +10,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clintime.api.saved import read_saved
-from clintime.formats.exports import parquet
-from clintime.formats.exports.cells import csv_line
+from clintime.document.note import Note
+from clintime.exports import parquet
+from clintime.exports.cells import csv_line
 from clintime.formats.record_schema import RECORD_SCHEMA
 from clintime.formats.records import to_record
-from clintime.notes.note import Note
+from clintime.formats.saved_records import read_saved
 
 
 def rows_of(path):

@@ -9,7 +9,8 @@ from contextlib import suppress
 import pandas as pd
 import pytest
 
-from clintime.api.inputs import read_requests
+from clintime.dates.resolver.ranker.params import ResolverParams
+from clintime.document.note import Event, Link, Note, Timex
 from clintime.formats.i2b2_xml import read_i2b2
 from clintime.formats.mae import read_mae
 from clintime.formats.records import read_records, to_line
@@ -17,8 +18,7 @@ from clintime.formats.ri2015 import read_ri2015
 from clintime.formats.timeline_tsv import read_timeline_tsv
 from clintime.formats.tool_xml import read_tool_xml
 from clintime.formats.uima_xmi import read_xmi
-from clintime.notes.note import Event, Link, Note, Timex
-from clintime.params.resolver import ResolverParams
+from clintime.inputs.discovery import read_requests
 from clintime.problems import InputError
 
 ROUNDS = 300

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from clintime.document.note import ADMISSION, WRITTEN, Event, Link, Note, Timex
 from clintime.formats.i2b2_xml import format_i2b2, read_i2b2, to_note
 from clintime.formats.tagged_xml import parse_tagged
-from clintime.notes.note import ADMISSION, WRITTEN, Event, Link, Note, Timex
 from clintime.problems import InputError
 
 TEXT = (

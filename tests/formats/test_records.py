@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from clintime.document.note import Event, Link, Note, Timex
 from clintime.formats.records import SCHEMA, from_record, read_records, to_line, to_record, write_records
-from clintime.notes.note import Event, Link, Note, Timex
 from clintime.problems import InputError
 from clintime.time.bounded import Bounded
 

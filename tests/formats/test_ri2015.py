@@ -2,8 +2,8 @@ from collections import Counter
 
 import pytest
 
+from clintime.document.note import Note, Timex
 from clintime.formats.ri2015 import AnchorRow, format_ri2015, joined, read_ri2015
-from clintime.notes.note import Note, Timex
 from clintime.problems import InputError
 
 HEADER = "docname,TIMEX_id,Anchor,Relation_to_anchor\n"

@@ -2,8 +2,8 @@ from collections import Counter
 
 import pytest
 
+from clintime.document.note import Event, Link, Timex
 from clintime.formats.uima_xmi import read_xmi
-from clintime.notes.note import Event, Link, Timex
 from clintime.problems import InputError
 
 SOURCE = """<xmi:XMI xmlns:xmi="http://www.omg.org/XMI" xmlns:c="urn:custom" xmlns:cas="urn:cas">

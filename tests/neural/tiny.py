@@ -3,10 +3,10 @@
 import string
 from pathlib import Path
 
+from clintime.document.note import ADMISSION, DISCHARGE, Note, Timex
 from clintime.formats.files import write_text
 from clintime.formats.records import write_records
 from clintime.formats.ri2015 import format_ri2015
-from clintime.notes.note import ADMISSION, DISCHARGE, Note, Timex
 
 _TEXT = (
     "Admitted 03/01/2004. Discharged 03/09/2004. Fever began two days ago and lasted 6 hours. "

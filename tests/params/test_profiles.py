@@ -8,8 +8,8 @@ import clintime.params
 from clintime.params.profiles import profile_params
 from clintime.params.run import RunParams
 from clintime.params.section import Section
-from clintime.params.tagger import TaggerParams
 from clintime.problems import InputError
+from clintime.timelines.baselines.params import TaggerParams
 
 SECTIONS = {
     value.key: value

@@ -1,6 +1,6 @@
 import pytest
 
-from clintime.params.resolver import ResolverParams
+from clintime.dates.resolver.ranker.params import ResolverParams
 from clintime.problems import InputError
 
 

@@ -5,11 +5,13 @@ import shutil
 from dataclasses import replace
 from statistics import median_low
 
-from clintime.corpora import i2b2, sample_release
+from clintime.corpora import i2b2
+from clintime.corpora.sample import LOSSLESS, SECOND_LABELS
 from clintime.corpora.sample_links import derive_links
 from clintime.corpora.splits import name_hash
 from clintime.corpora.timeline_labels import gold_timings
-from clintime.notes.note import ADMISSION, DISCHARGE, Event, Note, Timex
+from clintime.document.note import ADMISSION, DISCHARGE, Event, Note, Timex
+from clintime.papers import sample_release
 from clintime.time.minutes import DAY, to_datetime
 
 _EVENTS = {
@@ -98,7 +100,7 @@ def write_release(root, labels, names, test_seed=0):
     sample_release.render(notes, [_by_a_second_annotator(note) for note in notes[:2]], root)
     # What only `sample` has.
     shutil.rmtree(root / sample_release.TIMELINES)
-    for name in (sample_release.LOSSLESS, sample_release.SECOND_LABELS, i2b2.DEVELOPMENT):
+    for name in (LOSSLESS, SECOND_LABELS, i2b2.DEVELOPMENT):
         (root / name).unlink()
     for batch in ("B2", "B3", "B4"):
         shutil.copytree(root / i2b2.RI_AGREEMENT / "B1", root / i2b2.RI_AGREEMENT / batch)

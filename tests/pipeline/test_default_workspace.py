@@ -55,7 +55,7 @@ def test_one_param_reruns_only_what_it_affects_and_shows_in_the_diff(workspace):
 
 
 def test_stages_run_the_workspaces_own_copy_of_the_code(workspace):
-    with (workspace.root / "src/clintime/timelines/nearest_date.py").open("a") as module:
+    with (workspace.root / "src/clintime/timelines/baselines/nearest_date.py").open("a") as module:
         module.write('\nraise SystemExit("my copy")\n')
-    assert "nearest-date@sample: src/clintime/timelines/nearest_date.py changed" in stale(workspace)
+    assert "nearest-date@sample: src/clintime/timelines/baselines/nearest_date.py changed" in stale(workspace)
     assert "my copy" in workspace.run("clintime", "repro", check=False).stderr

@@ -8,7 +8,7 @@ import pytest
 
 from clintime.corpora import i2b2
 from clintime.corpora.sample import read_sample, read_second_labels
-from clintime.corpora.sample_release import render
+from clintime.papers.sample_release import render
 
 MARKER = b"restrictedmarker"
 

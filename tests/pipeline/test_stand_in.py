@@ -9,9 +9,9 @@ import yaml
 from clintime.corpora import i2b2
 from clintime.corpora.splits import held_out, of_split
 from clintime.corpora.timeline_labels import read_timeline_labels
+from clintime.evaluation.reports.paper_tables import ANCHORING_TABLES, TIMELINE_TABLES
 from clintime.formats.records import read_records
 from clintime.problems import Repairs
-from clintime.scoring.paper_tables import ANCHORING_TABLES, TIMELINE_TABLES
 from tests.pipeline.stand_in import write_release
 
 ONLY_IN_OTHER_PROFILES = {"render", "card", "cross-validate", "resolve", "transfer", "tlinks", "joint-tagger"}

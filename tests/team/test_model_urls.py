@@ -8,9 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import clintime
-from clintime.api.model_cache import cached_model
-from clintime.api.model_urls import ModelUrl, is_model_url
 from clintime.formats.model_files import read_description, save_model
+from clintime.model_store.cache import cached_model
+from clintime.model_store.urls import ModelUrl, is_model_url
 from tests.team.support import Shell, isolated
 
 MODEL = "models/sample/constant"

@@ -6,14 +6,14 @@ import shutil
 import pytest
 from dvc.repo import Repo
 
-from clintime.api import restricted
-from clintime.api import workspace as workspaces
 from clintime.corpora import i2b2
 from clintime.corpora.sample import read_sample, read_second_labels
-from clintime.corpora.sample_release import render
+from clintime.papers.sample_release import render
 from clintime.params.remotes import check_restricted_outputs, output_remotes
 from clintime.params.run import RunParams
 from clintime.problems import InputError
+from clintime.workspace import commands as workspaces
+from clintime.workspace import restricted
 from tests.team.support import ROOT, Shell, isolated, manual, stages_run
 
 MARKER = "restrictedmarker"

@@ -5,18 +5,16 @@ import pytest
 import clintime
 from clintime.corpora.splits import of_split
 from clintime.corpora.timeline_labels import gold_timings, read_timeline_labels, timeline_notes
+from clintime.document.note import Event, Note
+from clintime.evaluation.measures.mentions import score_events
+from clintime.evaluation.measures.model_scores import score_pairs
 from clintime.formats.markup.reader import read_markup
-from clintime.notes.note import Event, Note
-from clintime.params.constant import ConstantParams
-from clintime.params.nearest_date import NearestDateParams
-from clintime.params.tagger import TaggerParams
 from clintime.problems import Repairs
-from clintime.scoring.mentions import score_events
-from clintime.scoring.model_scores import score_pairs
 from clintime.time.minutes import DAY
-from clintime.timelines.constant import Constant
-from clintime.timelines.nearest_date import NearestDate
-from clintime.timelines.tagger import Tagger
+from clintime.timelines.baselines.constant import Constant
+from clintime.timelines.baselines.nearest_date import NearestDate
+from clintime.timelines.baselines.params import ConstantParams, NearestDateParams, TaggerParams
+from clintime.timelines.baselines.tagger import Tagger
 
 TEXT = (
     "Admitted: 2020-03-02\nDischarged: 2020-03-09\n\nHISTORY: She had a stroke in 2011. She has a cough.\n\n"

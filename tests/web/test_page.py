@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 import clintime
+from clintime.document.note import Event, Note
 from clintime.formats.markup.reader import read_markup
-from clintime.notes.note import Event, Note
 from clintime.time.bounded import Bounded
 from clintime.time.two_piece import TwoPieceNormal
 from clintime.web.page import write_page

@@ -4,8 +4,8 @@ import pytest
 
 import clintime
 from clintime.cli.tables import print_note
+from clintime.document.note import ADMISSION, Event, Note, Timex
 from clintime.formats.markup.reader import read_markup
-from clintime.notes.note import ADMISSION, Event, Note, Timex
 from clintime.time.bounded import Bounded
 from clintime.time.minutes import DAY, YEAR
 from clintime.web.view import note_view

@@ -32,9 +32,9 @@ def agreement(
     output: Annotated[Path | None, typer.Option("-o", "--output", help="Write here.")] = None,
 ) -> None:
     """Measure how far annotators' timelines agree."""
+    from clintime.evaluation.labels.agreement import agreement as measure
     from clintime.formats.files import write_text
     from clintime.formats.label_folder import read_label_folder
-    from clintime.scoring.agreement import agreement as measure
 
     repairs = Repairs()
     scores = measure(

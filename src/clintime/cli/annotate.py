@@ -13,7 +13,7 @@ from clintime.cli import options
 from clintime.problems import InputError
 
 if TYPE_CHECKING:
-    from clintime.api.requests import Request
+    from clintime.inputs.requests import Request
     from clintime.web.annotation.store import Store
 
 _Order = Literal["mdy", "dmy"] | None
@@ -58,8 +58,8 @@ def annotate(
 def open_store(
     folder: Path, annotator: int, model: str | None, order: _Order, prefill: bool, find_events: bool
 ) -> "Store":
-    from clintime.api.pipeline import load
-    from clintime.notes.note import Note
+    from clintime.document.note import Note
+    from clintime.pipeline import load
     from clintime.web.annotation.store import Store
 
     requests, pipeline = _read_notes(folder, order), load(model)
@@ -77,9 +77,9 @@ def open_store(
 
 
 def _read_notes(folder: Path, order: _Order) -> dict[str, "Request"]:
-    from clintime.api.inputs import input_files, read_requests
     from clintime.corpora.splits import SPLITS
     from clintime.formats.label_folder import ANNOTATIONS
+    from clintime.inputs.discovery import input_files, read_requests
     from clintime.web.annotation.store import is_inside
 
     if not folder.is_dir():

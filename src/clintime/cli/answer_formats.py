@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import IO
 
-from clintime.api.queries.answers import COLUMNS, GAP_COLUMNS, Answer
-from clintime.api.queries.selection import doubts
-from clintime.formats.exports.cells import csv_line
-from clintime.notes.note import Event
+from clintime.document.note import Event
+from clintime.exports.cells import csv_line
+from clintime.queries.answers import COLUMNS, GAP_COLUMNS, Answer
+from clintime.queries.selection import doubts
 from clintime.time.minutes import DAY, HOUR, MONTH, YEAR
 
 _ROWS_THAT_SET_WIDTHS = 200

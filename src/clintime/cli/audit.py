@@ -9,7 +9,7 @@ import typer
 
 def audit(hook: Annotated[str | None, typer.Option(hidden=True)] = None) -> None:
     """Look for the text of this workspace's private notes in git, experiments included."""
-    from clintime.api import workspace
+    from clintime.workspace import commands as workspace
 
     leaks = workspace.audit(Path.cwd(), hook)
     for leak in leaks:

@@ -6,14 +6,14 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from clintime.api.duplicates import marking_duplicates
-from clintime.api.inputs import Inputs
-from clintime.api.job import Finished, Job, with_dates
-from clintime.api.requests import Request
-from clintime.api.workers import run_job
+from clintime.batch.duplicates import marking_duplicates
+from clintime.batch.job import Finished, Job, with_dates
+from clintime.batch.workers import run_job
 from clintime.cli.reporting import Report, say
 from clintime.cli.writing import Destination, opened
 from clintime.formats.records import from_line, read_records
+from clintime.inputs.discovery import Inputs
+from clintime.inputs.requests import Request
 from clintime.problems import InputError
 
 Run = Callable[[Iterable[Request]], Iterator[Finished]]
@@ -68,7 +68,7 @@ def _to_a_stream(lines: Iterable[str], destination: Destination) -> None:
 def _to_a_file(
     requests: Iterator[Request], run: Run, destination: Destination, path: Path, identity: str, report: Report
 ) -> None:
-    from clintime.api.spool import spooling  # Its lock is slow to import.
+    from clintime.batch.spool import spooling  # Its lock is slow to import.
 
     with spooling(path.resolve(), identity) as spool:
         for error in spool.recover(requests):

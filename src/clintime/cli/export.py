@@ -17,7 +17,7 @@ from clintime.problems import InputError
 
 if TYPE_CHECKING:
     from clintime.cli.reporting import Report
-    from clintime.notes.note import Note
+    from clintime.document.note import Note
 
 _UTC_OFFSET = re.compile(r"[+-](?:(?:0\d|1[0-3]):[0-5]\d|14:00)")
 
@@ -45,9 +45,9 @@ def export(
 
     clintime export cohort.jsonl --format i2b2 -o folder
     """
-    from clintime.api.saved import has_dates_only
     from clintime.cli.reporting import Report
     from clintime.cli.writing import Destination
+    from clintime.formats.saved_records import has_dates_only
 
     path = None if output in (None, "-", "/dev/stdout") else Path(output or "")
     chosen = choose_format(output_format, path, "timeline", sys.stdout.isatty())
@@ -79,7 +79,7 @@ def export(
 
 
 def _read(paths: Iterable[Path], report: "Report") -> Iterator["Note"]:
-    from clintime.api.saved import read_saved
+    from clintime.formats.saved_records import read_saved
 
     for found in chain.from_iterable(map(read_saved, paths)):
         if isinstance(found, InputError):
@@ -90,7 +90,7 @@ def _read(paths: Iterable[Path], report: "Report") -> Iterator["Note"]:
 
 
 def _check_apart(inputs: Iterable[Path], output: Path | None) -> None:
-    from clintime.api.saved import RECORD_SUFFIXES
+    from clintime.formats.saved_records import RECORD_SUFFIXES
 
     if output is None:
         return

@@ -28,8 +28,8 @@ def init(
     ] = False,
 ) -> None:
     """Make a git and DVC workspace that holds the pipeline."""
-    from clintime.api.workspace import create
     from clintime.corpora.i2b2 import LAYOUT
+    from clintime.workspace.commands import create
 
     create(folder, profile.value, refresh)
     print(f"{folder} is ready; run `clintime repro` in it.", file=sys.stderr)

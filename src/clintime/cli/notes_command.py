@@ -39,11 +39,11 @@ def notes_command(task: Literal["dates", "timeline"], summary: str) -> Callable[
         engine: options.EngineName = options.Engine.LOCAL,
         spark_master: options.SparkMaster = None,
     ) -> None:
-        from clintime.api.inputs import Inputs
-        from clintime.api.job import Job
+        from clintime.batch.job import Job
         from clintime.cli.batch import run_batch
         from clintime.cli.writing import Destination
-        from clintime.formats.note_tables import Columns
+        from clintime.inputs.discovery import Inputs
+        from clintime.inputs.note_tables import Columns
 
         order: Order = None if date_order is None else "dmy" if date_order is options.Order.DMY else "mdy"
         dates = _dates({"admitted": admitted, "discharged": discharged, "written": written}, order)
@@ -83,7 +83,7 @@ def notes_command(task: Literal["dates", "timeline"], summary: str) -> Callable[
 
 
 def _dates(given: Mapping[str, str | None], order: Order) -> dict[str, str | None]:
-    from clintime.api.requests import read_date
+    from clintime.inputs.requests import read_date
 
     try:
         return {name: read_date(value, f"--{name}", order) for name, value in given.items()}

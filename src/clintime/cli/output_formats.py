@@ -48,7 +48,7 @@ def _warn(remark: str) -> None:
     say(f"warning: {remark}")
 
 
-_EXPORTS = "clintime.formats.exports"
+_EXPORTS = "clintime.exports"
 _ROWS = (
     OutputFormat("table", (".txt",), "text", "clintime.cli.writing:write_tables", takes_task=True),
     OutputFormat("jsonl", (".jsonl", ".ndjson", ".json"), "text", "clintime.cli.writing:write_lines"),

@@ -10,8 +10,8 @@ import typer
 from clintime.problems import InputError
 
 if TYPE_CHECKING:
-    from clintime.api.queries.answers import Answers, Tally
-    from clintime.api.queries.cohort import Query
+    from clintime.queries.answers import Answers, Tally
+    from clintime.queries.cohort import Query
 
 
 class Question(StrEnum):
@@ -65,10 +65,10 @@ def query(
 
     clintime query note.jsonl heparin ongoing --at 2019-12-31T18:00
     """
-    from clintime.api.queries.cohort import query as prepare
     from clintime.cli.answer_formats import WRITERS
     from clintime.cli.destinations import text_output
     from clintime.cli.reporting import say
+    from clintime.queries.cohort import query as prepare
 
     chosen = output_format or _format_of(output)
     timeline_query = prepare(timelines, include=include or (), coverage=coverage)

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterable
 from datetime import timedelta
 
-from clintime.api.duplicates import DUPLICATE
+from clintime.batch.duplicates import DUPLICATE
 
 SECONDS_BETWEEN_UPDATES = {"terminal": 0.5, "log": 30.0}
 MOST_WARNINGS = 1000

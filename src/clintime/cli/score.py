@@ -45,10 +45,10 @@ def score(
     output: Annotated[Path | None, typer.Option("-o", "--output", help="Write here; `.txt` gets the table.")] = None,
 ) -> None:
     """Score any system's timelines or dates against gold."""
-    from clintime.api.scoring.comparison import Options, compare
     from clintime.cli.destinations import text_output
     from clintime.cli.reporting import say
     from clintime.cli.score_table import format_scores
+    from clintime.evaluation.systems.comparison import Options, compare
 
     if str(gold) == str(predicted) == "-":
         raise InputError("-", "only one side can come from standard input")

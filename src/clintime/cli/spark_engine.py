@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from clintime.api import sizing
-from clintime.api.pipeline import Task
+from clintime.batch import sizing
 from clintime.cli.reporting import say
+from clintime.pipeline import Task
 from clintime.problems import InputError
 
 if TYPE_CHECKING:

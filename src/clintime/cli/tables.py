@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from clintime.notes.note import ADMISSION, DISCHARGE, WRITTEN, Event, Note, Timex
+from clintime.document.note import ADMISSION, DISCHARGE, WRITTEN, Event, Note, Timex
 from clintime.time.bounded import Bounded
 from clintime.time.minutes import DAY, format_minutes
 from clintime.time.moment import Precision

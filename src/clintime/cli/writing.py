@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import IO, Any, TypeVar
 
 from clintime.cli.output_formats import OutputFormat
+from clintime.document.note import Note
 from clintime.formats.files import replacing
 from clintime.formats.records import to_line
-from clintime.notes.note import Note
 from clintime.problems import InputError
 
 T = TypeVar("T")

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from clintime.corpora.splits import SPLITS, in_split, name_hash
+from clintime.document.note import NOTE_DATES, Event, Note, Timex
 from clintime.formats.annotation_file import Sheet, read_sheet
 from clintime.formats.label_folder import ANNOTATIONS, Annotations
-from clintime.notes.note import NOTE_DATES, Event, Note, Timex
 from clintime.problems import InputError, Repairs
 from clintime.time.merging import merge
 from clintime.time.timing import TimeLabel

@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 
 from clintime.corpora.splits import held_out, in_split
+from clintime.document.note import Note
 from clintime.formats.files import read_text
 from clintime.formats.uima_xmi import read_xmi
-from clintime.notes.note import Note
 from clintime.problems import InputError, Repairs
 
 _DEVELOPMENT_SHARE = 0.25

@@ -4,11 +4,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from clintime.corpora.splits import held_out, in_split
+from clintime.document.note import Note
 from clintime.formats.files import read_text
 from clintime.formats.i2b2_xml import read_i2b2
 from clintime.formats.mae import read_mae
 from clintime.formats.ri2015 import AnchorRow, joined, read_ri2015
-from clintime.notes.note import Note
 from clintime.problems import InputError, Repairs
 
 TRAIN = "2012-07-15.original-annotation.release"

@@ -8,8 +8,8 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from clintime.corpora.splits import name_hash
+from clintime.document.note import ADMISSION, DISCHARGE, OPERATION, WRITTEN, Note, Timex, relation_of
 from clintime.formats.files import decode, read_text
-from clintime.notes.note import ADMISSION, DISCHARGE, OPERATION, WRITTEN, Note, Timex, relation_of
 from clintime.problems import InputError, Repairs
 from clintime.time.amount import SAME_DAY, Amount
 from clintime.time.moment import Moment

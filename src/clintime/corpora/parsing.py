@@ -3,19 +3,19 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from clintime.corpora import i2b2, sample_release
+from clintime.corpora import i2b2, sample
 from clintime.corpora.annotated import is_annotated, read_annotated
 from clintime.corpora.e3c import read_e3c
 from clintime.corpora.mtsamples import read_mtsamples
 from clintime.corpora.splits import SPLITS, of_split
 from clintime.corpora.t2s2 import read_t2s2
 from clintime.corpora.withholding import WITHHELD, timeline_test_notes, withhold
+from clintime.document.note import Note
 from clintime.formats.files import write_text
 from clintime.formats.label_folder import ANNOTATIONS
 from clintime.formats.metrics import Metrics
 from clintime.formats.records import read_records, write_records
 from clintime.formats.ri2015 import format_ri2015
-from clintime.notes.note import Note
 from clintime.problems import InputError, Repairs
 
 NOTES = "notes.jsonl"
@@ -48,8 +48,8 @@ def parse_corpus(name: str, raw: Path, parsed: Path) -> Metrics:
         write_records(parsed / AGREEMENT, i2b2.read_agreement_batches(raw, Repairs()))
         write_text(parsed / TABLE_2015, format_ri2015(i2b2.read_2015_rows(raw, release, repairs)))
         write_text(parsed / i2b2.DEVELOPMENT, "".join(f"{name}\n" for name in sorted(i2b2.listed_development(raw))))
-        if (raw / sample_release.LOSSLESS).is_file():
-            notes = list(read_records(raw / sample_release.LOSSLESS))
+        if (raw / sample.LOSSLESS).is_file():
+            notes = list(read_records(raw / sample.LOSSLESS))
         if name == "i2b2":
             notes = withhold(notes, timeline_test_notes(raw))
     write_records(parsed / NOTES, notes)

@@ -5,9 +5,13 @@ from pathlib import Path
 
 from clintime.corpora.sample_links import derive_links
 from clintime.corpora.splits import SPLITS, in_split
+from clintime.document.note import Note
 from clintime.formats.markup.reader import read_markup
-from clintime.notes.note import Note
 from clintime.problems import InputError
+
+# What the `render` stage writes beside the layout of the i2b2 release, which cannot hold every label.
+LOSSLESS = "notes.jsonl"
+SECOND_LABELS = "second.jsonl"
 
 
 def read_sample(root: Path) -> list[Note]:

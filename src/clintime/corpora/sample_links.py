@@ -8,8 +8,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from clintime.notes.layout import Layout, Phase
-from clintime.notes.note import ADMISSION, DISCHARGE, Event, Link, Note, Timex
+from clintime.document.layout import Layout, Phase
+from clintime.document.note import ADMISSION, DISCHARGE, Event, Link, Note, Timex
 from clintime.time.comparison import Interval
 from clintime.time.minutes import HOUR
 

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable
 from dataclasses import replace
 
-from clintime.notes.note import Note
+from clintime.document.note import Note
 
 SPLITS = ("train", "dev", "test")
 

@@ -3,8 +3,8 @@
 import math
 from pathlib import Path
 
+from clintime.document.note import Event, Note, Span
 from clintime.formats.files import parse_csv, read_text
-from clintime.notes.note import Event, Note, Span
 from clintime.problems import InputError, Repairs
 from clintime.time.bounded import Bounded
 from clintime.time.minutes import HOUR

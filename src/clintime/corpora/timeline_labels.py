@@ -6,9 +6,9 @@ from pathlib import Path
 
 from clintime.corpora.annotated import ANNOTATED, is_annotated, read_annotated
 from clintime.corpora.splits import held_out, in_split, of_split
+from clintime.document.note import Note
 from clintime.formats.label_folder import Annotations, read_label_folder
 from clintime.formats.timeline_tsv import Labels, read_timeline_tsv
-from clintime.notes.note import Note
 from clintime.problems import InputError, Repairs
 from clintime.time.coarsening import coarsen
 from clintime.time.conventions import Convention

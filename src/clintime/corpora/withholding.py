@@ -5,8 +5,8 @@ from pathlib import Path, PurePosixPath
 
 from clintime.corpora.splits import in_split, of_split
 from clintime.corpora.timeline_labels import TEST_GOLD
+from clintime.document.note import Note
 from clintime.formats.files import read_text
-from clintime.notes.note import Note
 from clintime.problems import InputError, Repairs
 
 WITHHELD = "withheld"

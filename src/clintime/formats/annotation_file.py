@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from clintime.document.note import Event, Note, Timex
 from clintime.formats.files import read_json
 from clintime.formats.records import from_record, to_record
 from clintime.formats.timeline_tsv import Labels, label_cells, parse_label
-from clintime.notes.note import Event, Note, Timex
 from clintime.problems import InputError, Repairs
 
 SCHEMA = 1

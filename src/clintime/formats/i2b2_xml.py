@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
+from clintime.document.link_types import LINK_TYPES
+from clintime.document.note import ADMISSION, DISCHARGE, WRITTEN, Event, Link, Note, Span, Timex
 from clintime.formats.files import read_text
 from clintime.formats.tagged_xml import Tag, TaggedText, format_tagged, parse_tagged, tag_line
-from clintime.notes.link_types import LINK_TYPES
-from clintime.notes.note import ADMISSION, DISCHARGE, WRITTEN, Event, Link, Note, Span, Timex
 from clintime.problems import Repairs
 from clintime.time.amount import Amount
 from clintime.time.moment import Moment

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+from clintime.document.note import Note, Relation, Timex
 from clintime.formats.files import read_text
 from clintime.formats.i2b2_xml import (
     SECTION_IDS,
@@ -14,7 +15,6 @@ from clintime.formats.i2b2_xml import (
     with_section_times,
 )
 from clintime.formats.tagged_xml import Tag, TaggedText, format_tagged, parse_tagged, tag_line
-from clintime.notes.note import Note, Relation, Timex
 from clintime.problems import Repairs
 
 ROOT = "RelativeTemporalAnnotation"

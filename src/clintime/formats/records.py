@@ -7,8 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from clintime.document.note import Event, Note, Timex
 from clintime.formats.files import parse_json, reading, text_lines, writing
-from clintime.notes.note import Event, Note, Timex
 from clintime.problems import InputError, Repairs
 from clintime.time.bounded import Bounded
 from clintime.time.mode_only import ModeOnly

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from clintime.document.note import Note, Relation
 from clintime.formats.csv_table import csv_rows
 from clintime.formats.files import read_text
-from clintime.notes.note import Note, Relation
 from clintime.problems import InputError, Repairs
 
 _COLUMNS = ("docname", "TIMEX_id", "Anchor", "Relation_to_anchor")

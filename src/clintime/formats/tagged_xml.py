@@ -9,7 +9,7 @@ from xml.sax.saxutils import escape
 
 from lxml import etree
 
-from clintime.notes.note import Span
+from clintime.document.note import Span
 from clintime.problems import InputError, Repairs
 
 _CDATA_OPENING = re.compile(r"<TEXT>\s*<!\[CDATA\[")

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
+from clintime.document.note import Note
 from clintime.formats.files import read_text
 from clintime.formats.i2b2_xml import to_note
 from clintime.formats.tagged_xml import parse_tagged
 from clintime.formats.timeline_tsv import Labels, parse_label
-from clintime.notes.note import Note
 from clintime.problems import InputError, Repairs
 
 _ATTRIBUTES = [

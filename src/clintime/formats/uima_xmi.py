@@ -6,10 +6,10 @@ from pathlib import Path
 
 from lxml import etree
 
+from clintime.document.link_types import LINK_TYPES
+from clintime.document.note import Event, Link, Note, Span, Timex
 from clintime.formats.files import read_bytes
 from clintime.formats.tagged_xml import parse_xml
-from clintime.notes.link_types import LINK_TYPES
-from clintime.notes.note import Event, Link, Note, Span, Timex
 from clintime.problems import InputError, Repairs
 
 _ID = "{http://www.omg.org/XMI}id"

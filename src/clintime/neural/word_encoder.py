@@ -7,8 +7,8 @@ from itertools import pairwise
 import numpy as np
 import torch
 
+from clintime.document.note import Span
 from clintime.neural.transformer import Transformer
-from clintime.notes.note import Span
 
 WINDOW = 160
 """Word pieces in a window. MiniLM was tuned on 128, and attention costs the square of the length."""

@@ -1,1 +1,1 @@
-"""Typed settings: one module per section of params.yaml."""
+"""Reading params.yaml and its profiles. Each model keeps its own typed section beside its code."""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from clintime.notes.note import Event, Note, Timex, relation_of
+from clintime.document.note import Event, Note, Timex, relation_of
 from clintime.time.amount import Amount, Unit
 from clintime.time.minutes import DAY
 

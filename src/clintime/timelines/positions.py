@@ -3,7 +3,7 @@
 from collections import defaultdict
 from contextlib import suppress
 
-from clintime.notes.note import ADMISSION, BIRTH, DISCHARGE, NOTE_DATES, WRITTEN, Note
+from clintime.document.note import ADMISSION, BIRTH, DISCHARGE, NOTE_DATES, WRITTEN, Note
 from clintime.time.amount import SAME_DAY, Amount
 from clintime.time.bounded import Bounded
 from clintime.time.minutes import DAY, NOON

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Protocol, Self
 
-from clintime.notes.note import Note
+from clintime.document.note import Note
 
 
 class TimelineModel(Protocol):

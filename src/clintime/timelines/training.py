@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from clintime.corpora.splits import of_split
+from clintime.document.note import Note
 from clintime.formats.records import read_records, write_records
-from clintime.notes.note import Note
 from clintime.time.conventions import CONVENTIONS, Convention
 from clintime.timelines.protocol import TimelineModel
 

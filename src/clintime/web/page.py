@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from html import escape
 from typing import IO
 
-from clintime.notes.note import Note
+from clintime.document.note import Note
 from clintime.web.shell import data_block, shell
 from clintime.web.view import note_view
 

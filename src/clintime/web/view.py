@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from clintime.notes.note import ADMISSION, BIRTH, DISCHARGE, NOTE_DATES, Event, Note, Timex
+from clintime.document.note import ADMISSION, BIRTH, DISCHARGE, NOTE_DATES, Event, Note, Timex
 from clintime.time.bounded import Bounded
 from clintime.time.minutes import midnight
 from clintime.time.moment import Moment, Precision

@@ -1,6 +1,6 @@
 """Times in words, no more precise than their bounds allow."""
 
-from clintime.notes.note import ADMISSION, DISCHARGE, WRITTEN, Note
+from clintime.document.note import ADMISSION, DISCHARGE, WRITTEN, Note
 from clintime.time.amount import Amount
 from clintime.time.bounded import Bounded
 from clintime.time.minutes import DAY, HOUR, MONTH, WEEK, YEAR, to_datetime

@@ -1,9 +1,9 @@
 import numpy as np
 
-from clintime.timelines.joint import scales
-from clintime.timelines.joint.options import Spread, support
-from clintime.timelines.joint.order import ordered_clocks
-from clintime.timelines.joint.tags import TAGS, tagged_runs
+from clintime.timelines.joint.decoding.options import Spread, support
+from clintime.timelines.joint.decoding.order import ordered_clocks
+from clintime.timelines.joint.features import scales
+from clintime.timelines.joint.features.tags import TAGS, tagged_runs
 
 
 def test_the_steps_of_shift_cover_every_day_once():

@@ -5,19 +5,19 @@ from dataclasses import replace
 import pytest
 import torch
 
-from clintime.anchoring.dates import Rules
+from clintime.dates.find import Rules
+from clintime.dates.params import DatesParams
+from clintime.document.note import Note
+from clintime.evaluation.joint import Experiment, FoundDates
+from clintime.evaluation.measures.model_scores import score_pairs
 from clintime.formats.markup.reader import read_markup
-from clintime.notes.note import Note
-from clintime.params.dates import DatesParams
-from clintime.params.joint import JointParams
 from clintime.problems import InputError
-from clintime.scoring.model_scores import score_pairs
 from clintime.timelines.joint.encoder import ENCODER_VARIABLE, Encoder
-from clintime.timelines.joint.examples import with_gold_dates
-from clintime.timelines.joint.experiment import Experiment, FoundDates
+from clintime.timelines.joint.features.words import Words
 from clintime.timelines.joint.model import Joint
-from clintime.timelines.joint.vectors import store_vectors, with_stored_vectors
-from clintime.timelines.joint.words import Words
+from clintime.timelines.joint.params import JointParams
+from clintime.timelines.joint.training.examples import with_gold_dates
+from clintime.timelines.joint.training.vectors import store_vectors, with_stored_vectors
 from tests.neural.tiny import write_tiny_bert
 
 DATES = FoundDates(DatesParams(), Rules())

@@ -2,8 +2,8 @@
 
 import re
 
+from clintime.document.note import Timex
 from clintime.formats.markup.syntax import LabelError
-from clintime.notes.note import Timex
 
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _MONTHS = "january february march april may june july august september october november december".split()

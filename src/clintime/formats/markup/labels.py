@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from clintime.document.note import ADMISSION, DISCHARGE, WRITTEN, Event, Timex, relation_of
 from clintime.formats.markup.points import (
     CALENDAR_VALUE,
     NAMED_POINTS,
@@ -14,7 +15,6 @@ from clintime.formats.markup.points import (
 )
 from clintime.formats.markup.quantities import read_duration
 from clintime.formats.markup.syntax import LabelError, Mark, MarkedText
-from clintime.notes.note import ADMISSION, DISCHARGE, WRITTEN, Event, Timex, relation_of
 from clintime.time.amount import SAME_DAY, Amount
 from clintime.time.bounded import Bounded
 from clintime.time.minutes import DAY

@@ -4,10 +4,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from clintime.document.note import Note
 from clintime.formats.markup.checks import check_against_text
 from clintime.formats.markup.labels import ROLES, Labels
 from clintime.formats.markup.syntax import LabelError, MarkedText, split_markup
-from clintime.notes.note import Note
 from clintime.problems import InputError
 from clintime.time.minutes import NOON, midnight
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from clintime.notes.note import Span
+from clintime.document.note import Span
 from clintime.problems import InputError
 
 FORMAT_VERSION = "1"

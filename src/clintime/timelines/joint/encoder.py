@@ -13,7 +13,7 @@ from clintime.neural.transformer import Transformer
 from clintime.neural.word_encoder import WordEncoder
 from clintime.params.training import TransformerParams
 from clintime.problems import InputError
-from clintime.timelines.joint.words import Words
+from clintime.timelines.joint.features.words import Words
 
 ENCODER_VARIABLE = "CLINTIME_ENCODER"
 _OWN_FOLDER, _OWN_WEIGHTS = "encoder", "weights.safetensors"

@@ -7,20 +7,20 @@ from typing import Any, ClassVar, Self
 
 import torch
 
+from clintime.document.note import Event, Note, Span
 from clintime.formats.model_files import read_arrays, read_description, save_model
 from clintime.neural.device import choose_device, moved
-from clintime.notes.note import Event, Note, Span
 from clintime.params.training import DeviceName
 from clintime.problems import InputError
 from clintime.timelines.events import with_events
+from clintime.timelines.joint.decoding.forecast import Forecast, Prices
 from clintime.timelines.joint.encoder import Encoder
-from clintime.timelines.joint.forecast import Forecast, Prices
-from clintime.timelines.joint.given import among_found
-from clintime.timelines.joint.graph import Graph
+from clintime.timelines.joint.features.given import among_found
+from clintime.timelines.joint.features.graph import Graph
+from clintime.timelines.joint.features.tags import ATTRIBUTES, tagged_runs
+from clintime.timelines.joint.features.tensors import graph_tensors, pair_tensors
+from clintime.timelines.joint.features.words import Words
 from clintime.timelines.joint.network import Network
-from clintime.timelines.joint.tags import ATTRIBUTES, tagged_runs
-from clintime.timelines.joint.tensors import graph_tensors, pair_tensors
-from clintime.timelines.joint.words import Words
 
 # These two keep memory flat in a note of any length. An ordinary note is far below both.
 WORDS_AT_ONCE = 6000

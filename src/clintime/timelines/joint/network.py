@@ -9,10 +9,10 @@ from torch import Tensor, nn
 from torch.nn.functional import relu
 
 from clintime.neural.device import Batch
-from clintime.timelines.joint.graph import ANCHOR_SIZES, MENTION_SIZES, ORDER_SIZES, PAIR_SIZES
-from clintime.timelines.joint.scales import CLOCK_SHIFTS, DURATIONS, HOURS, NO_SHIFT, SHIFTS
-from clintime.timelines.joint.tags import ATTRIBUTES, TAGS
-from clintime.timelines.joint.words import FEATURE_SIZES, PHASE_COLUMN, SPELLINGS
+from clintime.timelines.joint.features.graph import ANCHOR_SIZES, MENTION_SIZES, ORDER_SIZES, PAIR_SIZES
+from clintime.timelines.joint.features.scales import CLOCK_SHIFTS, DURATIONS, HOURS, NO_SHIFT, SHIFTS
+from clintime.timelines.joint.features.tags import ATTRIBUTES, TAGS
+from clintime.timelines.joint.features.words import FEATURE_SIZES, PHASE_COLUMN, SPELLINGS
 
 ORDERS = 5
 """Against an earlier mention, an event starts: on an earlier day, earlier, with it, later, or on a later day."""

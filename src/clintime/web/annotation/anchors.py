@@ -3,12 +3,12 @@
 import re
 from dataclasses import replace
 
-from clintime.anchoring.arithmetic import ImpossibleDateError, Setting, relative_value
-from clintime.anchoring.tense import Tense
-from clintime.expressions.forms import When
+from clintime.dates.grammar.forms import When
+from clintime.dates.params import DatesParams
+from clintime.dates.resolver.arithmetic import ImpossibleDateError, Setting, relative_value
+from clintime.dates.tense import Tense
+from clintime.document.note import ADMISSION, DISCHARGE, NOTE_DATES, WRITTEN, Event, Note, Timex, relation_of
 from clintime.formats.annotation_file import Sheet
-from clintime.notes.note import ADMISSION, DISCHARGE, NOTE_DATES, WRITTEN, Event, Note, Timex, relation_of
-from clintime.params.dates import DatesParams
 from clintime.time.bounded import Bounded
 from clintime.time.minutes import DAY, HOUR, midnight
 from clintime.time.moment import Moment, Precision

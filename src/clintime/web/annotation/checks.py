@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from clintime.document.layout import Layout
+from clintime.document.note import ADMISSION, DISCHARGE, Event, Timex
 from clintime.formats.annotation_file import Sheet
-from clintime.notes.layout import Layout
-from clintime.notes.note import ADMISSION, DISCHARGE, Event, Timex
 from clintime.time.bounded import Bounded
 from clintime.time.minutes import HOUR, MONTH
 from clintime.time.timing import TimeLabel

@@ -4,9 +4,9 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
+from clintime.document.note import Event, Note, Span
 from clintime.formats.annotation_file import Sheet
 from clintime.formats.timeline_tsv import label_cells, parse_label
-from clintime.notes.note import Event, Note, Span
 from clintime.problems import Repairs
 from clintime.time.bounded import Bounded
 from clintime.time.minutes import DAY, HOUR, MONTH, NOON, YEAR, midnight

@@ -8,9 +8,9 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
+from clintime.document.layout import Layout
+from clintime.document.note import ADMISSION, NOTE_DATES, Event, Note, Relation, Timex, relation_of
 from clintime.formats.annotation_file import Sheet
-from clintime.notes.layout import Layout
-from clintime.notes.note import ADMISSION, NOTE_DATES, Event, Note, Relation, Timex, relation_of
 from clintime.time.amount import SAME_DAY, Amount, Unit
 from clintime.time.bounded import Bounded
 from clintime.time.minutes import DAY

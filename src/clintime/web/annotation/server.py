@@ -10,8 +10,8 @@ from fastapi import FastAPI, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel
 
+from clintime.document.layout import Layout
 from clintime.formats.annotation_file import Sheet
-from clintime.notes.layout import Layout
 from clintime.problems import InputError
 from clintime.web.annotation.edits import Edit, Edited, EditError, apply
 from clintime.web.annotation.guard import refusal

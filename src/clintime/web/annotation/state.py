@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from clintime.document.layout import Layout
+from clintime.document.note import NOTE_DATES, Event, Timex
 from clintime.formats.annotation_file import Sheet
-from clintime.notes.layout import Layout
-from clintime.notes.note import NOTE_DATES, Event, Timex
 from clintime.time.amount import Amount, Unit
 from clintime.time.minutes import HOUR
 from clintime.time.timing import BoundedPeriod, TimeLabel

@@ -10,11 +10,11 @@ from threading import RLock
 
 from filelock import FileLock
 
+from clintime.document.note import Note
 from clintime.formats.annotation_file import Sheet, format_sheet, read_sheet, sheet_name
 from clintime.formats.files import read_bytes, write_text
 from clintime.formats.label_folder import ANNOTATIONS
 from clintime.formats.timeline_tsv import format_timeline_tsv
-from clintime.notes.note import Note
 from clintime.problems import InputError
 from clintime.web.annotation.drafts import draft_sheet
 from clintime.web.annotation.edits import Edited, EditError

@@ -1,1 +1,0 @@
-"""What programs use: `load()`, batch runs and workspaces."""

@@ -1,0 +1,1 @@
+"""Run many notes: streaming, worker processes and resuming."""

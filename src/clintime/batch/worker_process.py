@@ -1,0 +1,47 @@
+"""What a worker process runs. It imports nothing numerical until its threads are limited."""
+
+import os
+import signal
+import sys
+import threading
+from multiprocessing import parent_process
+from multiprocessing.connection import Connection
+from typing import Literal
+
+from clintime.problems import InputError
+
+Signal = Literal["started", "ready", "ready on a GPU"]
+_THREAD_COUNTS = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS")
+
+
+def serve(parent: Connection) -> None:
+    """Receives a job, then lists of requests. Sends its signals, then a list of results for each, or an InputError."""
+    os.environ.update(dict.fromkeys(_THREAD_COUNTS, "1"), TOKENIZERS_PARALLELISM="false")
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches every process, and the parent stops the others.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # So that libraries free their locks.
+    threading.Thread(target=_end_with_the_parent, daemon=True).start()
+    from clintime.inputs.requests import from_row
+
+    try:
+        parent.send("started")
+        job = parent.recv()
+        try:
+            list(job.run([from_row({"text": "Fever today."}, "warm-up", None)]))
+            parent.send("ready on a GPU" if _uses_a_gpu(job.settings.get("device")) else "ready")
+            while True:
+                parent.send(list(job.run(parent.recv())))
+        except InputError as error:
+            parent.send(error)
+    except (EOFError, ConnectionError):
+        return
+
+
+def _end_with_the_parent() -> None:
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _uses_a_gpu(device: str | None) -> bool:
+    torch = sys.modules.get("torch")
+    return bool(torch and device != "cpu" and (torch.cuda.is_initialized() or torch.backends.mps.is_available()))

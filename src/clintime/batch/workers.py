@@ -1,0 +1,161 @@
+"""Spread a job over worker processes, and give the results in input order.
+
+`ProcessPoolExecutor` cannot tell which note killed a worker, and waits for ever on one that died while
+answering. Here each worker has its own pipe and one chunk at a time, so a death is an end of file on that pipe.
+"""
+
+import multiprocessing
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from multiprocessing.connection import Connection, wait
+
+from clintime.batch import sizing
+from clintime.batch.job import Finished, Job
+from clintime.batch.worker_process import serve
+from clintime.inputs.requests import Request, failed
+from clintime.neural.memory import keep_memory_flat
+from clintime.problems import InputError
+
+CHUNK = 50_000
+"""Characters that a worker gets at once."""
+_CHUNKS_AHEAD = 8
+"""For each worker. It bounds what waits in memory behind a slow note."""
+_SECONDS_TO_END = 2
+
+
+def run_job(job: Job, requests: Iterable[Request], jobs: int | None = None) -> Generator[Finished, None, None]:
+    """In `jobs` processes. By default in as many as pay off, which for a small job is this one alone."""
+    keep_memory_flat()
+    count, requests = (jobs, requests) if jobs else sizing.workers_for(requests, job.task)
+    if count == 1:
+        yield from job.run(requests)
+        return
+    pool = _Pool(job, count, is_fixed=bool(jobs))
+    try:
+        yield from pool.run(_chunks(requests))
+    finally:
+        pool.close()
+
+
+@dataclass(eq=False)
+class _Chunk:
+    requests: list[Request]
+    is_a_retry: bool = False
+    is_taken: bool = False
+    results: list[Finished] | None = None
+
+
+def _chunks(requests: Iterable[Request]) -> Iterator[_Chunk]:
+    batch, size = [], 0
+    for request in requests:
+        batch.append(request)
+        size += sizing.weight(request)
+        if size >= CHUNK:
+            yield _Chunk(batch)
+            batch, size = [], 0
+    if batch:
+        yield _Chunk(batch)
+
+
+class _Worker:
+    def __init__(self) -> None:
+        # Not forked: threads and CUDA do not survive a fork.
+        context = multiprocessing.get_context("spawn")
+        self.pipe, theirs = context.Pipe()
+        self.process = context.Process(target=serve, args=(theirs,), daemon=True)
+        self.process.start()
+        theirs.close()
+        self.is_ready = False
+        self.chunk: _Chunk | None = None
+
+    def send(self, message: object) -> None:
+        with suppress(OSError):  # A dead worker is noticed when its pipe is read.
+            self.pipe.send(message)
+
+    def stop(self) -> str:
+        """Returns how it ended."""
+        self.process.join(_SECONDS_TO_END)
+        self.process.kill()
+        self.process.join()
+        self.pipe.close()
+        code = self.process.exitcode or 0
+        return f"signal {-code}" if code < 0 else f"exit status {code}"
+
+
+class _Pool:
+    def __init__(self, job: Job, size: int, is_fixed: bool) -> None:
+        self._job, self._size, self._is_fixed = job, size, is_fixed
+        self._workers: dict[Connection, _Worker] = {}
+        self._chunks: deque[_Chunk] = deque()
+        self._model_loads = False
+
+    def run(self, chunks: Iterator[_Chunk]) -> Iterator[Finished]:
+        while True:
+            while len(self._chunks) < _CHUNKS_AHEAD * self._size and (chunk := next(chunks, None)):
+                self._chunks.append(chunk)
+            if not self._chunks:
+                return
+            self._hand_out()
+            if self._chunks[0].results is not None:
+                yield from self._chunks.popleft().results or ()
+                continue
+            for pipe in wait(list(self._workers)):
+                assert isinstance(pipe, Connection)
+                self._hear(self._workers[pipe])
+
+    def close(self) -> None:
+        for worker in self._workers.values():
+            worker.process.terminate()
+        for worker in self._workers.values():
+            worker.stop()
+
+    def _hand_out(self) -> None:
+        waiting = deque(chunk for chunk in self._chunks if not chunk.is_taken)
+        for worker in self._workers.values():
+            if waiting and not worker.chunk:
+                chunk = waiting.popleft()
+                if worker.is_ready:
+                    worker.chunk, chunk.is_taken = chunk, True
+                    worker.send(chunk.requests)
+        # The first starts alone: it downloads what is missing, and says whether there is a GPU.
+        for _ in range(min(len(waiting), (self._size if self._model_loads else 1) - len(self._workers))):
+            worker = _Worker()
+            self._workers[worker.pipe] = worker
+
+    def _hear(self, worker: _Worker) -> None:
+        try:
+            message = worker.pipe.recv()
+        except (EOFError, OSError):
+            self._bury(worker)
+            return
+        if isinstance(message, InputError):
+            raise message
+        if message == "started":
+            worker.send(self._job)
+        elif worker.chunk:
+            worker.chunk.results, worker.chunk = message, None
+        else:
+            worker.is_ready = self._model_loads = True
+            if message == "ready on a GPU" and not self._is_fixed:
+                self._size = min(self._size, sizing.workers_on_a_gpu())
+
+    def _bury(self, worker: _Worker) -> None:
+        """Its notes are tried again one by one, so that only a note that kills a second worker fails."""
+        ending = self._workers.pop(worker.pipe).stop()
+        chunk = worker.chunk
+        if not worker.is_ready:
+            if not self._workers:
+                raise InputError(
+                    "workers", f"one died while loading the model ({ending}); if memory is short, try --jobs 1"
+                )
+            self._size = len(self._workers)
+        elif chunk and chunk.is_a_retry:
+            note = chunk.requests[0].note
+            cause = f"{note.id}: two worker processes died on this note ({ending}); is memory short?"
+            chunk.results = [Finished.of(failed(note.id, cause, note.text).note)]
+        elif chunk:
+            before, place = list(self._chunks), self._chunks.index(chunk)
+            retries = [_Chunk([request], is_a_retry=True) for request in chunk.requests]
+            self._chunks = deque([*before[:place], *retries, *before[place + 1 :]])

@@ -1,0 +1,71 @@
+"""Where a case report's patient arrives and leaves."""
+
+from collections.abc import Collection, Sequence
+from itertools import islice
+
+from clintime.dates.grammar.forms import Expression, Reference
+from clintime.dates.grammar.rule import compiled
+from clintime.document.case_report import Outline
+from clintime.document.layout import Layout
+from clintime.document.note import Span
+
+_ARRIVES = (
+    r"\b(?<!prior\sto\s)(?<!before\s)(?<!had\s)(?<!had\sbeen\s)(?<!previously\s)(?<!never\s)"
+    r"(?:(?:re)?admitted(?! to [a-z]+ing)|transferred to our|was seen|sought"
+    r"|presented"
+    r"|presents|referred|brought|hospitali[sz]ed|consulted|attended|came to|(?:on|at|upon) (?:admission|arrival"
+    r"|presentation))\b"
+)
+_LEAVES = (
+    r"\b(?:discharged|discharge(?= on)|went home|sent home"
+    r"|(?:s?he|patient|child|and) (?:[a-z]+ly )?(?:died|expired|passed away|succumbed))\b"
+)
+_TO_A_LOCAL_DOCTOR = (
+    r"(?:presented|consulted|attended|was seen|sought)(?: [a-z']+){0,5}? "
+    r"(?:gp|pcp|practitioner|physician|doctor|pa?ediatrician|dentist"
+    r"|primary care|urgent care|(?:local|outside) clinic)\b"
+)
+_NEAR, _MOST_VISITS = 70, 4
+
+
+def arrivals(layout: Layout, outline: Outline) -> dict[Span, int]:
+    """The first arrival in each part, not counting a visit to a local doctor if another follows."""
+    places = {}
+    for part in outline.parts:
+        found = [arrival.start() for arrival in islice(compiled(_ARRIVES).finditer(layout.folded, *part), _MOST_VISITS)]
+        if found:
+            own = (place for place in found if not compiled(_TO_A_LOCAL_DOCTOR).match(layout.folded, place))
+            places[part] = next(own, found[0])
+    return places
+
+
+def presentation(layout: Layout, expressions: Sequence[Expression], arrival: int | None) -> int | None:
+    """The month or year that the arrival's own sentence gives: "In March 2019, a man was admitted"."""
+    if arrival is None:
+        return None
+    start, end = layout.sentence(arrival)
+    for index, found in enumerate(expressions):
+        if found.when and found.when.year and start <= found.span[0] < end:
+            opens = layout.folded[start : found.span[0]].strip(" \n¶") in ("in", "on")
+            gap = layout.folded[arrival : found.span[0]]
+            if opens or (
+                0 < len(gap) < _NEAR and not compiled(r"\b(?:with|for|of [a-z]+ing|after|since)\b").search(gap)
+            ):
+                return index
+    return None
+
+
+def departure(layout: Layout, expressions: Sequence[Expression], asides: Collection[int]) -> int | None:
+    """The last expression that says when the patient left: "discharged after 16 days"."""
+    for index in reversed(range(len(expressions))):
+        when, start = expressions[index].when, expressions[index].span[0]
+        if index in asides or not when or not when.offset or when.offset.number <= 0:
+            continue
+        since = max(layout.sentence(start)[0], start - _NEAR, expressions[index - 1].span[1] if index else 0)
+        left = compiled(_LEAVES).search(layout.folded, since, start)
+        is_its_own = left and not compiled(r"\b(?:and|but|follow|until|for)\b|[;,]").search(
+            layout.folded, left.end(), start
+        )
+        if is_its_own and when.reference not in (Reference.DISCHARGE, Reference.NOW):
+            return index
+    return None

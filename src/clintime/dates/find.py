@@ -1,0 +1,38 @@
+"""`clintime dates` for one note: find, anchor and resolve its time expressions."""
+
+from collections.abc import Iterable
+from typing import Protocol
+
+from clintime.dates.analysis import date_context
+from clintime.dates.context import DateContext
+from clintime.dates.counting import Counting
+from clintime.dates.describing import Doubts, described
+from clintime.dates.grammar.forms import DateOrder
+from clintime.dates.resolver.resolution import Resolution
+from clintime.dates.resolver.rules.choice import choose_by_rule
+from clintime.document.note import Note
+
+
+class Anchorer(Protocol):
+    def resolve(self, context: DateContext) -> tuple[Resolution, Doubts]: ...
+
+
+class Rules:
+    """The anchoring rules alone, which give no confidence."""
+
+    name = "rules"
+
+    def resolve(self, context: DateContext) -> tuple[Resolution, Doubts]:
+        return Resolution(context).run(choose_by_rule), Doubts()
+
+
+def find_dates(note: Note, params: Counting, order: DateOrder | None = None, anchorer: Anchorer | None = None) -> Note:
+    """Only the note's text and its three dates are read; those dates override the text's."""
+    note, context = date_context(note, params, order)
+    return described(note, *(anchorer or Rules()).resolve(context))
+
+
+def predict_all(gold: Iterable[Note], params: Counting, anchorer: Anchorer) -> list[Note]:
+    """Resolve each distinct note from its raw text alone."""
+    texts = {note.id: note.text for note in gold}
+    return [find_dates(Note(name, text), params, None, anchorer) for name, text in texts.items()]

@@ -1,0 +1,119 @@
+"""Join neighbours that say one thing: "Tuesday 9 March", "3/2 at 9:35 PM", "the evening of POD 2"."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from clintime.dates.grammar.forms import Expression, Frequency, When
+from clintime.dates.grammar.rule import compiled, ends_with, starts_with
+from clintime.dates.grammar.vocabulary import PART_OF_DAY, part_mod
+from clintime.time.minutes import DAY, HOUR, NOON
+
+
+def join(expressions: list[Expression], folded: str) -> list[Expression]:
+    joined: list[Expression] = []
+    for index, expression in enumerate(expressions):
+        limit = expressions[index + 1].span[0] if index + 1 < len(expressions) else len(folded)
+        expression = _with_part_of_day(expression, folded, joined, limit)
+        both = _as_one(joined[-1], expression, folded) if joined else None
+        if both:
+            joined[-1] = both
+        else:
+            joined.append(expression)
+    return [_in_its_half(joined, index, folded) for index in range(len(joined))]
+
+
+def day_beside(expressions: Sequence[Expression], index: int, folded: str) -> int | None:
+    """The day that a clock time is written next to: "5 a.m. on the day of admission", "POD 7 at 0530"."""
+    clock = expressions[index]
+    if not clock.when or not _is_only_a_clock(clock.when):
+        return None
+    for other, pattern in ((index + 1, "on|of|,"), (index - 1, r",?~(?:at|@|-)?")):
+        when = expressions[other].when if 0 <= other < len(expressions) else None
+        if (
+            when
+            and _takes_a_clock(when)
+            and _gap_is(expressions[min(index, other)], expressions[max(index, other)], folded, pattern)
+        ):
+            return other
+    return None
+
+
+def _in_its_half(expressions: list[Expression], index: int, folded: str) -> Expression:
+    """ "Half past five that afternoon" is 17:30."""
+    time, day = expressions[index], day_beside(expressions, index, folded)
+    if day is None or not time.when:
+        return time
+    return replace(time, reading=replace(time.reading, form=When(clock=_clock_on(expressions[day], time))))
+
+
+def _gap_is(first: Expression, second: Expression, folded: str, pattern: str) -> bool:
+    return bool(compiled(rf"~(?:{pattern})?~").fullmatch(folded, first.span[1], second.span[0]))
+
+
+def _with_part_of_day(expression: Expression, folded: str, joined: list[Expression], limit: int) -> Expression:
+    when, (start, end) = expression.when, expression.span
+    if not when or not (when.names_a_day or when.is_masked) or when.clock is not None:
+        return expression
+    if part := ends_with(folded, start, rf"(?:the )?(?:early |late )?(?P<part>{PART_OF_DAY}|early hours) of(?: the)?"):
+        if joined and joined[-1].span[1] > part.start():
+            if joined[-1].rule != "part_of_the_day":
+                return expression
+            joined.pop()
+        start = part.start()
+    elif (
+        part := starts_with(folded, end, rf"(?P<part>{PART_OF_DAY})(?! (?:sweats|labs|dose))")
+    ) and part.end() <= limit:
+        end = part.end()
+    else:
+        return expression
+    return replace(expression, span=(start, end), reading=replace(expression.reading, mod=part_mod(part["part"])))
+
+
+def _as_one(first: Expression, second: Expression, folded: str) -> Expression | None:
+    span = first.span[0], second.span[1]
+    if (
+        isinstance(first.reading.form, Frequency)
+        and second.rule in ("as_needed", "once_a_day")
+        and _gap_is(first, second, folded, "")
+    ):
+        return replace(first, span=span)
+    one, other = first.when, second.when
+    if not one or not other:
+        return None
+    if (
+        first.rule == "weekday"
+        and (other.day is not None or other.holiday)
+        and _gap_is(first, second, folded, "[,.]|of")
+    ):
+        mod = first.reading.mod if second.reading.mod == "NA" else second.reading.mod
+        return Expression(
+            span,
+            replace(second.reading, form=replace(other, weekday=one.weekday), mod=mod, doubtful=False),
+            second.rule,
+        )
+    if (
+        (one.day is not None or one.is_masked)
+        and one.clock is None
+        and _is_only_a_clock(other)
+        and _gap_is(first, second, folded, r",?~(?:at|@|-)?")
+    ):
+        timed = replace(one, clock=_clock_on(first, second))
+        return Expression(span, replace(first.reading, form=timed, mod=second.reading.mod, doubtful=False), first.rule)
+    return None
+
+
+def _is_only_a_clock(when: When) -> bool:
+    return when == When(clock=when.clock) and when.clock is not None
+
+
+def _takes_a_clock(when: When) -> bool:
+    return (when.names_a_day or when.is_masked) and when.clock is None
+
+
+def _clock_on(day: Expression, time: Expression) -> int:
+    clock = (time.when and time.when.clock) or 0
+    if time.rule == "noon_or_midnight":
+        return 0 if clock == DAY - 1 and day.when and day.when.is_absolute else clock
+    says_its_half = time.rule in ("twelve_hour_clock", "military_clock")
+    is_late = day.reading.mod == "MIDDLE" or (day.reading.mod == "END" and clock >= 5 * HOUR)
+    return clock + NOON if is_late and clock < NOON and not says_its_half else clock

@@ -1,0 +1,109 @@
+"""Find the matches of many patterns in one pass, by trying each only where its first letters stand.
+
+The first letters are worked out from the patterns themselves, so a new rule needs nothing more.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from re import _parser  # type: ignore[attr-defined]
+from typing import Any
+
+from clintime.dates.grammar.rule import compiled, expanded
+
+_LENGTH = 4
+_WIDEST_CLASS = 8
+# An expression starts and ends with a word, but for the x of "x3 days".
+WORD_START = r"(?:(?<![a-z0-9])|(?<=\bx)(?=\d))"
+WORD_END = r"(?:(?<![a-z0-9])|(?![a-z0-9]))"
+_HEADS = re.compile(rf"(?=\S){WORD_START}(?=(\S{{1,{_LENGTH - 1}}}.?))", re.DOTALL)
+_STANDS_FOR = {"CATEGORY_DIGIT": "0", "CATEGORY_SPACE": " "}
+
+
+class Scanner:
+    """Gives what `finditer` would for each pattern. No pattern may start with white space."""
+
+    def __init__(self, patterns: Sequence[str]) -> None:
+        self._patterns = patterns
+        self._by_opening: dict[str, set[int]] = defaultdict(set)
+        for number, pattern in enumerate(patterns):
+            for opening in openings(pattern):
+                self._by_opening[opening].add(number)
+        self._worth_trying = lru_cache(maxsize=20_000)(self._starting_with)
+
+    def scan(self, folded: str) -> Iterator[tuple[int, re.Match[str]]]:
+        """Each match, with the number of its pattern."""
+        reached, worth_trying = [0] * len(self._patterns), self._worth_trying
+        for head in _HEADS.finditer(folded):
+            if patterns := worth_trying(head[1]):
+                start = head.start()
+                for number, pattern in patterns:
+                    if (match := pattern.match(folded, start)) and start >= reached[number]:
+                        reached[number] = match.end()
+                        yield number, match
+
+    def _starting_with(self, head: str) -> tuple[tuple[int, re.Pattern[str]], ...]:
+        plain = "".join(map(_plain, head))
+        numbers = {number for size in range(len(plain) + 1) for number in self._by_opening.get(plain[:size], ())}
+        return tuple((number, compiled(f"(?:{self._patterns[number]}){WORD_END}")) for number in sorted(numbers))
+
+
+def openings(pattern: str) -> set[str]:
+    """Every match starts with one of these, where 0 is any digit and a space any white space."""
+    closed: set[str] = set()
+    return _continued({""}, _parser.parse(expanded(pattern)), closed) | closed
+
+
+def _plain(character: str) -> str:
+    return "0" if character.isdecimal() else " " if character.isspace() else character
+
+
+def _continued(heads: set[str], steps: Any, closed: set[str]) -> set[str]:
+    """The heads that are still open after these steps. Those that can say no more go into `closed`."""
+    for kind, argument in steps:
+        if not heads:
+            break
+        match kind.name:
+            case "LITERAL" | "IN" if characters := _characters(
+                [(kind, argument)] if kind.name == "LITERAL" else argument
+            ):
+                longer = {head + character for head in heads for character in characters}
+                heads = {head for head in longer if len(head) < _LENGTH and head[-1] != " "}
+                closed |= longer - heads
+            case "SUBPATTERN":
+                heads = _continued(heads, argument[-1], closed)
+            case "BRANCH":
+                heads = {head for branch in argument[1] for head in _continued(heads, branch, closed)}
+            case "MAX_REPEAT" | "MIN_REPEAT":
+                heads = _repeated(heads, closed, *argument)
+            case "ASSERT" | "ASSERT_NOT" | "AT":
+                pass
+            case _:
+                closed |= heads
+                return set()
+    return heads
+
+
+def _repeated(heads: set[str], closed: set[str], least: int, most: int, steps: Any) -> set[str]:
+    reached = set() if least else set(heads)
+    for count in range(1, min(most, _LENGTH) + 1):
+        heads = _continued(heads, steps, closed)
+        if count >= min(least, _LENGTH):
+            reached |= heads
+    return reached
+
+
+def _characters(members: Any) -> set[str]:
+    """Nothing for a class too wide to list."""
+    found: set[str] = set()
+    for kind, argument in members:
+        if kind.name == "LITERAL":
+            found.add(_plain(chr(argument)))
+        elif kind.name == "RANGE":
+            found.update(_plain(chr(code)) for code in range(argument[0], argument[1] + 1))
+        elif kind.name == "CATEGORY" and argument.name in _STANDS_FOR:
+            found.add(_STANDS_FOR[argument.name])
+        else:
+            return set()
+    return found if len(found) <= _WIDEST_CLASS else set()

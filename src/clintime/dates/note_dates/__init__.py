@@ -1,0 +1,1 @@
+"""The dates of the note itself: admission, discharge, writing and birth."""

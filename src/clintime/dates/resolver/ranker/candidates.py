@@ -1,0 +1,164 @@
+"""What a mention could count from, each with the date that it would give."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from clintime.dates.context import Anchor, DateContext, Node
+from clintime.dates.grammar.forms import Reference
+from clintime.dates.grammar.joining import day_beside
+from clintime.dates.operations import Operation
+from clintime.dates.resolver.arithmetic import Setting
+from clintime.dates.resolver.narrative import REACH, first_day, last_day
+from clintime.dates.resolver.resolution import Choice, Resolution
+from clintime.dates.resolver.rules.calendar_dates import range_end, setting_for
+from clintime.dates.resolver.rules.choice import choose_by_rule, other_end_of_stay
+from clintime.dates.resolver.rules.operation_days import operations_before, pinned_by_its_days
+from clintime.dates.tense import Tense
+from clintime.document.note import BIRTH, NOTE_DATES, WRITTEN
+from clintime.time.minutes import NOON
+from clintime.time.moment import Moment
+
+_FIXED = (Reference.ADMISSION, Reference.DISCHARGE, Reference.NOW)
+_COUNTED = (Reference.OPERATION, Reference.EVENT, Reference.BIRTH)
+_EARLIER, _EARLIER_CALENDAR, _LATER, _OPERATIONS = 7, 3, 2, 8
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    choice: Choice | None
+    """None leaves the mention unanchored."""
+    anchor_moment: Moment | None = None
+    moment: Moment | None = None
+
+
+@dataclass(frozen=True)
+class View:
+    """The resolution under way, and the rules' finished one for what it has not reached."""
+
+    resolution: Resolution
+    draft: Resolution
+
+    def moment(self, anchor: Anchor) -> Moment | None:
+        own = self.resolution.moment(anchor)
+        return own or (
+            None if self.resolution.mention_of(anchor) in self.resolution.choices else self.draft.moment(anchor)
+        )
+
+
+def candidates(view: View, node: Node) -> list[Candidate]:
+    """The rules' own choice comes first."""
+    resolution = view.resolution
+    choices = [choose_by_rule(resolution, node), None]
+    context = resolution.context
+    if is_left_to_the_rules(context, node):
+        return _distinct(view, node, choices[:1])
+    if isinstance(node, int) and (day := day_beside(context.expressions, node, context.layout.folded)) is not None:
+        # "5 a.m. the next morning" leaves no doubt about the day that it counts from.
+        return _distinct(view, node, [choices[0], *_ways(resolution, node, day)])
+    if isinstance(node, int) and _only_measures(context, node):
+        return [Candidate(None)]
+    if isinstance(node, int) and context.points[node].cue == "in" and last_day(context) == WRITTEN:
+        # In a note of one day, "in two weeks" is a plan or a duration.
+        return _distinct(view, node, [*choices, Choice(WRITTEN)])
+    if isinstance(node, int) and _leaves_no_choice(resolution, node):
+        return _distinct(view, node, choices[:1])
+    choices += (
+        choice for anchor in dict.fromkeys(_anchors(resolution, node)) for choice in _ways(resolution, node, anchor)
+    )
+    if isinstance(node, Operation):
+        choices.append(pinned_by_its_days(resolution, node))
+    return _distinct(view, node, choices)
+
+
+def is_left_to_the_rules(context: DateContext, node: Node) -> bool:
+    """A case report has no stay for a date to fit, so only its incomplete calendar dates are ranked."""
+    if context.outline is None:
+        return False
+    return isinstance(node, Operation) or node in context.asides or not context.points[node].names_calendar_fields
+
+
+def is_idle(resolution: Resolution, node: Node) -> bool:
+    """Whether it is an operation that nothing is likely to count from, and so not worth ranking."""
+    if isinstance(node, int) or resolution.is_an_anchor(node):
+        return False
+    context, start = resolution.context, node.span[0]
+    following = [context.points[index] for index in context.points_between(start, start + REACH)]
+    goes_on = any(not when.is_absolute and when.reference not in _FIXED for when in following[:2])
+    return not goes_on and not any(when.ordinal or when.reference in _COUNTED for when in following)
+
+
+def _only_measures(context: DateContext, index: int) -> bool:
+    """ "It resolved in two days" is no plan, where "if it has not resolved in two days" is."""
+    is_told = context.points[index].cue == "in" and context.tense(index) is Tense.PAST
+    return is_told and not re.search(r"\b(?:if|is|are|has|to)\b", context.layout.words_before(context.span(index)[0]))
+
+
+def _leaves_no_choice(resolution: Resolution, index: int) -> bool:
+    """The wording settles the anchor: the near end of a range, or "yesterday" in a note of one day."""
+    context = resolution.context
+    when = context.points[index]
+    is_one_day = not context.is_summary and last_day(context) == WRITTEN
+    is_deictic = when.reference is Reference.NOW and not context.expressions[index].reading.else_length
+    return (
+        (is_deictic and is_one_day)
+        or range_end(resolution, index) is not None
+        or bool(other_end_of_stay(context, index))
+    )
+
+
+def _distinct(view: View, node: Node, choices: list[Choice | None]) -> list[Candidate]:
+    resolution = view.resolution
+    found: dict[object, Candidate] = {}
+    for choice in choices:
+        if choice is None:
+            found.setdefault(None, Candidate(None))
+        elif not resolution.depends_on(choice.anchor, node):
+            anchor = view.moment(choice.anchor)
+            moment = resolution.trial(node, choice, anchor)
+            found.setdefault((choice.anchor, moment, choice.setting.next_day), Candidate(choice, anchor, moment))
+    return list(found.values()) or [Candidate(None)]
+
+
+def _anchors(resolution: Resolution, node: Node) -> Iterator[Anchor]:
+    context = resolution.context
+    start, end = context.span(node)
+    yield from (role for role in NOTE_DATES if context.states(role) or role in (first_day(context), last_day(context)))
+    stated = {index: role for role, index in context.roles.items() if role != BIRTH}
+    earlier = [
+        index
+        for index in context.points_between(max(start - REACH, 0), start)
+        if not context.points[index].is_vague and index not in context.asides
+    ]
+    calendar = [index for index in earlier[-40:] if context.points[index].month]
+    sentence_end = context.layout.sentence(start)[1]
+    later = context.points_between(end, sentence_end)[:_LATER]
+    for index in (*earlier[-_EARLIER:], *calendar[-_EARLIER_CALENDAR:], *later):
+        yield stated.get(index, index)
+    if BIRTH in context.roles and context.is_newborn:
+        yield context.roles[BIRTH]
+    yield from operations_before(context, start if isinstance(node, Operation) else sentence_end)[-_OPERATIONS:]
+
+
+def _ways(resolution: Resolution, node: Node, anchor: Anchor) -> Iterator[Choice]:
+    """An anchor can leave the date open: Friday before it or after, 2 a.m. that day or the next."""
+    if isinstance(node, Operation):
+        yield Choice(anchor)
+        return
+    when = resolution.context.points[node]
+    if when.names_calendar_fields:
+        if not isinstance(anchor, Operation):
+            yield Choice(anchor, setting_for(resolution, node, anchor))
+            yield from (Choice(anchor, Setting(tense)) for tense in (Tense.PAST, Tense.FUTURE))
+        if anchor == WRITTEN and when.weekday is not None:
+            yield Choice(anchor, Setting(Tense.NEUTRAL))
+        return
+    yield Choice(anchor)
+    if (
+        anchor == WRITTEN
+        and (when.ordinal or when.reference is Reference.OPERATION)
+        and not resolution.context.is_summary
+    ):
+        yield Choice(anchor, Setting(is_today=True))
+    if when.offset is None and when.clock is not None and when.clock < NOON and isinstance(anchor, int):
+        yield Choice(anchor, Setting(next_day=True))

@@ -1,0 +1,128 @@
+"""Recognise a case report, and tell its patient's story from the literature around it."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from clintime.dates.grammar.forms import Expression
+from clintime.dates.grammar.rule import compiled, ends_with
+from clintime.document.layout import Layout
+from clintime.document.note import Span
+
+_OPENS = (
+    r"case(?: (?:presentations?|reports?|descriptions?|summary|history|details|study|#?~\d\d?))?|clinical case"
+    r"|(?:presentation|report|description) of (?:the |a )?case|patient (?:and observation|presentation)"
+)
+_CLOSES = (
+    r"discussions?(?: and conclusions?)?|conclusions?|introduction|references|bibliography|acknowledge?ments?"
+    r"|learning points|literature review|funding|conflicts? of interests?|competing interests"
+)
+_ALSO = r"(?:(?:~/~| and |~[(-]~)[a-z]+(?: [a-z]+){0,2}\)?)?"
+_HEADING = (
+    rf"[¶\n][\s#*]{{0,8}}(?:\d[\d.]{{0,3}}~)?(?:(?P<opens>(?:{_OPENS}){_ALSO})|{_CLOSES})"
+    r"[\s*]{0,4}?(?::|\.?~(?=[¶\n]))"
+)
+_AUTHORS = (
+    r"we(?<!\w..) (?:here(?:in|by)? )?(?:report|present|describe)\b",
+    r"authors (?:report|present|describe)\b",
+    r"case(?:(?<=this\scase)|(?<=present\scase)) report",
+    r"et(?<!\w..) al\b",
+    r"follow-up and outcomes?",
+)
+_RECORD = (
+    r"\b(?:(?:discharge|d/c|dc|transfer|death|progress|clinic|consult[a-z]*) (?:summ|note|letter|diagnos)|dear|mrn|dob"
+    r"|date of (?:admission|service|visit|birth)|admi(?:t|ssion) date)"
+)
+_OPENING = r"[\s¶]*(?:(?:in|on) [^,]{4,24}, )?"
+_PATIENT = (
+    r"\ban? (?:[a-z,]+ ){0,3}(?:[a-z\d-]+(?:-| )(?:year|month|week|day|yr)s?(?:-| )old"
+    r"|(?:(?:wo)?man|(?:fe)?male|boy|girl|patient),? "
+    r"(?:aged|in h(?:is|er) (?:(?:early|mid|late)(?:-| ))?(?:\d0|[a-z]+ie)s))"
+)
+_WAS_SEEN = r"\b(?:was (?:(?:re-?)?admitted|referred|brought|hospitali[sz]ed|diagnosed)|presented|attended|consulted)\b"
+_ONE_VISIT = r"\b(?:today|yesterday|tomorrow|presents|comes in|is (?:here|seen|an?)|will|pod|hd)\b|[a-z]~:"
+_CAPTION = r"[¶\n.]~(?:fig(?:ure|\.)?|table)~\d\d?[.:]?\s{1,3}(?![a-z]+(?:s|ed) (?:the|an?|that)\b)[^¶\n]*"
+_PUBLICATION = (
+    r"(?:received|accepted|revised|published|online|epub|accessed|cited|retrieved|copyright|©|in press|first decision"
+    r"|review started|et al|publication)(?: date)?[\s:.,;(]{0,5}(?:on|in)?"
+)
+_HEAD, _SHORTEST_PART = 400, 150
+
+
+@dataclass(frozen=True)
+class Outline:
+    parts: list[Span]
+    """Where a patient's story is told. Each part starts it afresh."""
+    captions: list[Span]
+
+    def part(self, offset: int) -> Span | None:
+        return _around(self.parts, offset)
+
+    def tells(self, offset: int) -> bool:
+        """Whether this place is in the running story."""
+        return self.part(offset) is not None and _around(self.captions, offset) is None
+
+
+def _around(spans: list[Span], offset: int) -> Span | None:
+    at = bisect_right(spans, offset, key=lambda span: span[0])
+    return spans[at - 1] if at and offset < spans[at - 1][1] else None
+
+
+def outline_of(layout: Layout, expressions: Sequence[Expression], is_given_dates: bool) -> Outline | None:
+    """None for a clinical record."""
+    folded = layout.folded
+    if compiled(_RECORD).search(folded, 0, _HEAD):
+        return None
+    headings = list(compiled(_HEADING).finditer(f"\n{folded}\n"))
+    ends = [*(heading.start() for heading in headings), len(folded)][1:]
+    parts = [(heading.start(), end) for heading, end in zip(headings, ends, strict=True) if heading["opens"]]
+    titles = "".join(heading[0] for heading in headings)
+    is_an_article = "introduction" in titles and "discussion" in titles
+    if not parts and not is_an_article and not _reads_as_a_case(layout, expressions, is_given_dates):
+        return None
+    if not any(end - start > _SHORTEST_PART or end == len(folded) for start, end in parts):
+        patient = compiled(_PATIENT).search(folded) if headings else None
+        start = layout.sentence(patient.start())[0] if patient else 0
+        if patient or not parts:
+            parts = [(start, next((found.start() for found in headings if found.start() > start), len(folded)))]
+    captions = [found.span() for found in compiled(_CAPTION).finditer(folded) if _is_a_caption(layout, found)]
+    return Outline(parts, [(start + 1, end) for start, end in captions])
+
+
+def _is_a_caption(layout: Layout, found: re.Match[str]) -> bool:
+    """A wrapped line can also open with "figure 2"."""
+    return layout.text[found.start() + 1 : found.end()].lstrip()[:1].isupper()
+
+
+def _reads_as_a_case(layout: Layout, expressions: Sequence[Expression], is_given_dates: bool) -> bool:
+    folded = layout.folded
+    if len(layout.sections) > 1:
+        return _has_authors(folded) and bool(compiled(_PATIENT).search(folded))
+    if "case" in folded[:_HEAD] and _has_authors(folded[:_HEAD]):
+        return True
+    patient = compiled(_PATIENT).search(folded)
+    if patient and _has_authors(folded):
+        return True
+    # A record says "he is a 50-year-old man", where a report opens with "A 50-year-old man".
+    if patient and patient.start() < 3 * _HEAD and compiled(_OPENING).fullmatch(layout.words_before(patient.start())):
+        is_headed = any(
+            found.when and found.when.day and found.span[1] < layout.sentence(patient.start())[0]
+            for found in expressions
+        )
+        return not is_headed and not compiled(r"\b(?:today|presents|comes in)\b").search(folded)
+    is_dated = any(found.when and (found.when.day or found.when.is_masked) for found in expressions)
+    return bool(compiled(_WAS_SEEN).search(folded)) and not (
+        is_given_dates or is_dated or compiled(_ONE_VISIT).search(folded)
+    )
+
+
+def _has_authors(folded: str) -> bool:
+    return any(compiled(words).search(folded) for words in _AUTHORS)
+
+
+def is_the_patients(layout: Layout, outline: Outline, expression: Expression) -> bool:
+    """Whether a date belongs to the story, and not to a caption, a citation or the journal."""
+    start, when = expression.span[0], expression.when
+    is_published = when is not None and when.is_absolute and ends_with(layout.folded, start, _PUBLICATION)
+    return outline.tells(start) and not is_published

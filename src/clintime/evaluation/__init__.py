@@ -1,0 +1,1 @@
+"""Every measure and report, for the pipeline and for `clintime score` alike."""

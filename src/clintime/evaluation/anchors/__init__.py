@@ -1,0 +1,1 @@
+"""Measures of anchors and relations."""

@@ -1,0 +1,1 @@
+"""Scores of predicted spans, dates and timelines against gold."""

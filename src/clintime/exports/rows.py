@@ -1,0 +1,65 @@
+"""A note as flat rows, one for each mention. CSV, flat Parquet, OMOP and FHIR all use these names."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any
+
+from clintime.document.note import Event, Note, Timex
+from clintime.exports.note_calendar import NoteCalendar
+from clintime.time.bounded import Bounded
+from clintime.time.mode_only import ModeOnly
+
+Row = dict[str, Any]
+
+VERSION = 1
+PARTS = {"mode": "", "lower": "_lower", "upper": "_upper"}
+_OF_TIMEXES = ("value", "mod", "relation", "offset", "confidence", "role")
+_OF_EVENTS = ("polarity", "modality")
+TIMES = tuple(component + suffix for component in ("start", "end") for suffix in PARTS.values())
+MINUTES = tuple(f"{name}{suffix}_minutes" for name in ("duration", "start", "end") for suffix in PARTS.values())
+COLUMNS = (
+    *("note", "kind", "id", "span_start", "span_end", "text", "type", *_OF_EVENTS, "anchor"),
+    *(*_OF_TIMEXES, *TIMES, *MINUTES, "origin", "model", "error", "schema"),
+)
+
+
+def parts(value: Bounded | None) -> dict[str, int]:
+    """Those of mode, lower and upper that were predicted."""
+    if value is None:
+        return {}
+    return {"mode": value.mode} if isinstance(value, ModeOnly) else {part: getattr(value, part) for part in PARTS}
+
+
+def in_text_order(note: Note) -> list[Timex | Event]:
+    return sorted(note.mentions, key=lambda mention: mention.span)
+
+
+def findings(mention: Timex | Event, calendar: NoteCalendar) -> Row:
+    """What was found out about a mention, without the fields that are null."""
+    is_an_event = isinstance(mention, Event)
+    row: Row = {"kind": "event" if is_an_event else "timex", "id": mention.id, "type": mention.type}
+    row |= {name: getattr(mention, name) for name in (*(_OF_EVENTS if is_an_event else _OF_TIMEXES), "anchor")}
+    for component in ("start", "duration", "end"):
+        for part, minute in parts(getattr(mention, component, None)).items():
+            name = component + PARTS[part]
+            row[name] = None if component == "duration" else calendar.at(minute)
+            row[f"{name}_minutes"] = minute
+    if row.get("start_minutes", row.get("end_minutes")) is not None:
+        row["origin"] = calendar.at(0)
+    return {name: value for name, value in row.items() if value is not None}
+
+
+def note_rows(note: Note) -> Iterator[Row]:
+    """A note that failed, or that has no mention, still has a row."""
+    calendar = NoteCalendar.of(note)
+    shared = {"note": note.id, "origin": calendar.at(0), "model": note.model, "error": note.error, "schema": VERSION}
+    if not note.mentions:
+        yield shared | {"kind": "error" if note.error else "none"}
+    for mention in in_text_order(note):
+        place = {"span_start": mention.span[0], "span_end": mention.span[1], "text": mention.text}
+        yield shared | place | findings(mention, calendar)
+
+
+def spelled(value: object, separator: str = "T") -> object:
+    """A time as text, to the minute and with no zone. Anything else stays as it is."""
+    return value.isoformat(separator, "minutes") if isinstance(value, datetime) else value

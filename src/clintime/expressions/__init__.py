@@ -1,1 +1,0 @@
-"""Finding time expressions, their symbolic form, and the absolute filter."""

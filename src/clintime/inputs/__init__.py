@@ -1,0 +1,1 @@
+"""Users' files and rows of notes, read and checked."""

@@ -1,1 +1,0 @@
-"""Notes and what is marked in them."""

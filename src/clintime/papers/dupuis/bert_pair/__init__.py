@@ -1,0 +1,1 @@
+"""The transformer that classifies a mention with a candidate anchor."""

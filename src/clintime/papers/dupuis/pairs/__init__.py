@@ -1,0 +1,1 @@
+"""The pair dataset that `bert-pair` learns from."""

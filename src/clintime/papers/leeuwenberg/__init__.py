@@ -1,0 +1,1 @@
+"""The systems of Leeuwenberg and Moens (2020)."""

@@ -1,0 +1,1 @@
+"""The absolute timeline model, ATLM."""

@@ -1,0 +1,1 @@
+"""The duration baseline, D-LSTM."""

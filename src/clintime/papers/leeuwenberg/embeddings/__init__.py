@@ -1,0 +1,1 @@
+"""Frozen word vectors: GloVe, ELMo or a transformer."""

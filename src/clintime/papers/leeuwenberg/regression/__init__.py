@@ -1,0 +1,1 @@
+"""What ATLM and D-LSTM share: encoders, regression layers, training and storage."""

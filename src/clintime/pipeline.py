@@ -1,0 +1,155 @@
+"""A note in, its dates or its timeline out."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from datetime import date
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from clintime.dates.counting import FirstDays
+from clintime.dates.find import Anchorer, Rules, find_dates
+from clintime.dates.grammar.forms import DateOrder
+from clintime.dates.resolver.ranker.model import Resolver
+from clintime.document.note import Note
+from clintime.document.tidy import PlainText
+from clintime.formats.model_files import fingerprint
+from clintime.inputs.requests import Request, failed, from_row, id_of
+from clintime.model_store.lookup import find_models
+from clintime.model_store.registry import load_placer
+from clintime.problems import InputError
+from clintime.result import Result
+
+if TYPE_CHECKING:
+    from clintime.params.training import DeviceName
+    from clintime.timelines.placer import Placer
+
+Task = Literal["dates", "timeline"]
+Day = str | date | None
+
+
+def load(
+    model: str | Path | None = None,
+    *,
+    min_confidence: float | None = None,
+    first_hospital_day: Literal[0, 1] = 1,
+    first_day_of_life: Literal[0, 1] = 1,
+    encoder: str | Path | None = None,
+    device: "DeviceName" = "auto",
+) -> "Pipeline":
+    """`model` is a shipped model's name, a folder that the pipeline wrote, or a git URL.
+
+    `encoder` is a folder with a copy of the model's encoder, for a machine with no network.
+    """
+    if device not in ("auto", "cpu", "cuda", "mps"):
+        raise ValueError(f"device is 'auto', 'cpu', 'cuda' or 'mps', not {device!r}")
+    if min_confidence is not None and not 0 <= min_confidence <= 1:
+        raise ValueError(f"min_confidence lies between 0 and 1, not at {min_confidence}")
+    params = FirstDays(first_hospital_day=first_hospital_day, first_day_of_life=first_day_of_life)
+    return Pipeline(find_models(model), params, min_confidence, Path(encoder) if encoder else None, device)
+
+
+class Pipeline:
+    """Made by `load`."""
+
+    def __init__(
+        self,
+        folders: Mapping[str, Path],
+        params: FirstDays,
+        min_confidence: float | None,
+        encoder: Path | None,
+        device: "DeviceName",
+    ) -> None:
+        self.folders = folders
+        self._params, self._encoder, self._device = params, encoder, device
+        self._anchorer: Anchorer = Rules()
+        self._dates_name = Rules.name
+        if folder := folders.get("resolver"):
+            resolver = Resolver.load(folder)
+            self._anchorer = resolver if min_confidence is None else replace(resolver, min_confidence=min_confidence)
+            self._dates_name = f"{resolver.name} {fingerprint(folder)}"
+
+    def dates(
+        self,
+        text: str,
+        *,
+        id: str = "note",
+        admitted: Day = None,
+        discharged: Day = None,
+        written: Day = None,
+        date_order: DateOrder | None = None,
+    ) -> Result:
+        """Find and resolve the time expressions. Dates given here override the text's."""
+        row = {"text": text, "admitted": admitted, "discharged": discharged, "written": written}
+        return self._one(row, id, "dates", date_order)
+
+    def timeline(
+        self,
+        text: str,
+        *,
+        id: str = "note",
+        admitted: Day = None,
+        discharged: Day = None,
+        written: Day = None,
+        date_order: DateOrder | None = None,
+        events: Sequence[tuple[int, int] | Mapping[str, Any]] | None = None,
+    ) -> Result:
+        """The same, and place every event: those whose spans are given, or else those found."""
+        row = {"text": text, "admitted": admitted, "discharged": discharged, "written": written, "events": events}
+        return self._one(row, id, "timeline", date_order)
+
+    def pipe(
+        self, notes: Iterable[str | Mapping[str, Any]], *, task: Task = "timeline", date_order: DateOrder | None = None
+    ) -> Iterator[Result]:
+        """Stream texts or table rows. A note that fails gives a result with an `error`."""
+        _check(task, date_order)
+        return self.run(_requests(notes, date_order), task, date_order)
+
+    def run(self, requests: Iterable[Request], task: Task, order: DateOrder | None) -> Iterator[Result]:
+        """What the commands use. Not part of the public surface."""
+        if task == "timeline":
+            _ = self._placer  # A broken model stops the run, where a broken note does not.
+        for request in requests:
+            try:
+                note = request.note if request.note.error else self._process(request, task, order)
+            except Exception as error:
+                note = failed(
+                    request.note.id, f"{request.note.id}: {type(error).__name__}: {error}", request.note.text
+                ).note
+            yield Result.of(note)
+
+    def _one(self, row: Mapping[str, Any], note_id: str, task: Task, order: DateOrder | None) -> Result:
+        _check(task, order)
+        try:
+            request = from_row(row, note_id, order)
+        except ValueError as error:
+            raise InputError(note_id, str(error)) from None
+        return Result.of(self._process(request, task, order))
+
+    def _process(self, request: Request, task: Task, order: DateOrder | None) -> Note:
+        plain = PlainText(request.note)
+        note = replace(find_dates(plain.note, self._params, order, self._anchorer), model=self._dates_name)
+        if task == "timeline":
+            note = self._placer.place(note, plain.note.events if request.brings_events else None)
+        return plain.restored(note)
+
+    @cached_property
+    def _placer(self) -> "Placer":
+        return load_placer(self.folders, self._encoder, self._device)
+
+
+def _check(task: str, order: str | None) -> None:
+    if task not in ("dates", "timeline"):
+        raise ValueError(f"task is 'dates' or 'timeline', not {task!r}")
+    if order not in (None, "mdy", "dmy"):
+        raise ValueError(f"date_order is 'mdy' or 'dmy', not {order!r}")
+
+
+def _requests(notes: Iterable[str | Mapping[str, Any]], order: DateOrder | None) -> Iterator[Request]:
+    for number, note in enumerate(notes, 1):
+        row = note if isinstance(note, Mapping) else {"text": note}
+        try:
+            yield from_row(row, f"note-{number}", order)
+        except ValueError as error:
+            text = row.get("text")
+            yield failed(id_of(row, f"note-{number}"), f"note {number}: {error}", text if isinstance(text, str) else "")

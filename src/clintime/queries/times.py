@@ -1,0 +1,123 @@
+"""The times and lengths in a question, as users write them."""
+
+import re
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+
+from clintime.document.note import DISCHARGE, Note
+from clintime.problems import InputError
+from clintime.time.amount import Amount, Unit
+from clintime.time.minutes import YEAR
+from clintime.time.moment import Moment
+from clintime.timelines.positions import admission
+
+Length = str | timedelta
+Time = str | date | timedelta
+
+_UNITS = {
+    Unit.MINUTE: "m min mins minute minutes",
+    Unit.HOUR: "h hr hrs hour hours",
+    Unit.DAY: "d day days",
+    Unit.WEEK: "w wk wks week weeks",
+    Unit.MONTH: "mo month months",
+    Unit.YEAR: "y yr yrs year years",
+}
+_LENGTH = re.compile(r"(\d+(?:\.\d+)?) ?([a-z]+)")
+_OFFSET = re.compile(r"(admission|discharge)? ?(?:([+-]) ?)?(.*)")
+_LONGEST = 1000 * YEAR
+
+
+class Unanswerable(Exception):
+    """This note lacks what the question needs. The message holds no note text, so that it can be counted."""
+
+
+def parse_length(length: Length) -> int:
+    """Minutes."""
+    amount = _amount(length)
+    if amount is None or amount.number < 0:
+        raise InputError(repr(length), "not a length such as 90m, 48h, 3d, 2w, 6mo or 1y")
+    return amount.minutes
+
+
+def _amount(length: Length) -> Amount | None:
+    amount = None
+    if isinstance(length, timedelta):
+        amount = Amount(length / timedelta(minutes=1), Unit.MINUTE)
+    elif match := _LENGTH.fullmatch(str(length).strip().lower()):
+        units = (unit for unit, names in _UNITS.items() if match[2] in names.split())
+        amount = next((Amount(float(match[1]), unit) for unit in units), None)
+    else:
+        amount = Amount.parse(str(length))
+    return amount if amount and abs(amount.number) * amount.unit.value <= _LONGEST else None
+
+
+@dataclass(frozen=True)
+class CalendarTime:
+    moment: Moment
+
+    def interval(self, note: Note) -> tuple[int, int]:
+        """The first and last minute, from the note's origin."""
+        if not note.origin:
+            raise Unanswerable("undated note, not asked: use an offset from admission, such as +2d")
+        first, last = self.moment.interval
+        return first - note.zero, last - note.zero
+
+
+@dataclass(frozen=True)
+class Offset:
+    minutes: int
+    from_discharge: bool = False
+
+    def interval(self, note: Note) -> tuple[int, int]:
+        base = note.date_of(DISCHARGE) if self.from_discharge else admission(note)
+        if base is None or (self.from_discharge and not note.origin):
+            raise Unanswerable("note with no discharge date, not asked")
+        minute = base.point - note.zero + self.minutes
+        return minute, minute
+
+
+def parse_time(time: Time) -> CalendarTime | Offset:
+    if isinstance(time, datetime) and time.tzinfo:
+        raise InputError(repr(time), "notes have no time zone; give the local time without one")
+    words = time.isoformat()[:16] if isinstance(time, date) else " ".join(str(time).lower().split())
+    if isinstance(time, timedelta):
+        if amount := _amount(time):
+            return Offset(amount.minutes)
+    elif moment := Moment.parse(words):
+        return CalendarTime(moment)
+    elif words == "0":
+        return Offset(0)
+    elif match := _OFFSET.fullmatch(words):
+        base, sign, rest = match.groups()
+        if base and not sign and not rest:
+            return Offset(0, base == "discharge")
+        if (sign or not base) and (amount := _amount(rest)):
+            return Offset(-amount.minutes if sign == "-" else amount.minutes, base == "discharge")
+    raise InputError(
+        repr(time), "not a time such as 2019-12-31 or 2019-12-31T18:00, nor an offset such as +48h, -2w or discharge+1d"
+    )
+
+
+@dataclass(frozen=True)
+class Window:
+    """From the first minute of one time to the last of another."""
+
+    first: CalendarTime | Offset
+    last: CalendarTime | Offset
+
+    @classmethod
+    def parse(cls, first: Time, last: Time) -> "Window":
+        window = cls(parse_time(first), parse_time(last))
+        match window.first, window.last:
+            case CalendarTime(one), CalendarTime(other):
+                is_backward = one.interval[0] > other.interval[1]
+            case Offset(start, start_base), Offset(end, end_base):
+                is_backward = start_base == end_base and start > end
+            case _:
+                is_backward = False
+        if is_backward:
+            raise InputError(f"{first} to {last}", "this period ends before it begins")
+        return window
+
+    def interval(self, note: Note) -> tuple[int, int]:
+        return self.first.interval(note)[0], self.last.interval(note)[1]

@@ -1,1 +1,0 @@
-"""Scores of predictions against gold, and of annotators against each other."""

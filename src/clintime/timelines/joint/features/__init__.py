@@ -1,0 +1,1 @@
+"""A note as the arrays that the network reads."""

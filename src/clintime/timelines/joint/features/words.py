@@ -1,0 +1,83 @@
+"""A note's words, and what the network is told about each beside the encoder's vector."""
+
+import re
+import zlib
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clintime.document.case_report import outline_of
+from clintime.document.folding import BREAK
+from clintime.document.layout import Layout, Phase
+from clintime.document.note import TIMEX_TYPES, Span, Timex
+
+Ints = NDArray[np.int64]
+
+PHASES = {phase: number for number, phase in enumerate(Phase)}
+STORY, ASIDE = len(PHASES), len(PHASES) + 1
+"""A case report has these in place of a record's phases: the patient's story, and the tables and text around it."""
+PHASE_COUNT = len(PHASES) + 2
+SPELLINGS = 1 << 13
+"""Words and their endings are hashed into so many rows."""
+_SHAPES = tuple(map(re.compile, (r"[a-z]+", r"[A-Z][a-z]+", r"[A-Z]+", r"[A-Za-z]+", r"\d+", r"[\d./-]+", r".", r".*")))
+_OPENINGS = 4
+_TABS_IN_A_ROW = 2
+FEATURE_SIZES = (PHASE_COUNT, len(_SHAPES), _OPENINGS, 1 + 2 * len(TIMEX_TYPES))
+PHASE_COLUMN = 0
+
+_DIGITS = re.compile(r"\d+")
+
+
+class Words:
+    def __init__(self, text: str, is_dated: bool = False) -> None:
+        self.text = text
+        layout = Layout(self.text)
+        self.folded = layout.folded
+        sentences = [tokens for sentence in layout.sentences if (tokens := layout.tokens(sentence))]
+        self.spans = [token for tokens in sentences for token in tokens]
+        self._starts, self._ends = np.array(self.spans, dtype=np.int64).reshape(-1, 2).T
+        sizes = np.array([len(tokens) for tokens in sentences], dtype=np.int64)
+        self.sentence: Ints = np.repeat(np.arange(len(sizes)), sizes)
+        self.paragraph: Ints = np.repeat([layout.paragraph_number(tokens[0][0]) for tokens in sentences], sizes)
+        self.section: Ints = np.searchsorted([part.start for part in layout.sections], self._starts, "right") - 1
+        self.phase: Ints = np.array([PHASES[part.phase] for part in layout.sections])[self.section]
+        if outline := outline_of(layout, [], is_dated):
+            spans = ((tokens[0][0], tokens[-1][1]) for tokens in sentences)
+            is_told = [outline.tells(start) and text.count("\t", start, end) < _TABS_IN_A_ROW for start, end in spans]
+            self.phase = np.repeat(np.where(is_told, STORY, ASIDE), sizes)
+
+    def __len__(self) -> int:
+        return len(self.spans)
+
+    def covering(self, spans: Sequence[Span]) -> Ints:
+        """The first and last word of each span. A span of blanks takes the word after it."""
+        starts, ends = np.array(spans, dtype=np.int64).reshape(-1, 2).T
+        first = np.minimum(np.searchsorted(self._ends, starts, "right"), len(self) - 1)
+        return np.stack([first, np.maximum(np.searchsorted(self._starts, ends) - 1, first)], axis=1)
+
+    def parts(self, limit: int) -> list[slice]:
+        """Runs of whole sentences, of about `limit` words at most."""
+        count = -(-len(self) // limit)
+        cuts = np.searchsorted(self.sentence, self.sentence[np.arange(count) * len(self) // max(count, 1)]).tolist()
+        return [slice(start, end) for start, end in zip(cuts, [*cuts[1:], len(self)], strict=False) if start < end]
+
+    def features(self, timexes: Sequence[Timex]) -> Ints:
+        """A row for each word: a column for each of `FEATURE_SIZES`, then two of spelling."""
+        spelled = np.array([_spelling(self.text[start:end]) for start, end in self.spans], dtype=np.int64)
+        gaps = zip([0, *self._ends[:-1].tolist()], self._starts.tolist(), strict=True)
+        starts_line = np.array([BREAK in self.folded[start:end] for start, end in gaps])
+        opening = np.diff(self.sentence, prepend=-1) + starts_line + (np.diff(self.paragraph, prepend=0) > 0)
+        inside = np.zeros(len(self), dtype=np.int64)
+        for timex, (first, last) in zip(timexes, self.covering([timex.span for timex in timexes]), strict=True):
+            kind = TIMEX_TYPES.index(timex.type) if timex.type in TIMEX_TYPES else 0
+            inside[first : last + 1], inside[first] = 2 * kind + 2, 2 * kind + 1
+        return np.column_stack([self.phase, spelled[:, 0], np.minimum(opening, _OPENINGS - 1), inside, spelled[:, 1:]])
+
+
+@lru_cache(maxsize=1 << 15)
+def _spelling(word: str) -> tuple[int, int, int]:
+    shape = next(number for number, pattern in enumerate(_SHAPES) if pattern.fullmatch(word))
+    plain = _DIGITS.sub("0", word.lower()).encode(errors="replace")
+    return shape, zlib.crc32(plain) % SPELLINGS, zlib.crc32(b"-" + plain[-3:]) % SPELLINGS

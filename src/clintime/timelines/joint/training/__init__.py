@@ -1,0 +1,1 @@
+"""Fit `joint` to labelled notes, and calibrate its bounds."""

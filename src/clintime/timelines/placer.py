@@ -1,0 +1,39 @@
+"""The second half of `timeline`: from a note with its dates to one with its events placed."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Protocol, runtime_checkable
+
+from clintime.document.note import Event, Note
+from clintime.timelines.baselines.tagger import Tagger
+from clintime.timelines.events import with_events
+from clintime.timelines.positions import admission
+from clintime.timelines.protocol import TimelineModel
+
+
+@runtime_checkable
+class FindsEvents(Protocol):
+    def find_and_place(self, dated: Note) -> Note: ...
+
+
+class Placer:
+    """A model that cannot find events itself gets them from the tagger."""
+
+    def __init__(self, model: TimelineModel, tagger: Tagger | None, name: str) -> None:
+        self._model, self._tagger, self._name = model, tagger, name
+
+    def place(self, dated: Note, given: Sequence[Event] | None) -> Note:
+        """With `given`, exactly those events are placed."""
+        note = self._placed(dated, given)
+        warnings = note.warnings
+        if note.origin and not (note.admitted or note.written):
+            stand_in = admission(note).value
+            warnings += (f"no admission date was found, so events with no date of their own count from {stand_in}",)
+        return replace(note, model=self._name, warnings=warnings)
+
+    def _placed(self, dated: Note, given: Sequence[Event] | None) -> Note:
+        if given is None and isinstance(self._model, FindsEvents):
+            return self._model.find_and_place(dated)
+        events = self._tagger.predict(dated).events if given is None and self._tagger else given or ()
+        note = with_events(dated, events, may_add=given is None)
+        return self._model.predict(self._tagger.describe(note) if self._tagger else note)

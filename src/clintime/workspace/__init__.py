@@ -1,0 +1,1 @@
+"""Workspaces, and the privacy of the notes in them."""
