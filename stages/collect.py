@@ -1,7 +1,8 @@
 import sys
 from pathlib import Path
 
-from clintime.formats.files import read_json, write_json
+from clintime.formats.atomic import write_json
+from clintime.formats.files import read_json
 from clintime.params.run import RunParams
 
 corpus = sys.argv[1]

@@ -1,7 +1,7 @@
 import sys
 from pathlib import Path
 
-from clintime.formats.files import write_text
+from clintime.formats.atomic import write_text
 from clintime.formats.metrics import write_metrics
 from clintime.formats.records import read_records
 from clintime.papers.dupuis.absolute_filter import for_annotation

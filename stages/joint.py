@@ -7,7 +7,7 @@ from clintime.corpora.splits import of_split
 from clintime.dates.params import DatesParams
 from clintime.dates.resolver.ranker.model import Resolver
 from clintime.evaluation.joint import Experiment, FoundDates, labelled_notes
-from clintime.formats.files import write_text
+from clintime.formats.atomic import write_text
 from clintime.formats.metrics import write_metrics
 from clintime.formats.records import read_records, write_records
 from clintime.neural.curves import write_curves

@@ -4,7 +4,8 @@ from clintime.evaluation.reports.anchoring import anchoring_report
 from clintime.evaluation.reports.papers import paper_report
 from clintime.evaluation.reports.summary import summary
 from clintime.evaluation.reports.timelines import timelines_report
-from clintime.formats.files import read_json, write_text
+from clintime.formats.atomic import write_text
+from clintime.formats.files import read_json
 from clintime.formats.metrics import write_metrics
 from clintime.params.run import RunParams
 

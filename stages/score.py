@@ -5,7 +5,7 @@ from clintime.corpora.splits import of_split
 from clintime.evaluation.measures.matching import paired
 from clintime.evaluation.measures.model_scores import score_model, scores_by_note
 from clintime.evaluation.measures.start_curve import write_start_curve
-from clintime.formats.files import write_json
+from clintime.formats.atomic import write_json
 from clintime.formats.metrics import Metrics, write_metrics
 from clintime.formats.model_files import read_description
 from clintime.formats.records import read_records

@@ -6,7 +6,7 @@ from pathlib import Path
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from clintime.formats.files import write_text
+from clintime.formats.atomic import write_text
 
 HEADER = "# Written by `make lock`. No local version tags or hashes, so that a GPU machine gets torch's CUDA build.\n"
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 import clintime
-from clintime.formats.files import replacing, writing
+from clintime.formats.atomic import replacing, writing
 from clintime.formats.markup.reader import read_markup
 from clintime.web.page import write_page
 

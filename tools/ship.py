@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from clintime.formats.files import write_json
+from clintime.formats.atomic import write_json
 from clintime.formats.model_files import fingerprint
 from clintime.params.section import read_yaml
 from clintime.weights import SHIPPED

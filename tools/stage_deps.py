@@ -4,7 +4,7 @@ import ast
 import re
 from pathlib import Path
 
-from clintime.formats.files import write_text
+from clintime.formats.atomic import write_text
 
 ROOT = Path(__file__).parents[1]
 PACKAGE = ROOT / "src/clintime"

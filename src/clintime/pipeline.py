@@ -11,8 +11,8 @@ from clintime.dates.counting import FirstDays
 from clintime.dates.find import Anchorer, Rules, find_dates
 from clintime.dates.grammar.forms import DateOrder
 from clintime.dates.resolver.ranker.model import Resolver
+from clintime.document.document import Document
 from clintime.document.note import Note
-from clintime.document.tidy import PlainText
 from clintime.formats.model_files import fingerprint
 from clintime.inputs.requests import Request, failed, from_row, id_of
 from clintime.model_store.lookup import find_models
@@ -127,11 +127,13 @@ class Pipeline:
         return Result.of(self._process(request, task, order))
 
     def _process(self, request: Request, task: Task, order: DateOrder | None) -> Note:
-        plain = PlainText(request.note)
-        note = replace(find_dates(plain.note, self._params, order, self._anchorer), model=self._dates_name)
+        document = Document(request.note)
+        note = replace(
+            find_dates(document, self._params, order, self._anchorer, request.table_order), model=self._dates_name
+        )
         if task == "timeline":
-            note = self._placer.place(note, plain.note.events if request.brings_events else None)
-        return plain.restored(note)
+            note = self._placer.place(note, document, document.note.events if request.brings_events else None)
+        return document.restored(note)
 
     @cached_property
     def _placer(self) -> "Placer":

@@ -16,7 +16,7 @@ from clintime.evaluation.measures.timelines import COLUMNS
 from clintime.evaluation.systems.sources import read_source
 from clintime.evaluation.transfer import score_transfer
 from clintime.formats.annotation_file import Sheet, format_sheet
-from clintime.formats.files import write_text
+from clintime.formats.atomic import write_text
 from clintime.formats.i2b2_xml import format_i2b2
 from clintime.formats.metrics import comparable, lookup
 from clintime.formats.records import read_records, write_records

@@ -12,6 +12,7 @@ from clintime.dates.resolver.ranker.forest import Forest, matrix
 from clintime.dates.resolver.ranker.model import Resolver
 from clintime.dates.resolver.ranker.params import ResolverParams
 from clintime.dates.resolver.ranker.training import fit
+from clintime.document.document import Document
 from clintime.document.note import Note
 from clintime.formats.markup.reader import parse_markup
 from clintime.papers.dupuis.comparison import always_admission, compare, on_gold_mentions, with_dates
@@ -32,7 +33,7 @@ def contrary(day):
 
 
 def last_value(note, resolver):
-    return find_dates(Note(note.id, note.text), DATES, None, resolver).timexes[-1].value
+    return find_dates(Document(Note(note.id, note.text)), DATES, None, resolver).timexes[-1].value
 
 
 def test_it_learns_what_the_rules_do_not_know_and_survives_saving(tmp_path):
@@ -86,7 +87,7 @@ def test_the_comparison_scores_anchor_relation_and_date():
     gold = [contrary(day) for day in (3, 4)]
     systems = {
         "admission": [with_dates(always_admission(note, gold), DATES) for note in gold],
-        "rules": [on_gold_mentions(find_dates(Note(note.id, note.text), DATES), note) for note in gold],
+        "rules": [on_gold_mentions(find_dates(Document(Note(note.id, note.text)), DATES), note) for note in gold],
     }
     scores = compare(systems, gold)
     assert scores["mentions"] == 4

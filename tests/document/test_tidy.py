@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clintime.document.note import Event, Note, Timex
-from clintime.document.tidy import PlainText
+from clintime.document.tidy import TidyText
 
 CLEAN = (
     "Hospital Course:\n"
@@ -20,7 +20,7 @@ UNTIDY = st.text("ab \t\r\n\u00ad\u200b\u00a0\u2013", min_size=1, max_size=30)
 
 
 def plain(text):
-    return PlainText(Note("a", text)).note.text
+    return TidyText(Note("a", text)).note.text
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", " \r\n", "\r"])
@@ -41,7 +41,7 @@ def test_spaces_hyphens_and_quotes_become_plain():
 
 @given(UNTIDY)
 def test_a_found_span_covers_the_same_letters_in_the_saved_text(text):
-    prepared = PlainText(Note("a", text))
+    prepared = TidyText(Note("a", text))
     letters = [at for at, character in enumerate(prepared.note.text) if character in "ab"]
     found = tuple(Timex(f"T{at}", (at, at + 1), "", None) for at in letters)
     result = prepared.restored(replace(prepared.note, timexes=found))
@@ -54,6 +54,6 @@ def test_a_given_span_comes_back_unchanged(text, data):
     start = data.draw(st.integers(0, len(text) - 1))
     end = data.draw(st.integers(start + 1, len(text)))
     saved = Note("a", text, events=(Event("E0", (start, end), text[start:end]),))
-    prepared = PlainText(saved)
+    prepared = TidyText(saved)
     assert prepared.note.events[0].text.count("a") == text[start:end].count("a")
     assert prepared.restored(prepared.note) == saved

@@ -2,7 +2,8 @@ from collections import Counter
 
 import pytest
 
-from clintime.formats.files import NOT_UTF8, decode, read_json, read_text, replacing, write_json, write_text, writing
+from clintime.formats.atomic import replacing, write_json, write_text, writing
+from clintime.formats.files import NOT_UTF8, decode, read_json, read_text
 from clintime.problems import InputError
 
 

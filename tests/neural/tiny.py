@@ -4,7 +4,7 @@ import string
 from pathlib import Path
 
 from clintime.document.note import ADMISSION, DISCHARGE, Note, Timex
-from clintime.formats.files import write_text
+from clintime.formats.atomic import write_text
 from clintime.formats.records import write_records
 from clintime.formats.ri2015 import format_ri2015
 

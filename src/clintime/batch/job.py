@@ -2,16 +2,15 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-import clintime
 from clintime.dates.grammar.forms import DateOrder
 from clintime.document.note import Note
 from clintime.formats.files import reading
 from clintime.formats.records import to_line
-from clintime.inputs.requests import DATE_FIELDS, Request
+from clintime.inputs.requests import Request
 from clintime.pipeline import Pipeline, Task, load
 
 
@@ -49,14 +48,7 @@ class Job:
         digest = hashlib.sha256(repr((self.task, self.order, sorted(self.settings.items()))).encode())
         folders = [*self.pipeline.folders.values(), *filter(None, [self.settings.get("encoder")])]
         files = [file for folder in folders for file in sorted(Path(folder).rglob("*")) if file.is_file()]
-        for file in [*files, *sorted(Path(clintime.__file__).parent.rglob("*.py"))]:
+        for file in [*files, *sorted(Path(__file__).parents[1].rglob("*.py"))]:
             with reading(file) as stream:
                 digest.update(hashlib.file_digest(stream, "sha256").digest())
         return digest.hexdigest()
-
-
-def with_dates(request: Request, given: Mapping[str, str | None]) -> Request:
-    """A row's own dates come before those given for the whole job."""
-    note = request.note
-    missing: dict[str, Any] = {name: given[name] for name in DATE_FIELDS if given.get(name) and not getattr(note, name)}
-    return replace(request, note=replace(note, **missing)) if missing and not note.error else request

@@ -33,7 +33,7 @@ def agreement(
 ) -> None:
     """Measure how far annotators' timelines agree."""
     from clintime.evaluation.labels.agreement import agreement as measure
-    from clintime.formats.files import write_text
+    from clintime.formats.atomic import write_text
     from clintime.formats.label_folder import read_label_folder
 
     repairs = Repairs()

@@ -7,13 +7,13 @@ from functools import partial
 from pathlib import Path
 
 from clintime.batch.duplicates import marking_duplicates
-from clintime.batch.job import Finished, Job, with_dates
+from clintime.batch.job import Finished, Job
 from clintime.batch.workers import run_job
 from clintime.cli.reporting import Report, say
 from clintime.cli.writing import Destination, opened
 from clintime.formats.records import from_line, read_records
 from clintime.inputs.discovery import Inputs
-from clintime.inputs.requests import Request
+from clintime.inputs.requests import Request, with_dates
 from clintime.problems import InputError
 
 Run = Callable[[Iterable[Request]], Iterator[Finished]]

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import IO
 
 from clintime.cli.writing import opened
-from clintime.formats.files import writing
+from clintime.formats.atomic import writing
 from clintime.problems import InputError
 
 

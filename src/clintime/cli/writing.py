@@ -12,7 +12,7 @@ from typing import IO, Any, TypeVar
 
 from clintime.cli.output_formats import OutputFormat
 from clintime.document.note import Note
-from clintime.formats.files import replacing
+from clintime.formats.atomic import replacing
 from clintime.formats.records import to_line
 from clintime.problems import InputError
 

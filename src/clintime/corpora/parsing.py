@@ -11,7 +11,7 @@ from clintime.corpora.splits import SPLITS, of_split
 from clintime.corpora.t2s2 import read_t2s2
 from clintime.corpora.withholding import WITHHELD, timeline_test_notes, withhold
 from clintime.document.note import Note
-from clintime.formats.files import write_text
+from clintime.formats.atomic import write_text
 from clintime.formats.label_folder import ANNOTATIONS
 from clintime.formats.metrics import Metrics
 from clintime.formats.records import read_records, write_records

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from clintime.dates.context import DateContext
 from clintime.dates.counting import Counting
-from clintime.dates.grammar.forms import DateOrder
+from clintime.dates.grammar.forms import DateOrder, TableOrder
 from clintime.dates.grammar.search import find_expressions
 from clintime.dates.grammar.style import style_of
 from clintime.dates.resolver.resolution import Resolution
 from clintime.dates.resolver.rules.choice import choose_by_rule
-from clintime.document.layout import Layout
+from clintime.document.document import Document
 from clintime.document.note import ADMISSION, DISCHARGE, NOTE_DATES, Note
 from clintime.time.minutes import DAY
 
@@ -17,22 +17,24 @@ _FAR, _SLACK, _CLEARLY = 300.0, 10.0, 3.0
 _NEAR_BEFORE, _NEAR_AFTER = 30 * DAY, 60 * DAY
 
 
-def date_context(note: Note, params: Counting, order: DateOrder | None = None) -> tuple[Note, DateContext]:
+def date_context(
+    document: Document, params: Counting, order: DateOrder | None = None, table_order: TableOrder | None = None
+) -> tuple[Note, DateContext]:
     """Only the note's text and its three dates are read. A guessed date order adds a warning to the note."""
-    layout = Layout(note.text)
+    note, layout = document.note, document.layout
     style, is_certain = style_of(layout.folded, order)
     given = {role: moment for role in NOTE_DATES if (moment := note.date_of(role))}
-    context = DateContext(layout, find_expressions(layout, style), given, params)
+    context = DateContext(document, find_expressions(layout, style), given, params)
     if not is_certain and any(found.reading.swappable for found in context.expressions):
         other = replace(style, order="mdy" if style.order == "dmy" else "dmy")
-        swapped = DateContext(layout, find_expressions(layout, other), given, params)
+        swapped = DateContext(document, find_expressions(layout, other), given, params)
         # One date alone proves nothing by lying far from the stay; a weekday that it contradicts does.
         spread, is_alone = _spread(context), sum(found.reading.swappable for found in context.expressions) == 1
         if _spread(swapped) * _CLEARLY < spread and (spread > _FAR * 5 or not is_alone):
             style, context = other, swapped
     if doubted := _doubted(context):
         kept = [found for index, found in enumerate(context.expressions) if index not in doubted]
-        context = DateContext(layout, kept, given, params)
+        context = DateContext(document, kept, given, params)
     guessed = next((found for found in context.expressions if found.reading.swappable), None)
     if guessed and not is_certain:
         reading = "day first, which fits the note better" if style.order == "dmy" else "month first"

@@ -12,8 +12,8 @@ from clintime.dates.grammar.forms import Expression, Reference, When
 from clintime.dates.note_dates.roles import find_note_dates
 from clintime.dates.operations import Operation, find_operations
 from clintime.dates.tense import Tense, is_surely_ahead, tense_of
-from clintime.document.case_report import is_the_patients, outline_of
-from clintime.document.layout import Layout, Phase
+from clintime.document.document import Document
+from clintime.document.layout import Phase
 from clintime.document.note import ADMISSION, BIRTH, DISCHARGE, WRITTEN, Span
 from clintime.time.moment import Moment
 
@@ -53,10 +53,10 @@ _BEFORE_THE_COURSE = (Phase.OPENING, Phase.HISTORY)
 
 class DateContext:
     def __init__(
-        self, layout: Layout, expressions: Sequence[Expression], given: Mapping[str, Moment], params: Counting
+        self, document: Document, expressions: Sequence[Expression], given: Mapping[str, Moment], params: Counting
     ) -> None:
-        self.layout = layout
-        self.outline = outline = outline_of(layout, expressions, bool(given))
+        self.layout = layout = document.layout
+        self.outline = outline = document.outline
         """Only a case report has one."""
         self.arrivals = landmarks.arrivals(layout, outline) if outline else {}
         if outline:
@@ -67,7 +67,9 @@ class DateContext:
         self.params = params
         self.points: dict[int, When] = {index: found.when for index, found in enumerate(expressions) if found.when}
         self.asides = frozenset(
-            index for index in self.points if outline and not is_the_patients(layout, outline, expressions[index])
+            index
+            for index in self.points
+            if outline and not landmarks.is_the_patients(layout, outline, expressions[index])
         )
         """The dates of a case report's citations, captions and publication."""
         self.roles = find_note_dates(layout, expressions, given, self.asides)

@@ -7,9 +7,10 @@ from clintime.dates.analysis import date_context
 from clintime.dates.context import DateContext
 from clintime.dates.counting import Counting
 from clintime.dates.describing import Doubts, described
-from clintime.dates.grammar.forms import DateOrder
+from clintime.dates.grammar.forms import DateOrder, TableOrder
 from clintime.dates.resolver.resolution import Resolution
 from clintime.dates.resolver.rules.choice import choose_by_rule
+from clintime.document.document import Document
 from clintime.document.note import Note
 
 
@@ -26,13 +27,20 @@ class Rules:
         return Resolution(context).run(choose_by_rule), Doubts()
 
 
-def find_dates(note: Note, params: Counting, order: DateOrder | None = None, anchorer: Anchorer | None = None) -> Note:
-    """Only the note's text and its three dates are read; those dates override the text's."""
-    note, context = date_context(note, params, order)
+def find_dates(
+    document: Document,
+    params: Counting,
+    order: DateOrder | None = None,
+    anchorer: Anchorer | None = None,
+    table_order: TableOrder | None = None,
+) -> Note:
+    """The note with its time expressions, in the offsets of the tidy text. Given dates override the text's."""
+    note, context = date_context(document, params, order, table_order)
     return described(note, *(anchorer or Rules()).resolve(context))
 
 
 def predict_all(gold: Iterable[Note], params: Counting, anchorer: Anchorer) -> list[Note]:
-    """Resolve each distinct note from its raw text alone."""
+    """Resolve each distinct note from its raw text alone, as `clintime dates` does."""
     texts = {note.id: note.text for note in gold}
-    return [find_dates(Note(name, text), params, None, anchorer) for name, text in texts.items()]
+    documents = (Document(Note(name, text)) for name, text in texts.items())
+    return [document.restored(find_dates(document, params, None, anchorer)) for document in documents]

@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from clintime.dates.grammar.rule import compiled
 from clintime.document.layout import Layout, Phase
 from clintime.document.note import Span
+from clintime.document.patterns import compiled
 
 
 def _ending_in(suffixes: str) -> str:

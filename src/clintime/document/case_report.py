@@ -2,13 +2,11 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from clintime.dates.grammar.forms import Expression
-from clintime.dates.grammar.rule import compiled, ends_with
 from clintime.document.layout import Layout
 from clintime.document.note import Span
+from clintime.document.patterns import compiled
 
 _OPENS = (
     r"case(?: (?:presentations?|reports?|descriptions?|summary|history|details|study|#?~\d\d?))?|clinical case"
@@ -43,9 +41,12 @@ _PATIENT = (
 _WAS_SEEN = r"\b(?:was (?:(?:re-?)?admitted|referred|brought|hospitali[sz]ed|diagnosed)|presented|attended|consulted)\b"
 _ONE_VISIT = r"\b(?:today|yesterday|tomorrow|presents|comes in|is (?:here|seen|an?)|will|pod|hd)\b|[a-z]~:"
 _CAPTION = r"[¶\n.]~(?:fig(?:ure|\.)?|table)~\d\d?[.:]?\s{1,3}(?![a-z]+(?:s|ed) (?:the|an?|that)\b)[^¶\n]*"
-_PUBLICATION = (
-    r"(?:received|accepted|revised|published|online|epub|accessed|cited|retrieved|copyright|©|in press|first decision"
-    r"|review started|et al|publication)(?: date)?[\s:.,;(]{0,5}(?:on|in)?"
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\b\.?"
+# A date that names its day, or the mask that stands for one. Records have them, and case reports seldom do.
+_DAY = (
+    r"\b(?:\d\d?|\d{4})~(?P<mark>[/.-])~\d\d?~(?P=mark)~\d{2,4}\b|\b(?:on|of|since|from|dated?:?) \d\d?/\d\d?\b"
+    rf"|\b{_MONTH}~\d\d?(?:st|nd|rd|th)?\b|\b\d\d?(?:st|nd|rd|th)?(?: of |-|~){_MONTH}"
+    r"|\b(?:mm|dd|xx)[/-](?:mm|dd|xx|yyyy)\b|month dd|\[\*\*|[\[<{]date[\]>}]"
 )
 _HEAD, _SHORTEST_PART = 400, 150
 
@@ -69,7 +70,7 @@ def _around(spans: list[Span], offset: int) -> Span | None:
     return spans[at - 1] if at and offset < spans[at - 1][1] else None
 
 
-def outline_of(layout: Layout, expressions: Sequence[Expression], is_given_dates: bool) -> Outline | None:
+def outline_of(layout: Layout, is_given_dates: bool) -> Outline | None:
     """None for a clinical record."""
     folded = layout.folded
     if compiled(_RECORD).search(folded, 0, _HEAD):
@@ -79,7 +80,7 @@ def outline_of(layout: Layout, expressions: Sequence[Expression], is_given_dates
     parts = [(heading.start(), end) for heading, end in zip(headings, ends, strict=True) if heading["opens"]]
     titles = "".join(heading[0] for heading in headings)
     is_an_article = "introduction" in titles and "discussion" in titles
-    if not parts and not is_an_article and not _reads_as_a_case(layout, expressions, is_given_dates):
+    if not parts and not is_an_article and not _reads_as_a_case(layout, is_given_dates):
         return None
     if not any(end - start > _SHORTEST_PART or end == len(folded) for start, end in parts):
         patient = compiled(_PATIENT).search(folded) if headings else None
@@ -95,7 +96,7 @@ def _is_a_caption(layout: Layout, found: re.Match[str]) -> bool:
     return layout.text[found.start() + 1 : found.end()].lstrip()[:1].isupper()
 
 
-def _reads_as_a_case(layout: Layout, expressions: Sequence[Expression], is_given_dates: bool) -> bool:
+def _reads_as_a_case(layout: Layout, is_given_dates: bool) -> bool:
     folded = layout.folded
     if len(layout.sections) > 1:
         return _has_authors(folded) and bool(compiled(_PATIENT).search(folded))
@@ -106,23 +107,12 @@ def _reads_as_a_case(layout: Layout, expressions: Sequence[Expression], is_given
         return True
     # A record says "he is a 50-year-old man", where a report opens with "A 50-year-old man".
     if patient and patient.start() < 3 * _HEAD and compiled(_OPENING).fullmatch(layout.words_before(patient.start())):
-        is_headed = any(
-            found.when and found.when.day and found.span[1] < layout.sentence(patient.start())[0]
-            for found in expressions
-        )
+        is_headed = compiled(_DAY).search(folded, 0, layout.sentence(patient.start())[0])
         return not is_headed and not compiled(r"\b(?:today|presents|comes in)\b").search(folded)
-    is_dated = any(found.when and (found.when.day or found.when.is_masked) for found in expressions)
     return bool(compiled(_WAS_SEEN).search(folded)) and not (
-        is_given_dates or is_dated or compiled(_ONE_VISIT).search(folded)
+        is_given_dates or compiled(_DAY).search(folded) or compiled(_ONE_VISIT).search(folded)
     )
 
 
 def _has_authors(folded: str) -> bool:
     return any(compiled(words).search(folded) for words in _AUTHORS)
-
-
-def is_the_patients(layout: Layout, outline: Outline, expression: Expression) -> bool:
-    """Whether a date belongs to the story, and not to a caption, a citation or the journal."""
-    start, when = expression.span[0], expression.when
-    is_published = when is not None and when.is_absolute and ends_with(layout.folded, start, _PUBLICATION)
-    return outline.tells(start) and not is_published

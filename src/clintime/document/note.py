@@ -22,6 +22,7 @@ OPERATION = "OPERATION"
 
 Relation = Literal["BEFORE", "EQUAL", "AFTER"]
 EVENT_TYPES = ("PROBLEM", "TEST", "TREATMENT", "CLINICAL_DEPT", "EVIDENTIAL", "OCCURRENCE")
+SUBJECTS = ("PATIENT", "OTHER", "GENERAL")
 TIMEX_TYPES = ("DATE", "TIME", "DURATION", "FREQUENCY")
 
 
@@ -80,6 +81,16 @@ class Event:
     end: Bounded | None = None
     inferred: Component | None = None
     """In gold labels, the component that was derived from the other two."""
+    subject: str | None = None
+    """Whose it is: PATIENT, OTHER (a relative, a donor) or GENERAL (a disease that the text only talks about)."""
+    allergy: bool | None = None
+    """Whether it is the thing that the patient is allergic to."""
+
+    @property
+    def is_fact(self) -> bool:
+        """Whether the note affirms it of the patient. An attribute that was never set counts as affirming."""
+        is_affirmed = self.polarity in (None, "POS") and self.modality in (None, "FACTUAL")
+        return is_affirmed and self.subject in (None, "PATIENT") and not self.allergy
 
     @property
     def timing(self) -> Timing | None:
@@ -129,6 +140,14 @@ class Note:
     error: str | None = None
     meta: dict[str, str] = field(default_factory=dict)
     """Facts about the note that no model reads, such as its split."""
+    patient: str | None = None
+    encounter: str | None = None
+    born: str | None = None
+    """The date of birth, if it was given beside the text."""
+    admitted_time: str | None = None
+    """The clock time of `admitted` as `hh:mm`, where it is known; likewise the next two."""
+    discharged_time: str | None = None
+    written_time: str | None = None
 
     @property
     def mentions(self) -> tuple[Timex | Event, ...]:
@@ -147,6 +166,12 @@ class Note:
     def date_of(self, role: str) -> Moment | None:
         dates = {ADMISSION: self.admitted, DISCHARGE: self.discharged, WRITTEN: self.written}
         return Moment.parse(dates[role])
+
+    def moment_of(self, role: str) -> Moment | None:
+        """`date_of`, to the minute where the clock time is known."""
+        clock = {ADMISSION: self.admitted_time, DISCHARGE: self.discharged_time, WRITTEN: self.written_time}[role]
+        day = self.date_of(role)
+        return (day and clock and Moment.parse(f"{day.value}T{clock}")) or day
 
     def with_origin(self) -> "Note":
         """Set the origin: midnight of the admission, else the note's date, else its first full date."""

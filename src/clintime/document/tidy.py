@@ -26,7 +26,7 @@ _MARGINS = range(36, 133)
 _LEAST_EVIDENCE = 2
 
 
-class PlainText:
+class TidyText:
     """`note` has LF line ends, ordinary spaces, hyphens and quotes, and no hard wraps."""
 
     def __init__(self, saved: Note) -> None:

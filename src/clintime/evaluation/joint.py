@@ -7,6 +7,7 @@ from pathlib import Path
 from clintime.corpora.splits import of_split
 from clintime.dates.find import Anchorer, find_dates
 from clintime.dates.params import DatesParams
+from clintime.document.document import Document
 from clintime.document.note import Event, Note
 from clintime.evaluation.measures.mentions import score_events
 from clintime.evaluation.measures.model_scores import score_pairs
@@ -50,7 +51,7 @@ class FoundDates:
 
     def __call__(self, gold: Note) -> Note:
         if gold.text not in self._found:
-            self._found[gold.text] = find_dates(Note(gold.id, gold.text), self._params, None, self._anchorer)
+            self._found[gold.text] = find_dates(Document(Note(gold.id, gold.text)), self._params, None, self._anchorer)
         return replace(self._found[gold.text], id=gold.id)
 
 

@@ -1,12 +1,10 @@
-"""Read text as people save it, and write files that are whole or not there."""
+"""Read text as people save it."""
 
 import codecs
 import csv
 import io
 import json
-import os
 import re
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
@@ -117,30 +115,6 @@ def parse_csv(text: str, source: object, delimiter: str = ",") -> list[list[str]
         raise InputError(source, f"not CSV: {error}", reader.line_num) from None
 
 
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A scratch file that takes the place of `path` only if the block succeeds."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    # A folder, because a file made by `mkstemp` would keep its private permissions.
-    with tempfile.TemporaryDirectory(prefix=".partial-", dir=path.parent) as folder:
-        scratch = Path(folder, path.name)
-        yield scratch
-        scratch.replace(path)
-
-
-@contextmanager
-def writing(path: Path) -> Iterator[IO[str]]:
-    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as stream:
-        yield stream
-        stream.flush()
-        os.fsync(stream.fileno())
-
-
-def write_text(path: Path, text: str) -> None:
-    with writing(path) as stream:
-        stream.write(text)
-
-
 def parse_json(text: str, source: object, line: int | None = None) -> Any:
     """`line` is where `text` stands, if it is one line of a file. Strings may hold bare tabs."""
     try:
@@ -157,7 +131,3 @@ def parse_json(text: str, source: object, line: int | None = None) -> Any:
 
 def read_json(path: Path) -> Any:
     return parse_json(read_text(path, Repairs()), path)
-
-
-def write_json(path: Path, content: object) -> None:
-    write_text(path, json.dumps(content, indent=2, ensure_ascii=False, allow_nan=False) + "\n")

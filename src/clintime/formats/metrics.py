@@ -6,7 +6,7 @@ from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
 
-from clintime.formats.files import write_json
+from clintime.formats.atomic import write_json
 
 Metrics = dict[str, Any]
 

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from clintime.formats.files import read_bytes, read_json, replacing, write_json
+from clintime.formats.atomic import replacing, write_json
+from clintime.formats.files import read_bytes, read_json
 from clintime.problems import InputError
 
 MODEL_FORMAT = 1

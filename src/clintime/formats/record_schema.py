@@ -20,13 +20,17 @@ _EVENT = pa.struct(
         *_MENTION,
         *((name, _TEXT) for name in ("polarity", "modality", "anchor")),
         *((name, _BOUNDED) for name in ("start", "duration", "end")),
+        ("subject", _TEXT),
+        ("allergy", pa.bool_()),
     ]
 )
 
 RECORD_SCHEMA = pa.schema(
     [
         ("schema", _WHOLE),
-        *((name, _TEXT) for name in ("id", "text", "model", "origin", "admitted", "discharged", "written")),
+        *((name, _TEXT) for name in ("id", "patient", "encounter", "text", "model", "origin")),
+        *((name, _TEXT) for name in ("admitted", "discharged", "written")),
+        *((name, _TEXT) for name in ("admitted_time", "discharged_time", "written_time", "born")),
         ("timexes", pa.list_(_TIMEX)),
         ("events", pa.list_(_EVENT)),
         ("links", pa.list_(pa.struct([("from", _TEXT), ("to", _TEXT), ("type", _TEXT)]))),

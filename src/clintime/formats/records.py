@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from clintime.document.note import Event, Note, Timex
-from clintime.formats.files import parse_json, reading, text_lines, writing
+from clintime.formats.atomic import writing
+from clintime.formats.files import parse_json, reading, text_lines
 from clintime.problems import InputError, Repairs
 from clintime.time.bounded import Bounded
 from clintime.time.mode_only import ModeOnly
@@ -25,12 +26,18 @@ def to_record(note: Note) -> dict[str, Any]:
     record = {
         "schema": SCHEMA,
         "id": note.id,
+        "patient": note.patient,
+        "encounter": note.encounter,
         "text": note.text,
         "model": note.model,
         "origin": note.origin,
         "admitted": note.admitted,
         "discharged": note.discharged,
         "written": note.written,
+        "admitted_time": note.admitted_time,
+        "discharged_time": note.discharged_time,
+        "written_time": note.written_time,
+        "born": note.born,
         "timexes": [_mention(timex) for timex in note.timexes],
         "events": [_mention(event) for event in note.events],
         "links": [{"from": link.source, "to": link.target, "type": link.type} for link in note.links],

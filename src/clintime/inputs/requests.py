@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import lru_cache
 from typing import Any
 
-from clintime.dates.grammar.forms import DateOrder
+from clintime.dates.grammar.forms import DateOrder, TableOrder
 from clintime.dates.grammar.rule import Style
 from clintime.dates.grammar.search import find_expressions
 from clintime.document.layout import Layout
@@ -33,6 +33,7 @@ _NUMBER = re.compile(r"\d{5,}(?:[.,]\d+)?")
 class Request:
     note: Note
     brings_events: bool = False
+    table_order: TableOrder | None = None
 
 
 def failed(note_id: str, cause: object, text: object = "") -> Request:
@@ -155,3 +156,10 @@ def _events(entries: Any, text: str) -> tuple[Event, ...]:
     if len({event.id for event in events}) < len(events):
         raise ValueError("two events have the same `id`")
     return tuple(events)
+
+
+def with_dates(request: Request, given: Mapping[str, str | None]) -> Request:
+    """A row's own dates come before those given for the whole job."""
+    note = request.note
+    missing: dict[str, Any] = {name: given[name] for name in DATE_FIELDS if given.get(name) and not getattr(note, name)}
+    return replace(request, note=replace(note, **missing)) if missing and not note.error else request

@@ -10,7 +10,7 @@ import torch
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 
-from clintime.formats.files import replacing
+from clintime.formats.atomic import replacing
 from clintime.problems import InputError
 
 Tensors = dict[str, torch.Tensor]

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from clintime.formats.files import write_text
+from clintime.formats.atomic import write_text
 
 
 class Point(NamedTuple):

@@ -11,7 +11,7 @@ from clintime.document.link_types import LINK_TYPES
 from clintime.document.note import Note
 from clintime.evaluation.anchors.classes import ANCHOR_CLASSES, anchor_classes, relative_mentions
 from clintime.evaluation.anchors.mention_anchors import with_mention_anchors
-from clintime.formats.files import write_text
+from clintime.formats.atomic import write_text
 from clintime.formats.i2b2_xml import format_i2b2
 from clintime.formats.mae import format_mae
 from clintime.formats.records import write_records

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Protocol, runtime_checkable
 
+from clintime.document.document import Document
 from clintime.document.note import Event, Note
 from clintime.timelines.baselines.tagger import Tagger
 from clintime.timelines.events import with_events
 from clintime.timelines.positions import admission
 from clintime.timelines.protocol import TimelineModel
+from clintime.timelines.subjects import with_subjects
 
 
 @runtime_checkable
@@ -22,9 +24,9 @@ class Placer:
     def __init__(self, model: TimelineModel, tagger: Tagger | None, name: str) -> None:
         self._model, self._tagger, self._name = model, tagger, name
 
-    def place(self, dated: Note, given: Sequence[Event] | None) -> Note:
+    def place(self, dated: Note, document: Document, given: Sequence[Event] | None) -> Note:
         """With `given`, exactly those events are placed."""
-        note = self._placed(dated, given)
+        note = with_subjects(self._placed(dated, given), document)
         warnings = note.warnings
         if note.origin and not (note.admitted or note.written):
             stand_in = admission(note).value

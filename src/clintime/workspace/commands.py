@@ -10,7 +10,7 @@ from pathlib import Path
 import yaml
 
 from clintime.corpora import i2b2
-from clintime.formats.files import write_text
+from clintime.formats.atomic import write_text
 from clintime.params.profiles import profile_params
 from clintime.params.run import RunParams
 from clintime.problems import InputError

@@ -6,7 +6,7 @@ import shlex
 import sys
 from pathlib import Path
 
-from clintime.formats.files import replacing, write_text
+from clintime.formats.atomic import replacing, write_text
 from clintime.git import git_lines
 from clintime.params.profiles import RESTRICTED
 from clintime.params.remotes import PUBLIC_CORPORA, check_restricted_outputs

@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 from clintime.dates.grammar.openings import WORD_END, WORD_START, Scanner, openings
-from clintime.dates.grammar.rule import compiled
 from clintime.dates.grammar.search import RULES
 from clintime.document.folding import fold
+from clintime.document.patterns import compiled
 
 NOTES = sorted((Path(__file__).parents[3] / "data/sample/train").glob("*.note"))[:130:40]
 

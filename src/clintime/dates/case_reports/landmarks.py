@@ -4,10 +4,10 @@ from collections.abc import Collection, Sequence
 from itertools import islice
 
 from clintime.dates.grammar.forms import Expression, Reference
-from clintime.dates.grammar.rule import compiled
 from clintime.document.case_report import Outline
 from clintime.document.layout import Layout
 from clintime.document.note import Span
+from clintime.document.patterns import compiled, ends_with
 
 _ARRIVES = (
     r"\b(?<!prior\sto\s)(?<!before\s)(?<!had\s)(?<!had\sbeen\s)(?<!previously\s)(?<!never\s)"
@@ -26,6 +26,10 @@ _TO_A_LOCAL_DOCTOR = (
     r"|primary care|urgent care|(?:local|outside) clinic)\b"
 )
 _NEAR, _MOST_VISITS = 70, 4
+_PUBLICATION = (
+    r"(?:received|accepted|revised|published|online|epub|accessed|cited|retrieved|copyright|©|in press|first decision"
+    r"|review started|et al|publication)(?: date)?[\s:.,;(]{0,5}(?:on|in)?"
+)
 
 
 def arrivals(layout: Layout, outline: Outline) -> dict[Span, int]:
@@ -69,3 +73,10 @@ def departure(layout: Layout, expressions: Sequence[Expression], asides: Collect
         if is_its_own and when.reference not in (Reference.DISCHARGE, Reference.NOW):
             return index
     return None
+
+
+def is_the_patients(layout: Layout, outline: Outline, expression: Expression) -> bool:
+    """Whether a date belongs to the story, and not to a caption, a citation or the journal."""
+    start, when = expression.span[0], expression.when
+    is_published = when is not None and when.is_absolute and ends_with(layout.folded, start, _PUBLICATION)
+    return outline.tells(start) and not is_published

@@ -12,7 +12,6 @@ from clintime.dates.case_reports.story import (
 )
 from clintime.dates.context import Anchor, DateContext
 from clintime.dates.grammar.forms import Reference
-from clintime.dates.grammar.rule import compiled
 from clintime.dates.grammar.vocabulary import names_an_operation
 from clintime.dates.operations import Operation
 from clintime.dates.resolver.narrative import REACH
@@ -20,6 +19,7 @@ from clintime.dates.resolver.resolution import Choice, Resolution
 from clintime.dates.resolver.rules.back_references import content_words, sentence_words
 from clintime.dates.resolver.rules.operation_days import last_count, named_operation, operations_before, own_date
 from clintime.document.note import ADMISSION, DISCHARGE
+from clintime.document.patterns import compiled
 from clintime.time.minutes import DAY, MONTH, WEEK
 
 _OUR_CASE = r"\b(?:(?:our|this|the|present) (?:patient|case)|we (?:report|present|describe))\b"

@@ -4,10 +4,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from clintime.dates.grammar.forms import Expression, Reference, When
-from clintime.dates.grammar.rule import compiled, ends_with, starts_with
 from clintime.dates.grammar.vocabulary import BEFORE, OTHER_EVENT, REFERENCE, reference_of
 from clintime.document.case_report import Outline
 from clintime.document.layout import Layout
+from clintime.document.patterns import compiled, ends_with, starts_with
 from clintime.time.amount import SAME_DAY, Amount, Unit
 from clintime.time.minutes import DAY
 

@@ -1,11 +1,11 @@
 """Follow a case report, which moves on from the presentation and seldom has a calendar to check against."""
 
 from clintime.dates.context import Anchor, DateContext
-from clintime.dates.grammar.rule import compiled
 from clintime.dates.operations import Operation
 from clintime.dates.resolver.narrative import REACH
 from clintime.dates.resolver.resolution import Resolution
 from clintime.document.note import ADMISSION, DISCHARGE
+from clintime.document.patterns import compiled
 from clintime.time.minutes import DAY
 from clintime.time.moment import Precision
 

@@ -9,6 +9,8 @@ from clintime.time.amount import Amount
 from clintime.time.minutes import HOUR
 
 DateOrder = Literal["mdy", "dmy"]
+TableOrder = Literal["mdy", "dmy", "mixed"]
+"""What the notes of one table show of their order, taken together."""
 
 
 class Reference(Enum):

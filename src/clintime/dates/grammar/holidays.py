@@ -5,7 +5,7 @@ from datetime import date
 from dateutil.easter import easter
 from dateutil.relativedelta import MO, SU, TH, relativedelta
 
-from clintime.dates.grammar.rule import compiled
+from clintime.document.patterns import compiled
 
 # name: (pattern, distance from 1 January, or from Easter when no month is given)
 _HOLIDAYS = {

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from clintime.dates.grammar.forms import Expression, Frequency, When
-from clintime.dates.grammar.rule import compiled, ends_with, starts_with
 from clintime.dates.grammar.vocabulary import PART_OF_DAY, part_mod
+from clintime.document.patterns import compiled, ends_with, starts_with
 from clintime.time.minutes import DAY, HOUR, NOON
 
 

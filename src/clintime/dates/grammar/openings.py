@@ -10,7 +10,7 @@ from functools import lru_cache
 from re import _parser  # type: ignore[attr-defined]
 from typing import Any
 
-from clintime.dates.grammar.rule import compiled, expanded
+from clintime.document.patterns import compiled, expanded
 
 _LENGTH = 4
 _WIDEST_CLASS = 8

@@ -1,7 +1,7 @@
 """Words that several rules share, and what they mean."""
 
 from clintime.dates.grammar.forms import Reference
-from clintime.dates.grammar.rule import TILDE, compiled
+from clintime.document.patterns import TILDE, compiled
 from clintime.time.amount import Amount, Unit
 
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")

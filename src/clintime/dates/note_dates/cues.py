@@ -5,10 +5,10 @@ No list of labels is complete, so these are evidence for `note_dates` to weigh, 
 
 import re
 
-from clintime.dates.grammar.rule import compiled, ends_with
 from clintime.document.folding import BREAK
 from clintime.document.layout import Layout
 from clintime.document.note import ADMISSION, BIRTH, DISCHARGE, WRITTEN
+from clintime.document.patterns import compiled, ends_with
 
 LABEL, PLAIN, HINT = 6.0, 3.5, 2.0
 

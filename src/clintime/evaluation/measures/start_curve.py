@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from clintime.evaluation.measures.matching import NotePairs
-from clintime.formats.files import write_text
+from clintime.formats.atomic import write_text
 from clintime.time.minutes import DAY
 
 _DAYS = (0.25, 0.5, 1, 2, 3, 4, 5, 7, 10, 14, 21, 30)

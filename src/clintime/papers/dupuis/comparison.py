@@ -11,6 +11,7 @@ from clintime.dates.params import DatesParams
 from clintime.dates.resolver.arithmetic import Setting
 from clintime.dates.resolver.resolution import Choice, Resolution
 from clintime.dates.resolver.rules.calendar_dates import setting_for
+from clintime.document.document import Document
 from clintime.document.note import ADMISSION, NOTE_DATES, Note, Timex
 from clintime.document.spans import match_spans
 from clintime.evaluation.anchors.classes import anchor_mention, relative_mentions
@@ -36,7 +37,7 @@ def always_admission(gold: Note, training: Sequence[Note]) -> Note:
 
 def with_dates(linked: Note, params: DatesParams) -> Note:
     """The paper's models compute no date, so clintime's grammar and arithmetic follow their anchors."""
-    note, context = date_context(Note(linked.id, linked.text), params)
+    note, context = date_context(Document(Note(linked.id, linked.text)), params)
     matches = match_spans(
         [found.span for found in context.expressions], [timex.span for timex in linked.timexes], strict=False
     )

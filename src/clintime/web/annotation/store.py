@@ -12,7 +12,8 @@ from filelock import FileLock
 
 from clintime.document.note import Note
 from clintime.formats.annotation_file import Sheet, format_sheet, read_sheet, sheet_name
-from clintime.formats.files import read_bytes, write_text
+from clintime.formats.atomic import write_text
+from clintime.formats.files import read_bytes
 from clintime.formats.label_folder import ANNOTATIONS
 from clintime.formats.timeline_tsv import format_timeline_tsv
 from clintime.problems import InputError

@@ -2,7 +2,7 @@
 
 from clintime.dates.grammar.forms import NotATime, Reading, Reference, When
 from clintime.dates.grammar.numbers import QUANTITY, range_top, read_quantity
-from clintime.dates.grammar.rule import TILDE, Hit, Rules
+from clintime.dates.grammar.rule import Hit, Rules
 from clintime.dates.grammar.vocabulary import (
     ABOUT,
     AFTER,
@@ -14,6 +14,7 @@ from clintime.dates.grammar.vocabulary import (
     one_unit,
     reference_of,
 )
+from clintime.document.patterns import TILDE
 from clintime.time.amount import Amount, Unit
 
 rules = Rules()

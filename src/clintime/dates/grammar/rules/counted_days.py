@@ -2,8 +2,9 @@
 
 from clintime.dates.grammar.forms import Reading, Reference, When
 from clintime.dates.grammar.numbers import ORDINAL, WHOLE, read_whole
-from clintime.dates.grammar.rule import Hit, Rules, compiled
+from clintime.dates.grammar.rule import Hit, Rules
 from clintime.dates.grammar.vocabulary import MEASURE, OTHER_EVENT, REFERENCE, UNIT, part_mod, reference_of
+from clintime.document.patterns import compiled
 from clintime.time.amount import Amount, Unit
 
 rules = Rules()

@@ -3,7 +3,7 @@
 from clintime.dates.grammar.forms import Reading, Reference, When
 from clintime.dates.grammar.holidays import HOLIDAY
 from clintime.dates.grammar.numbers import ORDINAL
-from clintime.dates.grammar.rule import Hit, Rules, compiled, starts_with
+from clintime.dates.grammar.rule import Hit, Rules
 from clintime.dates.grammar.vocabulary import (
     AFTER,
     BEFORE,
@@ -18,6 +18,7 @@ from clintime.dates.grammar.vocabulary import (
     part_mod,
     reference_of,
 )
+from clintime.document.patterns import compiled, starts_with
 from clintime.time.amount import Amount, Unit
 
 rules = Rules()

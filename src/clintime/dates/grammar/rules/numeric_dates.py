@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 from clintime.dates.grammar.forms import NotATime, Reading, When
-from clintime.dates.grammar.rule import TILDE, Hit, Rules
+from clintime.dates.grammar.rule import Hit, Rules
 from clintime.dates.grammar.vocabulary import FULL_YEAR, MEASURE, SHORT_WEEKDAY, UNIT, WEEKDAY, part_mod
 from clintime.document.folding import BREAK
 from clintime.document.layout import Phase
+from clintime.document.patterns import TILDE
 
 rules = Rules()
 

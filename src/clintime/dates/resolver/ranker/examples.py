@@ -13,6 +13,7 @@ from clintime.dates.resolver.ranker.features import Describer, Features
 from clintime.dates.resolver.ranker.variants import GIVEN
 from clintime.dates.resolver.resolution import Choice, Resolution
 from clintime.dates.resolver.rules.choice import choose_by_rule
+from clintime.document.document import Document
 from clintime.document.note import ADMISSION, DISCHARGE, NOTE_DATES, OPERATION, WRITTEN, Note, Span, Timex
 from clintime.document.spans import match_spans
 from clintime.time.minutes import DAY
@@ -29,7 +30,7 @@ class Example:
 
 def examples_of(gold: Note, params: DatesParams) -> list[Example]:
     """Walk the note as the resolver will, taking a right candidate wherever there is one."""
-    _, context = date_context(gold if GIVEN in gold.meta else Note(gold.id, gold.text), params)
+    _, context = date_context(Document(gold if GIVEN in gold.meta else Note(gold.id, gold.text)), params)
     draft, truth = Resolution(context).run(choose_by_rule), _Truth(gold, context)
     describer, examples = Describer(context), []
 

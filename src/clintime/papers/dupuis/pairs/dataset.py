@@ -10,7 +10,8 @@ from pathlib import Path
 from clintime.corpora.splits import of_split
 from clintime.document.note import Note, Timex
 from clintime.evaluation.anchors.classes import RELATIONS, anchor_mention, relative_mentions
-from clintime.formats.files import parse_csv, read_text, write_text
+from clintime.formats.atomic import write_text
+from clintime.formats.files import parse_csv, read_text
 from clintime.formats.i2b2_xml import is_bare_section_time
 from clintime.formats.metrics import Metrics
 from clintime.papers.dupuis.choices import NO_LABELS, RELATION_NAMES, SECTION_TIMES, anchor_name

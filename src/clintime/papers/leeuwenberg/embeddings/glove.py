@@ -8,7 +8,8 @@ from typing import Self
 import numpy as np
 import torch
 
-from clintime.formats.files import read_json, write_json
+from clintime.formats.atomic import write_json
+from clintime.formats.files import read_json
 from clintime.neural.checkpoints import read_tensors, write_tensors
 from clintime.papers.leeuwenberg.embeddings.words import plain
 from clintime.problems import InputError

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import torch
 
-from clintime.formats.files import replacing
+from clintime.formats.atomic import replacing
 from clintime.formats.model_files import DESCRIPTION, read_description, save_model
 from clintime.neural.checkpoints import read_tensors, write_tensors
 from clintime.neural.device import choose_device

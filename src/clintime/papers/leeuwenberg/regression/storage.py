@@ -7,7 +7,8 @@ from typing import TypeVar
 import torch
 from pydantic import ValidationError
 
-from clintime.formats.files import read_json, write_json
+from clintime.formats.atomic import write_json
+from clintime.formats.files import read_json
 from clintime.formats.model_files import DESCRIPTION, read_description, save_model
 from clintime.neural.checkpoints import read_tensors, write_tensors
 from clintime.neural.device import choose_device

@@ -43,7 +43,7 @@ class Words:
         self.paragraph: Ints = np.repeat([layout.paragraph_number(tokens[0][0]) for tokens in sentences], sizes)
         self.section: Ints = np.searchsorted([part.start for part in layout.sections], self._starts, "right") - 1
         self.phase: Ints = np.array([PHASES[part.phase] for part in layout.sections])[self.section]
-        if outline := outline_of(layout, [], is_dated):
+        if outline := outline_of(layout, is_dated):
             spans = ((tokens[0][0], tokens[-1][1]) for tokens in sentences)
             is_told = [outline.tells(start) and text.count("\t", start, end) < _TABS_IN_A_ROW for start, end in spans]
             self.phase = np.repeat(np.where(is_told, STORY, ASIDE), sizes)
