@@ -53,7 +53,10 @@ def test_a_found_span_covers_the_same_letters_in_the_saved_text(text):
 def test_a_given_span_comes_back_unchanged(text, data):
     start = data.draw(st.integers(0, len(text) - 1))
     end = data.draw(st.integers(start + 1, len(text)))
-    saved = Note("a", text, events=(Event("E0", (start, end), text[start:end]),))
+    place = (start, end), text[start:end]
+    saved = Note("a", text, timexes=(Timex("T0", *place, "DATE"),), events=(Event("E0", *place),))
     prepared = TidyText(saved)
-    assert prepared.note.events[0].text.count("a") == text[start:end].count("a")
+    for mention in prepared.note.mentions:
+        assert mention.text == prepared.note.text[slice(*mention.span)]
+        assert mention.text.count("a") == text[start:end].count("a")
     assert prepared.restored(prepared.note) == saved

@@ -55,6 +55,7 @@ Output = Annotated[
     str | None,
     typer.Option("-o", "--output", metavar="PATH", help="Write here, in the extension's format. A killed run resumes."),
 ]
+NoText = Annotated[bool, typer.Option("--no-text", help="Leave the note and its snippets out of the output.")]
 FirstHospitalDay = Annotated[int, typer.Option(min=0, max=1, help="The number that the day of admission has.")]
 FirstDayOfLife = Annotated[int, typer.Option(min=0, max=1, help="The number that the day of birth has.")]
 MinConfidence = Annotated[
@@ -74,6 +75,9 @@ IdColumn = Annotated[str | None, _column("the id")]
 AdmittedColumn = Annotated[str | None, _column("the admission date")]
 DischargedColumn = Annotated[str | None, _column("the discharge date")]
 WrittenColumn = Annotated[str | None, _column("the note's own date")]
+PatientColumn = Annotated[str | None, _column("the patient's id")]
+EncounterColumn = Annotated[str | None, _column("the id of the stay or visit")]
+BornColumn = Annotated[str | None, _column("the date of birth")]
 
 _SCALE = "Large jobs"
 Jobs = Annotated[

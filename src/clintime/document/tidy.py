@@ -38,13 +38,14 @@ class TidyText:
             self._plain_ends.append(self._plain_ends[-1] + cut.start() - self._saved_ends[-1])
             self._saved_ends.append(cut.end())
         text = _unwrapped(_UNSEEN.sub("", text))
-        spans = [(self._in_plain(event.span[0]), self._in_plain(event.span[1])) for event in saved.events]
-        self._given = {(event.id, span): event.span for event, span in zip(saved.events, spans, strict=True)}
-        if text == saved.text or not text.strip() or any(start == end for start, end in spans):
+        spans = {each.span: (self._in_plain(each.span[0]), self._in_plain(each.span[1])) for each in saved.mentions}
+        self._given = {(each.id, spans[each.span]): each.span for each in saved.mentions}
+        if text == saved.text or not text.strip() or any(start == end for start, end in spans.values()):
             self.note = saved
         else:
-            events = tuple(_at(event, span, text) for event, span in zip(saved.events, spans, strict=True))
-            self.note = replace(saved, text=text, events=events)
+            timexes = tuple(_at(timex, spans[timex.span], text) for timex in saved.timexes)
+            events = tuple(_at(event, spans[event.span], text) for event in saved.events)
+            self.note = replace(saved, text=text, timexes=timexes, events=events)
 
     def restored(self, result: Note) -> Note:
         """The result for `note`, with the saved text and its offsets. Spans that the user gave are unchanged."""
