@@ -15,6 +15,7 @@ class Scripted:
     folder: Path
     on_loading: str = ""
     task = "dates"
+    no_text = False
     settings: dict = field(default_factory=dict)
 
     def run(self, requests):

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self
 
 from clintime.dates.grammar.forms import DateOrder
 from clintime.document.note import Note
+from clintime.exports.no_text import without_quotations, without_text, without_words_of
 from clintime.formats.files import reading
 from clintime.formats.records import to_line
 from clintime.inputs.requests import Request
@@ -20,11 +21,14 @@ class Finished(NamedTuple):
     line: str
     id: str
     error: str | None
+    """This and the warnings go to standard error, so they quote nothing from the note."""
     warnings: tuple[str, ...]
 
     @classmethod
-    def of(cls, note: Note) -> Self:
-        return cls(to_line(note), note.id, note.error, note.warnings)
+    def of(cls, note: Note, no_text: bool = False) -> Self:
+        line = to_line(without_text(note) if no_text else note)
+        error = note.error and without_words_of(note.text, note.error)
+        return cls(line, note.id, error, tuple(map(without_quotations, note.warnings)))
 
 
 @dataclass(frozen=True)
@@ -35,17 +39,19 @@ class Job:
     """The arguments of `load`."""
     pipeline: Pipeline
     """Made once, so that every worker has the same model even if a branch moves. Its weights load on first use."""
+    no_text: bool = False
+    """Whether the records leave out the note's text."""
 
     @classmethod
-    def of(cls, task: Task, order: DateOrder | None = None, **settings: Any) -> Self:
-        return cls(task, order, settings, load(**settings))
+    def of(cls, task: Task, order: DateOrder | None = None, *, no_text: bool = False, **settings: Any) -> Self:
+        return cls(task, order, settings, load(**settings), no_text)
 
     def run(self, requests: Iterable[Request]) -> Iterator[Finished]:
-        return map(Finished.of, self.pipeline.run(requests, self.task, self.order))
+        return (Finished.of(note, self.no_text) for note in self.pipeline.run(requests, self.task, self.order))
 
     def identity(self) -> str:
         """Differs whenever the same note might get another result: by the settings, the weights or the code."""
-        digest = hashlib.sha256(repr((self.task, self.order, sorted(self.settings.items()))).encode())
+        digest = hashlib.sha256(repr((self.task, self.order, self.no_text, sorted(self.settings.items()))).encode())
         folders = [*self.pipeline.folders.values(), *filter(None, [self.settings.get("encoder")])]
         files = [file for folder in folders for file in sorted(Path(folder).rglob("*")) if file.is_file()]
         for file in [*files, *sorted(Path(__file__).parents[1].rglob("*.py"))]:

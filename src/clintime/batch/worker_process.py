@@ -6,16 +6,17 @@ import sys
 import threading
 from multiprocessing import parent_process
 from multiprocessing.connection import Connection
-from typing import Literal
 
 from clintime.problems import InputError
 
-Signal = Literal["started", "ready", "ready on a GPU"]
 _THREAD_COUNTS = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS")
 
 
 def serve(parent: Connection) -> None:
-    """Receives a job, then lists of requests. Sends its signals, then a list of results for each, or an InputError."""
+    """Say "started", receive a job, load its model and say "ready". Then answer each list of requests with results.
+
+    If the model cannot be used, the answer is an InputError.
+    """
     os.environ.update(dict.fromkeys(_THREAD_COUNTS, "1"), TOKENIZERS_PARALLELISM="false")
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches every process, and the parent stops the others.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # So that libraries free their locks.

@@ -1,7 +1,7 @@
 """Spread a job over worker processes, and give the results in input order.
 
 `ProcessPoolExecutor` cannot tell which note killed a worker, and waits for ever on one that died while
-answering. Here each worker has its own pipe and one chunk at a time, so a death is an end of file on that pipe.
+answering. Here each worker has its own pipe and one chunk at a time, so its death shows as the end of that pipe.
 """
 
 import multiprocessing
@@ -21,7 +21,7 @@ from clintime.problems import InputError
 CHUNK = 50_000
 """Characters that a worker gets at once."""
 _CHUNKS_AHEAD = 8
-"""For each worker. It bounds what waits in memory behind a slow note."""
+"""How many chunks are read ahead for each worker. This limits the memory that results take behind a slow note."""
 _SECONDS_TO_END = 2
 
 
@@ -43,7 +43,7 @@ def run_job(job: Job, requests: Iterable[Request], jobs: int | None = None) -> G
 class _Chunk:
     requests: list[Request]
     is_a_retry: bool = False
-    is_taken: bool = False
+    is_assigned: bool = False
     results: list[Finished] | None = None
 
 
@@ -75,7 +75,7 @@ class _Worker:
             self.pipe.send(message)
 
     def stop(self) -> str:
-        """Returns how it ended."""
+        """Returns how the process ended, such as "signal 9"."""
         self.process.join(_SECONDS_TO_END)
         self.process.kill()
         self.process.join()
@@ -86,10 +86,11 @@ class _Worker:
 
 class _Pool:
     def __init__(self, job: Job, size: int, is_fixed: bool) -> None:
+        """`is_fixed` says that the user chose the size, so that it is not lowered for a GPU."""
         self._job, self._size, self._is_fixed = job, size, is_fixed
         self._workers: dict[Connection, _Worker] = {}
         self._chunks: deque[_Chunk] = deque()
-        self._model_loads = False
+        self._model_has_loaded = False
 
     def run(self, chunks: Iterator[_Chunk]) -> Iterator[Finished]:
         while True:
@@ -97,13 +98,13 @@ class _Pool:
                 self._chunks.append(chunk)
             if not self._chunks:
                 return
-            self._hand_out()
+            self._assign_chunks()
             if self._chunks[0].results is not None:
                 yield from self._chunks.popleft().results or ()
                 continue
             for pipe in wait(list(self._workers)):
                 assert isinstance(pipe, Connection)
-                self._hear(self._workers[pipe])
+                self._receive_from(self._workers[pipe])
 
     def close(self) -> None:
         for worker in self._workers.values():
@@ -111,24 +112,24 @@ class _Pool:
         for worker in self._workers.values():
             worker.stop()
 
-    def _hand_out(self) -> None:
-        waiting = deque(chunk for chunk in self._chunks if not chunk.is_taken)
+    def _assign_chunks(self) -> None:
+        waiting = deque(chunk for chunk in self._chunks if not chunk.is_assigned)
         for worker in self._workers.values():
             if waiting and not worker.chunk:
                 chunk = waiting.popleft()
                 if worker.is_ready:
-                    worker.chunk, chunk.is_taken = chunk, True
+                    worker.chunk, chunk.is_assigned = chunk, True
                     worker.send(chunk.requests)
-        # The first starts alone: it downloads what is missing, and says whether there is a GPU.
-        for _ in range(min(len(waiting), (self._size if self._model_loads else 1) - len(self._workers))):
+        # The first worker starts alone, because it downloads what is missing and finds out whether there is a GPU.
+        for _ in range(min(len(waiting), (self._size if self._model_has_loaded else 1) - len(self._workers))):
             worker = _Worker()
             self._workers[worker.pipe] = worker
 
-    def _hear(self, worker: _Worker) -> None:
+    def _receive_from(self, worker: _Worker) -> None:
         try:
             message = worker.pipe.recv()
         except (EOFError, OSError):
-            self._bury(worker)
+            self._recover_from_death_of(worker)
             return
         if isinstance(message, InputError):
             raise message
@@ -137,12 +138,12 @@ class _Pool:
         elif worker.chunk:
             worker.chunk.results, worker.chunk = message, None
         else:
-            worker.is_ready = self._model_loads = True
+            worker.is_ready = self._model_has_loaded = True
             if message == "ready on a GPU" and not self._is_fixed:
                 self._size = min(self._size, sizing.workers_on_a_gpu())
 
-    def _bury(self, worker: _Worker) -> None:
-        """Its notes are tried again one by one, so that only a note that kills a second worker fails."""
+    def _recover_from_death_of(self, worker: _Worker) -> None:
+        """The worker's notes are tried again one by one, so that only a note that kills a second worker fails."""
         ending = self._workers.pop(worker.pipe).stop()
         chunk = worker.chunk
         if not worker.is_ready:
@@ -154,7 +155,7 @@ class _Pool:
         elif chunk and chunk.is_a_retry:
             note = chunk.requests[0].note
             cause = f"{note.id}: two worker processes died on this note ({ending}); is memory short?"
-            chunk.results = [Finished.of(failed(note.id, cause, note.text).note)]
+            chunk.results = [Finished.of(failed(note.id, cause, note.text).note, self._job.no_text)]
         elif chunk:
             before, place = list(self._chunks), self._chunks.index(chunk)
             retries = [_Chunk([request], is_a_retry=True) for request in chunk.requests]

@@ -27,14 +27,14 @@ def cached_model(text: str, names: Iterable[str]) -> Path:
     url, wanted = ModelUrl.parse(text), sorted(names)
     cache = Path(os.environ.get("CLINTIME_CACHE") or user_cache_path("clintime")).absolute() / _LAYOUT
     key = repr((without_credentials(url.repository), str(url.path), wanted))
-    shelf = cache / hashlib.sha256(key.encode()).hexdigest()[:16]
+    commits_folder = cache / hashlib.sha256(key.encode()).hexdigest()[:16]
     try:
-        if _COMMIT.fullmatch(url.revision) and len(pinned := list(shelf.glob(f"{url.revision}*"))) == 1:
+        if _COMMIT.fullmatch(url.revision) and len(pinned := list(commits_folder.glob(f"{url.revision}*"))) == 1:
             return pinned[0] / url.path
         # A model trained on real notes holds their words, so only its user may read it.
         cache.mkdir(mode=0o700, parents=True, exist_ok=True)
-        shelf.mkdir(exist_ok=True)
-        return _entry(url, wanted, shelf) / url.path
+        commits_folder.mkdir(exist_ok=True)
+        return _entry(url, wanted, commits_folder) / url.path
     except InputError as error:
         raise InputError(url, without_credentials(error.cause)) from None
     except OSError as error:
@@ -42,33 +42,33 @@ def cached_model(text: str, names: Iterable[str]) -> Path:
         raise InputError(cache, cause) from None
 
 
-def _entry(url: ModelUrl, names: Sequence[str], shelf: Path) -> Path:
+def _entry(url: ModelUrl, names: Sequence[str], commits_folder: Path) -> Path:
     from filelock import FileLock
 
-    ref, commit = _look_up(url, shelf)
-    if (shelf / commit).is_dir():
-        return shelf / commit
+    ref, commit = _look_up(url, commits_folder)
+    if (commits_folder / commit).is_dir():
+        return commits_folder / commit
     # Workers that start together download once, and scratch files under the lock are a killed run's.
-    with FileLock(shelf / ".lock"):
-        if done := list(shelf.glob(f"{commit}*")):
+    with FileLock(commits_folder / ".lock"):
+        if done := list(commits_folder.glob(f"{commit}*")):
             return done[0]
-        scratch = shelf / ".partial"
+        scratch = commits_folder / ".partial"
         shutil.rmtree(scratch, ignore_errors=True)
         try:
             repository = _local_workspace(url) or _clone(url, ref, scratch / "clone")
             commit = _whole_commit(repository, commit)
             _download(repository, commit, url, names, scratch)
-            return (scratch / "files").rename(shelf / commit)
+            return (scratch / "files").rename(commits_folder / commit)
         finally:
             shutil.rmtree(scratch, ignore_errors=True)
 
 
-def _look_up(url: ModelUrl, shelf: Path) -> tuple[str | None, str]:
+def _look_up(url: ModelUrl, commits_folder: Path) -> tuple[str | None, str]:
     """The ref that the revision names, if any, and its commit."""
     try:
-        listing = git_lines(shelf, "ls-remote", "--", url.repository, timeout=_ANSWER_SECONDS)
+        listing = git_lines(commits_folder, "ls-remote", "--", url.repository, timeout=_ANSWER_SECONDS)
     except InputError as error:
-        kept = [entry for entry in shelf.iterdir() if _COMMIT.fullmatch(entry.name)]
+        kept = [entry for entry in commits_folder.iterdir() if _COMMIT.fullmatch(entry.name)]
         newest = max(kept, key=lambda entry: entry.stat().st_mtime, default=None)
         advice = f". To work offline, name a commit that is cached, such as @{newest.name}" if newest else ""
         raise InputError(url, f"the repository cannot be reached; {error.cause.rstrip('.')}{advice}") from None
@@ -113,7 +113,7 @@ def _whole_commit(repository: Path, commit: str) -> str:
 def _download(repository: Path, commit: str, url: ModelUrl, names: Sequence[str], scratch: Path) -> None:
     """In a process of its own, because DVC logs to standard output, starts threads and is slow to import."""
     print(f"Downloading {url} at {commit[:7]}", file=sys.stderr)
-    script = Path(__file__).with_name("model_download.py")
+    script = Path(__file__).with_name("download.py")
     done = subprocess.run(
         [sys.executable, "-P", script, repository, commit, url.path, scratch / "files", *names],
         env=os.environ | {"DVC_NO_ANALYTICS": "1", "DVC_SITE_CACHE_DIR": str(scratch / "index")},
