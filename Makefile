@@ -2,6 +2,10 @@ PYTHON ?= python3
 PROFILE ?= default
 BIN := $(CURDIR)/.venv/bin
 INSTALLED := .venv/installed
+LOWEST ?= .venv/lowest
+LOWEST_INSTALL = $(BIN)/uv pip install --quiet --python $(LOWEST)
+CORE_TESTS ?= tests/released
+EXTRAS_TESTS ?= tests/test_spark.py
 export DVC_NO_ANALYTICS := 1
 # A workspace runs in its own folder, where a relative path would be lost.
 ifdef CLINTIME_MIRROR
@@ -9,13 +13,13 @@ override CLINTIME_MIRROR := $(abspath $(CLINTIME_MIRROR))
 export CLINTIME_MIRROR
 endif
 
-.PHONY: setup repro test check-metrics ship lock deps
+.PHONY: setup repro test test-lowest check-metrics ship lock
 
 setup: $(INSTALLED)
 
-$(INSTALLED): requirements.lock pyproject.toml
+$(INSTALLED): requirements.lock requirements-dev.lock pyproject.toml
 	test -d .venv || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet $(PIP_FLAGS) --requirement requirements.lock
+	$(BIN)/pip install --quiet $(PIP_FLAGS) --requirement requirements.lock --requirement requirements-dev.lock
 	$(BIN)/pip install --quiet --no-deps --no-build-isolation --editable .
 	touch $@
 
@@ -35,11 +39,18 @@ test: setup
 	$(BIN)/lint-imports
 	PYTHONDONTWRITEBYTECODE= OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
+# The lowest versions that pyproject.toml allows: first without the extras, since Spark raises two of the bounds.
+test-lowest: setup
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
+	$(LOWEST_INSTALL) --resolution lowest-direct --requirements pyproject.toml
+	$(LOWEST_INSTALL) --constraints requirements-dev.lock fhirclient hypothesis pytest
+	$(LOWEST_INSTALL) --no-deps --editable .
+	OMP_NUM_THREADS=1 $(LOWEST)/bin/pytest $(CORE_TESTS)
+	$(LOWEST_INSTALL) --resolution lowest-direct --requirements pyproject.toml --extra annotate --extra spark
+	OMP_NUM_THREADS=1 $(LOWEST)/bin/pytest $(EXTRAS_TESTS)
+
 check-metrics: setup
 	$(BIN)/python -m tools.check_metrics
-
-deps: setup
-	$(BIN)/python -m tools.stage_deps
 
 ship: setup
 	$(BIN)/python -m tools.ship

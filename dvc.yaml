@@ -1,18 +1,32 @@
-# Every stage lists its data, then its code: the script, all that it imports, and the lock file.
-# `make deps` writes the code, and a test fails when an import is not covered. docs/pipeline.md lists the stages.
+# docs/pipeline.md describes the stages. DVC does not follow imports, so the `deps` of each list its data, its script,
+# the code that is particular to it, and last, by the short names below, the code that most stages share.
+# A stage that trains names single files wherever a folder also holds other models, readers or measures.
+# tests/pipeline/test_deps.py says what to add when a stage imports something that its deps do not cover.
+vars:
+  - shared_code:
+      - &lock requirements.lock
+      - &runner stages/__init__.py
+      - &problems src/clintime/problems.py
+      - &params src/clintime/params/section.py
+      - &time src/clintime/time
+      - &document src/clintime/document
+      - &files src/clintime/formats/files.py
+      - &atomic src/clintime/formats/atomic.py
+      - &records src/clintime/formats/records.py
+      - &models src/clintime/formats/model_files.py
+      - &metrics src/clintime/formats/metrics.py
+      - &splits src/clintime/corpora/splits.py
+
 stages:
   fetch:
     foreach: ${run.fetch}
     do:
       desc: Download a public corpus at its pinned commit
       cmd: python -m stages.fetch ${item}
-      deps:
-        - stages/fetch.py
-        - stages/__init__.py
-        - src/clintime/corpora/checksums
-        - src/clintime/corpora/fetch.py
-        - src/clintime/problems.py
-        - requirements.lock
+      deps: [
+        stages/fetch.py,
+        src/clintime/corpora/checksums, src/clintime/corpora/fetch.py,
+        *lock, *runner, *problems]
       outs:
         - data/raw/${item}: {remote: "${run.remote}"}
 
@@ -21,41 +35,13 @@ stages:
     do:
       desc: Render the sample corpus into the layout of the i2b2 release
       cmd: python -m stages.render
-      deps:
-        - data/sample
-        - stages/render.py
-        - stages/__init__.py
-        - src/clintime/corpora/annotated.py
-        - src/clintime/corpora/i2b2.py
-        - src/clintime/corpora/sample.py
-        - src/clintime/corpora/sample_links.py
-        - src/clintime/corpora/splits.py
-        - src/clintime/corpora/timeline_labels.py
-        - src/clintime/document/folding.py
-        - src/clintime/document/layout.py
-        - src/clintime/document/link_types.py
-        - src/clintime/document/note.py
-        - src/clintime/evaluation/anchors/classes.py
-        - src/clintime/evaluation/anchors/mention_anchors.py
-        - src/clintime/formats/annotation_file.py
-        - src/clintime/formats/csv_table.py
-        - src/clintime/formats/files.py
-        - src/clintime/formats/i2b2_xml.py
-        - src/clintime/formats/label_folder.py
-        - src/clintime/formats/mae.py
-        - src/clintime/formats/markup
-        - src/clintime/formats/metrics.py
-        - src/clintime/formats/records.py
-        - src/clintime/formats/ri2015.py
-        - src/clintime/formats/spreadsheet_times.py
-        - src/clintime/formats/tagged_xml.py
-        - src/clintime/formats/timeline_tsv.py
-        - src/clintime/formats/tool_xml.py
-        - src/clintime/papers/dupuis/absolute_filter.py
-        - src/clintime/papers/sample_release.py
-        - src/clintime/problems.py
-        - src/clintime/time
-        - requirements.lock
+      deps: [
+        data/sample,
+        stages/render.py,
+        src/clintime/papers/dupuis/absolute_filter.py, src/clintime/papers/sample_release.py,
+        src/clintime/evaluation/anchors,
+        src/clintime/corpora, src/clintime/formats,
+        *lock, *runner, *problems, *time, *document]
       outs:
         - data/raw/sample: {remote: "${run.remote}"}
       metrics:
@@ -66,41 +52,13 @@ stages:
     do:
       desc: Measure the sample corpus for its data card
       cmd: python -m stages.card
-      deps:
-        - data/raw/sample
-        - stages/card.py
-        - stages/__init__.py
-        - src/clintime/corpora/sample.py
-        - src/clintime/corpora/sample_links.py
-        - src/clintime/corpora/splits.py
-        - src/clintime/document/folding.py
-        - src/clintime/document/layout.py
-        - src/clintime/document/link_types.py
-        - src/clintime/document/note.py
-        - src/clintime/document/spans.py
-        - src/clintime/evaluation/anchors/classes.py
-        - src/clintime/evaluation/anchors/mention_anchors.py
-        - src/clintime/evaluation/anchors/statistics.py
-        - src/clintime/evaluation/labels/corpus_card.py
-        - src/clintime/evaluation/labels/quantiles.py
-        - src/clintime/evaluation/measures/closure.py
-        - src/clintime/evaluation/measures/matching.py
-        - src/clintime/evaluation/measures/shares.py
-        - src/clintime/evaluation/measures/timelines.py
-        - src/clintime/evaluation/reports/paper_tables.py
-        - src/clintime/formats/files.py
-        - src/clintime/formats/i2b2_xml.py
-        - src/clintime/formats/label_folder.py
-        - src/clintime/formats/markup
-        - src/clintime/formats/metrics.py
-        - src/clintime/formats/records.py
-        - src/clintime/formats/spreadsheet_times.py
-        - src/clintime/formats/tagged_xml.py
-        - src/clintime/formats/timeline_tsv.py
-        - src/clintime/formats/tool_xml.py
-        - src/clintime/problems.py
-        - src/clintime/time
-        - requirements.lock
+      deps: [
+        data/raw/sample,
+        stages/card.py,
+        src/clintime/evaluation/anchors, src/clintime/evaluation/labels, src/clintime/evaluation/measures,
+        src/clintime/evaluation/reports,
+        src/clintime/corpora, src/clintime/formats,
+        *lock, *runner, *problems, *time, *document]
       metrics:
         - metrics/sample/card.json: {cache: false}
 
@@ -109,47 +67,11 @@ stages:
     do:
       desc: Read a corpus into notes, counting every repair
       cmd: python -m stages.parse ${key} ${item}
-      deps:
-        - ${item}
-        - stages/parse.py
-        - stages/__init__.py
-        - src/clintime/corpora/checksums
-        - src/clintime/corpora/annotated.py
-        - src/clintime/corpora/e3c.py
-        - src/clintime/corpora/i2b2.py
-        - src/clintime/corpora/mtsamples.py
-        - src/clintime/corpora/parsing.py
-        - src/clintime/corpora/sample.py
-        - src/clintime/corpora/sample_links.py
-        - src/clintime/corpora/splits.py
-        - src/clintime/corpora/t2s2.py
-        - src/clintime/corpora/timeline_labels.py
-        - src/clintime/corpora/withholding.py
-        - src/clintime/document/folding.py
-        - src/clintime/document/layout.py
-        - src/clintime/document/link_types.py
-        - src/clintime/document/note.py
-        - src/clintime/formats/annotation_file.py
-        - src/clintime/formats/csv_table.py
-        - src/clintime/formats/files.py
-        - src/clintime/formats/i2b2_xml.py
-        - src/clintime/formats/label_folder.py
-        - src/clintime/formats/mae.py
-        - src/clintime/formats/markup
-        - src/clintime/formats/metrics.py
-        - src/clintime/formats/records.py
-        - src/clintime/formats/ri2015.py
-        - src/clintime/formats/spreadsheet_times.py
-        - src/clintime/formats/tagged_xml.py
-        - src/clintime/formats/timeline_tsv.py
-        - src/clintime/formats/tool_xml.py
-        - src/clintime/formats/uima_xmi.py
-        - src/clintime/params/profiles.py
-        - src/clintime/params/remotes.py
-        - src/clintime/params/section.py
-        - src/clintime/problems.py
-        - src/clintime/time
-        - requirements.lock
+      deps: [
+        "${item}",
+        stages/parse.py,
+        src/clintime/corpora, src/clintime/formats, src/clintime/params/profiles.py, src/clintime/params/remotes.py,
+        *lock, *runner, *problems, *params, *time, *document]
       outs:
         - data/parsed/${key}: {remote: "${run.remote}"}
       metrics:
@@ -160,26 +82,13 @@ stages:
     do:
       desc: Guess which dates are absolute, and write MAE files for annotators
       cmd: python -m stages.filter ${item}
-      deps:
-        - data/parsed/${item}
-        - stages/filter.py
-        - stages/__init__.py
-        - src/clintime/document/link_types.py
-        - src/clintime/document/note.py
-        - src/clintime/document/spans.py
-        - src/clintime/evaluation/measures/shares.py
-        - src/clintime/evaluation/measures/spans.py
-        - src/clintime/formats/files.py
-        - src/clintime/formats/i2b2_xml.py
-        - src/clintime/formats/mae.py
-        - src/clintime/formats/metrics.py
-        - src/clintime/formats/records.py
-        - src/clintime/formats/tagged_xml.py
-        - src/clintime/papers/dupuis/absolute_filter.py
-        - src/clintime/papers/dupuis/filter_scores.py
-        - src/clintime/problems.py
-        - src/clintime/time
-        - requirements.lock
+      deps: [
+        "data/parsed/${item}",
+        stages/filter.py,
+        src/clintime/papers/dupuis/absolute_filter.py, src/clintime/papers/dupuis/filter_scores.py,
+        src/clintime/evaluation/measures,
+        src/clintime/formats,
+        *lock, *runner, *problems, *time, *document]
       outs:
         - data/datasets/${item}/filtered: {remote: "${run.remote}"}
       metrics:
@@ -190,31 +99,12 @@ stages:
     do:
       desc: Count timeline labels and their sizes (Tables I and II)
       cmd: python -m stages.labels ${key} ${item}
-      deps:
-        - ${item}
-        - stages/labels.py
-        - stages/__init__.py
-        - src/clintime/corpora/annotated.py
-        - src/clintime/corpora/splits.py
-        - src/clintime/corpora/timeline_labels.py
-        - src/clintime/document/link_types.py
-        - src/clintime/document/note.py
-        - src/clintime/evaluation/labels/quantiles.py
-        - src/clintime/evaluation/labels/statistics.py
-        - src/clintime/evaluation/measures/shares.py
-        - src/clintime/formats/annotation_file.py
-        - src/clintime/formats/files.py
-        - src/clintime/formats/i2b2_xml.py
-        - src/clintime/formats/label_folder.py
-        - src/clintime/formats/metrics.py
-        - src/clintime/formats/records.py
-        - src/clintime/formats/spreadsheet_times.py
-        - src/clintime/formats/tagged_xml.py
-        - src/clintime/formats/timeline_tsv.py
-        - src/clintime/formats/tool_xml.py
-        - src/clintime/problems.py
-        - src/clintime/time
-        - requirements.lock
+      deps: [
+        "${item}",
+        stages/labels.py,
+        src/clintime/evaluation/labels, src/clintime/evaluation/measures,
+        src/clintime/corpora, src/clintime/formats,
+        *lock, *runner, *problems, *time, *document]
       metrics:
         - metrics/${key}/labels.json: {cache: false}
 
@@ -223,34 +113,12 @@ stages:
     do:
       desc: Agreement between annotators (Table III)
       cmd: python -m stages.agreement ${key} ${item}
-      deps:
-        - ${item}
-        - stages/agreement.py
-        - stages/__init__.py
-        - src/clintime/corpora/annotated.py
-        - src/clintime/corpora/splits.py
-        - src/clintime/corpora/timeline_labels.py
-        - src/clintime/document/link_types.py
-        - src/clintime/document/note.py
-        - src/clintime/document/spans.py
-        - src/clintime/evaluation/labels/agreement.py
-        - src/clintime/evaluation/measures/closure.py
-        - src/clintime/evaluation/measures/matching.py
-        - src/clintime/evaluation/measures/shares.py
-        - src/clintime/evaluation/measures/timelines.py
-        - src/clintime/formats/annotation_file.py
-        - src/clintime/formats/files.py
-        - src/clintime/formats/i2b2_xml.py
-        - src/clintime/formats/label_folder.py
-        - src/clintime/formats/metrics.py
-        - src/clintime/formats/records.py
-        - src/clintime/formats/spreadsheet_times.py
-        - src/clintime/formats/tagged_xml.py
-        - src/clintime/formats/timeline_tsv.py
-        - src/clintime/formats/tool_xml.py
-        - src/clintime/problems.py
-        - src/clintime/time
-        - requirements.lock
+      deps: [
+        "${item}",
+        stages/agreement.py,
+        src/clintime/evaluation/labels, src/clintime/evaluation/measures,
+        src/clintime/corpora, src/clintime/formats,
+        *lock, *runner, *problems, *time, *document]
       metrics:
         - metrics/${key}/agreement.json: {cache: false}
 
@@ -259,35 +127,12 @@ stages:
     do:
       desc: The cells of Table III that need the notes' TLINKs
       cmd: python -m stages.agreement_with_text ${key} ${item}
-      deps:
-        - data/parsed/${key}
-        - ${item}
-        - stages/agreement_with_text.py
-        - stages/__init__.py
-        - src/clintime/corpora/annotated.py
-        - src/clintime/corpora/splits.py
-        - src/clintime/corpora/timeline_labels.py
-        - src/clintime/document/link_types.py
-        - src/clintime/document/note.py
-        - src/clintime/document/spans.py
-        - src/clintime/evaluation/labels/agreement.py
-        - src/clintime/evaluation/measures/closure.py
-        - src/clintime/evaluation/measures/matching.py
-        - src/clintime/evaluation/measures/shares.py
-        - src/clintime/evaluation/measures/timelines.py
-        - src/clintime/formats/annotation_file.py
-        - src/clintime/formats/files.py
-        - src/clintime/formats/i2b2_xml.py
-        - src/clintime/formats/label_folder.py
-        - src/clintime/formats/metrics.py
-        - src/clintime/formats/records.py
-        - src/clintime/formats/spreadsheet_times.py
-        - src/clintime/formats/tagged_xml.py
-        - src/clintime/formats/timeline_tsv.py
-        - src/clintime/formats/tool_xml.py
-        - src/clintime/problems.py
-        - src/clintime/time
-        - requirements.lock
+      deps: [
+        "data/parsed/${key}", "${item}",
+        stages/agreement_with_text.py,
+        src/clintime/evaluation/labels, src/clintime/evaluation/measures,
+        src/clintime/corpora, src/clintime/formats,
+        *lock, *runner, *problems, *time, *document]
       metrics:
         - metrics/${key}/agreement-with-text.json: {cache: false}
 
@@ -296,34 +141,11 @@ stages:
     do:
       desc: Join timeline labels to notes, as minutes with coarse bounds
       cmd: python -m stages.convert ${key} ${item}
-      deps:
-        - data/parsed/${key}
-        - ${item}
-        - stages/convert.py
-        - stages/__init__.py
-        - src/clintime/corpora/annotated.py
-        - src/clintime/corpora/i2b2.py
-        - src/clintime/corpora/splits.py
-        - src/clintime/corpora/timeline_labels.py
-        - src/clintime/corpora/withholding.py
-        - src/clintime/document/link_types.py
-        - src/clintime/document/note.py
-        - src/clintime/formats/annotation_file.py
-        - src/clintime/formats/csv_table.py
-        - src/clintime/formats/files.py
-        - src/clintime/formats/i2b2_xml.py
-        - src/clintime/formats/label_folder.py
-        - src/clintime/formats/mae.py
-        - src/clintime/formats/metrics.py
-        - src/clintime/formats/records.py
-        - src/clintime/formats/ri2015.py
-        - src/clintime/formats/spreadsheet_times.py
-        - src/clintime/formats/tagged_xml.py
-        - src/clintime/formats/timeline_tsv.py
-        - src/clintime/formats/tool_xml.py
-        - src/clintime/problems.py
-        - src/clintime/time
-        - requirements.lock
+      deps: [
+        "data/parsed/${key}", "${item}",
+        stages/convert.py,
+        src/clintime/corpora, src/clintime/formats,
+        *lock, *runner, *problems, *time, *document]
       outs:
         - data/datasets/${key}/timelines: {remote: "${run.remote}"}
       metrics:
@@ -334,25 +156,13 @@ stages:
     do:
       desc: Train the constant baseline and predict with it
       cmd: python -m stages.constant ${key}
-      deps:
-        - data/datasets/${key}/timelines
-        - stages/constant.py
-        - stages/__init__.py
-        - src/clintime/corpora/splits.py
-        - src/clintime/document/note.py
-        - src/clintime/formats/files.py
-        - src/clintime/formats/model_files.py
-        - src/clintime/formats/records.py
-        - src/clintime/params/section.py
-        - src/clintime/problems.py
-        - src/clintime/time
-        - src/clintime/timelines/baselines/constant.py
-        - src/clintime/timelines/baselines/params.py
-        - src/clintime/timelines/baselines/typical.py
-        - src/clintime/timelines/positions.py
-        - src/clintime/timelines/protocol.py
-        - src/clintime/timelines/training.py
-        - requirements.lock
+      deps: [
+        "data/datasets/${key}/timelines",
+        stages/constant.py,
+        src/clintime/timelines/baselines/constant.py, src/clintime/timelines/baselines/params.py,
+        src/clintime/timelines/baselines/typical.py, src/clintime/timelines/positions.py,
+        src/clintime/timelines/protocol.py, src/clintime/timelines/training.py,
+        *lock, *runner, *problems, *params, *time, *document, *files, *atomic, *records, *models, *splits]
       params: [constant]
       outs:
         - data/models/${key}/constant: {remote: "${run.remote}"}
@@ -363,27 +173,13 @@ stages:
     do:
       desc: Train the nearest-date baseline and predict with it
       cmd: python -m stages.nearest_date ${key}
-      deps:
-        - data/datasets/${key}/timelines
-        - stages/nearest_date.py
-        - stages/__init__.py
-        - src/clintime/corpora/splits.py
-        - src/clintime/document/folding.py
-        - src/clintime/document/layout.py
-        - src/clintime/document/note.py
-        - src/clintime/formats/files.py
-        - src/clintime/formats/model_files.py
-        - src/clintime/formats/records.py
-        - src/clintime/params/section.py
-        - src/clintime/problems.py
-        - src/clintime/time
-        - src/clintime/timelines/baselines/nearest_date.py
-        - src/clintime/timelines/baselines/params.py
-        - src/clintime/timelines/baselines/typical.py
-        - src/clintime/timelines/positions.py
-        - src/clintime/timelines/protocol.py
-        - src/clintime/timelines/training.py
-        - requirements.lock
+      deps: [
+        "data/datasets/${key}/timelines",
+        stages/nearest_date.py,
+        src/clintime/timelines/baselines/nearest_date.py, src/clintime/timelines/baselines/params.py,
+        src/clintime/timelines/baselines/typical.py, src/clintime/timelines/positions.py,
+        src/clintime/timelines/protocol.py, src/clintime/timelines/training.py,
+        *lock, *runner, *problems, *params, *time, *document, *files, *atomic, *records, *models, *splits]
       params: [nearest_date]
       outs:
         - data/models/${key}/nearest-date: {remote: "${run.remote}"}
@@ -394,31 +190,12 @@ stages:
     do:
       desc: Read GloVe vectors from a file, or fit them on the training notes
       cmd: python -m stages.glove ${item}
-      deps:
-        - data/datasets/${item}/timelines
-        - ${glove.file}
-        - stages/glove.py
-        - stages/__init__.py
-        - src/clintime/corpora/splits.py
-        - src/clintime/document/folding.py
-        - src/clintime/document/layout.py
-        - src/clintime/document/note.py
-        - src/clintime/formats/files.py
-        - src/clintime/formats/model_files.py
-        - src/clintime/formats/records.py
-        - src/clintime/neural/batching.py
-        - src/clintime/neural/checkpoints.py
-        - src/clintime/neural/device.py
-        - src/clintime/neural/seeding.py
-        - src/clintime/neural/transformer.py
-        - src/clintime/neural/vector_cache.py
-        - src/clintime/neural/word_encoder.py
-        - src/clintime/papers/leeuwenberg/embeddings
-        - src/clintime/params/section.py
-        - src/clintime/params/training.py
-        - src/clintime/problems.py
-        - src/clintime/time
-        - requirements.lock
+      deps: [
+        "data/datasets/${item}/timelines", "${glove.file}",
+        stages/glove.py,
+        src/clintime/papers/leeuwenberg/embeddings,
+        src/clintime/neural, src/clintime/params/training.py,
+        *lock, *runner, *problems, *params, *time, *document, *files, *atomic, *records, *models, *splits]
       params: [glove]
       outs:
         - data/models/${item}/glove: {remote: "${run.remote}"}
@@ -428,32 +205,12 @@ stages:
     do:
       desc: Encode every note once, with ELMo or a frozen transformer
       cmd: python -m stages.contextual ${item}
-      deps:
-        - data/datasets/${item}/timelines
-        - ${contextual.elmo_options}
-        - ${contextual.elmo_weights}
-        - stages/contextual.py
-        - stages/__init__.py
-        - src/clintime/document/folding.py
-        - src/clintime/document/layout.py
-        - src/clintime/document/note.py
-        - src/clintime/formats/files.py
-        - src/clintime/formats/model_files.py
-        - src/clintime/formats/records.py
-        - src/clintime/neural/batching.py
-        - src/clintime/neural/checkpoints.py
-        - src/clintime/neural/device.py
-        - src/clintime/neural/progress.py
-        - src/clintime/neural/seeding.py
-        - src/clintime/neural/transformer.py
-        - src/clintime/neural/vector_cache.py
-        - src/clintime/neural/word_encoder.py
-        - src/clintime/papers/leeuwenberg/embeddings
-        - src/clintime/params/section.py
-        - src/clintime/params/training.py
-        - src/clintime/problems.py
-        - src/clintime/time
-        - requirements.lock
+      deps: [
+        "data/datasets/${item}/timelines", "${contextual.elmo_options}", "${contextual.elmo_weights}",
+        stages/contextual.py,
+        src/clintime/papers/leeuwenberg/embeddings,
+        src/clintime/neural, src/clintime/params/training.py,
+        *lock, *runner, *problems, *params, *time, *document, *files, *atomic, *records, *models]
       params: [contextual]
       outs:
         - data/models/${item}/contextual: {remote: "${run.remote}"}
@@ -464,38 +221,14 @@ stages:
     do:
       desc: Train the duration baseline and predict with it
       cmd: python -m stages.dlstm ${item}
-      deps:
-        - data/datasets/${item}/timelines
-        - data/models/${item}/glove
-        - stages/dlstm.py
-        - stages/__init__.py
-        - src/clintime/corpora/splits.py
-        - src/clintime/document/folding.py
-        - src/clintime/document/layout.py
-        - src/clintime/document/note.py
-        - src/clintime/formats/files.py
-        - src/clintime/formats/model_files.py
-        - src/clintime/formats/records.py
-        - src/clintime/neural/batching.py
-        - src/clintime/neural/checkpoints.py
-        - src/clintime/neural/curves.py
-        - src/clintime/neural/device.py
-        - src/clintime/neural/progress.py
-        - src/clintime/neural/seeding.py
-        - src/clintime/neural/training.py
-        - src/clintime/neural/transformer.py
-        - src/clintime/neural/vector_cache.py
-        - src/clintime/neural/word_encoder.py
-        - src/clintime/papers/leeuwenberg/dlstm
-        - src/clintime/papers/leeuwenberg/embeddings
-        - src/clintime/papers/leeuwenberg/regression
-        - src/clintime/params/section.py
-        - src/clintime/params/training.py
-        - src/clintime/problems.py
-        - src/clintime/time
-        - src/clintime/timelines/protocol.py
-        - src/clintime/timelines/training.py
-        - requirements.lock
+      deps: [
+        "data/datasets/${item}/timelines", "data/models/${item}/glove",
+        stages/dlstm.py,
+        src/clintime/papers/leeuwenberg/dlstm, src/clintime/papers/leeuwenberg/embeddings,
+        src/clintime/papers/leeuwenberg/regression,
+        src/clintime/timelines/protocol.py, src/clintime/timelines/training.py,
+        src/clintime/neural, src/clintime/params/training.py,
+        *lock, *runner, *problems, *params, *time, *document, *files, *atomic, *records, *models, *splits]
       params: [dlstm]
       outs:
         - data/models/${item}/dlstm: {remote: "${run.remote}"}
@@ -508,47 +241,17 @@ stages:
     do:
       desc: Train and score the TLINK classifier, and make timelines from its links
       cmd: python -m stages.tl2atl ${item}
-      deps:
-        - data/datasets/${item}/timelines
-        - data/datasets/${item}/contextual.safetensors
-        - data/models/${item}/contextual
-        - stages/tl2atl.py
-        - stages/__init__.py
-        - src/clintime/corpora/splits.py
-        - src/clintime/document/folding.py
-        - src/clintime/document/layout.py
-        - src/clintime/document/link_types.py
-        - src/clintime/document/note.py
-        - src/clintime/document/spans.py
-        - src/clintime/evaluation/measures/closure.py
-        - src/clintime/evaluation/measures/matching.py
-        - src/clintime/evaluation/measures/shares.py
-        - src/clintime/evaluation/measures/spans.py
-        - src/clintime/evaluation/measures/timelines.py
-        - src/clintime/formats/files.py
-        - src/clintime/formats/metrics.py
-        - src/clintime/formats/model_files.py
-        - src/clintime/formats/records.py
-        - src/clintime/neural/batching.py
-        - src/clintime/neural/checkpoints.py
-        - src/clintime/neural/curves.py
-        - src/clintime/neural/device.py
-        - src/clintime/neural/progress.py
-        - src/clintime/neural/seeding.py
-        - src/clintime/neural/training.py
-        - src/clintime/neural/transformer.py
-        - src/clintime/neural/vector_cache.py
-        - src/clintime/neural/word_encoder.py
-        - src/clintime/papers/leeuwenberg/embeddings
-        - src/clintime/papers/leeuwenberg/tl2atl
-        - src/clintime/params/section.py
-        - src/clintime/params/training.py
-        - src/clintime/problems.py
-        - src/clintime/time
-        - src/clintime/timelines/positions.py
-        - src/clintime/timelines/protocol.py
-        - src/clintime/timelines/training.py
-        - requirements.lock
+      deps: [
+        "data/datasets/${item}/timelines", "data/datasets/${item}/contextual.safetensors",
+        "data/models/${item}/contextual",
+        stages/tl2atl.py,
+        src/clintime/papers/leeuwenberg/embeddings, src/clintime/papers/leeuwenberg/tl2atl,
+        src/clintime/timelines/positions.py, src/clintime/timelines/protocol.py, src/clintime/timelines/training.py,
+        src/clintime/evaluation/measures/closure.py, src/clintime/evaluation/measures/matching.py,
+        src/clintime/evaluation/measures/shares.py, src/clintime/evaluation/measures/spans.py,
+        src/clintime/evaluation/measures/timelines.py,
+        src/clintime/neural, src/clintime/params/training.py,
+        *lock, *runner, *problems, *params, *time, *document, *files, *atomic, *records, *models, *metrics, *splits]
       params: [tl2atl]
       outs:
         - data/models/${item}/tl2atl: {remote: "${run.remote}"}
@@ -563,49 +266,16 @@ stages:
     do:
       desc: Train and score the TLINK classifier on a corpus that has links and no timelines
       cmd: python -m stages.tlinks ${item}
-      deps:
-        - data/parsed/${item}
-        - data/models/sample/contextual
-        - stages/tlinks.py
-        - stages/__init__.py
-        - src/clintime/corpora/splits.py
-        - src/clintime/document/folding.py
-        - src/clintime/document/layout.py
-        - src/clintime/document/link_types.py
-        - src/clintime/document/note.py
-        - src/clintime/document/spans.py
-        - src/clintime/evaluation/measures/closure.py
-        - src/clintime/evaluation/measures/matching.py
-        - src/clintime/evaluation/measures/shares.py
-        - src/clintime/evaluation/measures/spans.py
-        - src/clintime/evaluation/measures/timelines.py
-        - src/clintime/formats/files.py
-        - src/clintime/formats/metrics.py
-        - src/clintime/formats/model_files.py
-        - src/clintime/formats/records.py
-        - src/clintime/neural/batching.py
-        - src/clintime/neural/checkpoints.py
-        - src/clintime/neural/curves.py
-        - src/clintime/neural/device.py
-        - src/clintime/neural/progress.py
-        - src/clintime/neural/seeding.py
-        - src/clintime/neural/training.py
-        - src/clintime/neural/transformer.py
-        - src/clintime/neural/vector_cache.py
-        - src/clintime/neural/word_encoder.py
-        - src/clintime/papers/leeuwenberg/embeddings
-        - src/clintime/papers/leeuwenberg/tl2atl/classifier.py
-        - src/clintime/papers/leeuwenberg/tl2atl/evaluation.py
-        - src/clintime/papers/leeuwenberg/tl2atl/network.py
-        - src/clintime/papers/leeuwenberg/tl2atl/pairs.py
-        - src/clintime/papers/leeuwenberg/tl2atl/params.py
-        - src/clintime/params/section.py
-        - src/clintime/params/training.py
-        - src/clintime/problems.py
-        - src/clintime/time
-        - src/clintime/timelines/protocol.py
-        - src/clintime/timelines/training.py
-        - requirements.lock
+      deps: [
+        "data/parsed/${item}", data/models/sample/contextual,
+        stages/tlinks.py,
+        src/clintime/papers/leeuwenberg/embeddings, src/clintime/papers/leeuwenberg/tl2atl,
+        src/clintime/timelines/protocol.py, src/clintime/timelines/training.py,
+        src/clintime/evaluation/measures/closure.py, src/clintime/evaluation/measures/matching.py,
+        src/clintime/evaluation/measures/shares.py, src/clintime/evaluation/measures/spans.py,
+        src/clintime/evaluation/measures/timelines.py,
+        src/clintime/neural, src/clintime/params/training.py,
+        *lock, *runner, *problems, *params, *time, *document, *files, *atomic, *records, *models, *metrics, *splits]
       params: [tl2atl]
       metrics:
         - metrics/${item}/tlinks.json: {cache: false}
@@ -616,40 +286,15 @@ stages:
       model: ${run.atlm_glove}
     desc: Train an ATLM over GloVe vectors and predict with it
     cmd: python -m stages.atlm ${item.corpus} ${item.model}
-    deps:
-      - data/datasets/${item.corpus}/timelines
-      - data/models/${item.corpus}/glove
-      - stages/atlm.py
-      - stages/__init__.py
-      - src/clintime/corpora/splits.py
-      - src/clintime/document/folding.py
-      - src/clintime/document/layout.py
-      - src/clintime/document/note.py
-      - src/clintime/formats/files.py
-      - src/clintime/formats/model_files.py
-      - src/clintime/formats/records.py
-      - src/clintime/neural/batching.py
-      - src/clintime/neural/checkpoints.py
-      - src/clintime/neural/curves.py
-      - src/clintime/neural/device.py
-      - src/clintime/neural/progress.py
-      - src/clintime/neural/seeding.py
-      - src/clintime/neural/training.py
-      - src/clintime/neural/transformer.py
-      - src/clintime/neural/vector_cache.py
-      - src/clintime/neural/word_encoder.py
-      - src/clintime/papers/leeuwenberg/atlm
-      - src/clintime/papers/leeuwenberg/embeddings
-      - src/clintime/papers/leeuwenberg/regression
-      - src/clintime/params/section.py
-      - src/clintime/params/training.py
-      - src/clintime/problems.py
-      - src/clintime/time
-      - src/clintime/timelines/baselines/typical.py
-      - src/clintime/timelines/positions.py
-      - src/clintime/timelines/protocol.py
-      - src/clintime/timelines/training.py
-      - requirements.lock
+    deps: [
+      "data/datasets/${item.corpus}/timelines", "data/models/${item.corpus}/glove",
+      stages/atlm.py,
+      src/clintime/papers/leeuwenberg/atlm, src/clintime/papers/leeuwenberg/embeddings,
+      src/clintime/papers/leeuwenberg/regression,
+      src/clintime/timelines/baselines/typical.py, src/clintime/timelines/positions.py,
+      src/clintime/timelines/protocol.py, src/clintime/timelines/training.py,
+      src/clintime/neural, src/clintime/params/training.py,
+      *lock, *runner, *problems, *params, *time, *document, *files, *atomic, *records, *models, *splits]
     params: [atlm]
     outs:
       - data/models/${item.corpus}/${item.model}: {remote: "${run.remote}"}
@@ -663,41 +308,16 @@ stages:
       model: ${run.atlm_contextual}
     desc: Train an ATLM over contextual vectors and predict with it
     cmd: python -m stages.atlm ${item.corpus} ${item.model}
-    deps:
-      - data/datasets/${item.corpus}/timelines
-      - data/models/${item.corpus}/contextual
-      - data/datasets/${item.corpus}/contextual.safetensors
-      - stages/atlm.py
-      - stages/__init__.py
-      - src/clintime/corpora/splits.py
-      - src/clintime/document/folding.py
-      - src/clintime/document/layout.py
-      - src/clintime/document/note.py
-      - src/clintime/formats/files.py
-      - src/clintime/formats/model_files.py
-      - src/clintime/formats/records.py
-      - src/clintime/neural/batching.py
-      - src/clintime/neural/checkpoints.py
-      - src/clintime/neural/curves.py
-      - src/clintime/neural/device.py
-      - src/clintime/neural/progress.py
-      - src/clintime/neural/seeding.py
-      - src/clintime/neural/training.py
-      - src/clintime/neural/transformer.py
-      - src/clintime/neural/vector_cache.py
-      - src/clintime/neural/word_encoder.py
-      - src/clintime/papers/leeuwenberg/atlm
-      - src/clintime/papers/leeuwenberg/embeddings
-      - src/clintime/papers/leeuwenberg/regression
-      - src/clintime/params/section.py
-      - src/clintime/params/training.py
-      - src/clintime/problems.py
-      - src/clintime/time
-      - src/clintime/timelines/baselines/typical.py
-      - src/clintime/timelines/positions.py
-      - src/clintime/timelines/protocol.py
-      - src/clintime/timelines/training.py
-      - requirements.lock
+    deps: [
+      "data/datasets/${item.corpus}/timelines", "data/models/${item.corpus}/contextual",
+      "data/datasets/${item.corpus}/contextual.safetensors",
+      stages/atlm.py,
+      src/clintime/papers/leeuwenberg/atlm, src/clintime/papers/leeuwenberg/embeddings,
+      src/clintime/papers/leeuwenberg/regression,
+      src/clintime/timelines/baselines/typical.py, src/clintime/timelines/positions.py,
+      src/clintime/timelines/protocol.py, src/clintime/timelines/training.py,
+      src/clintime/neural, src/clintime/params/training.py,
+      *lock, *runner, *problems, *params, *time, *document, *files, *atomic, *records, *models, *splits]
     params: [atlm]
     outs:
       - data/models/${item.corpus}/${item.model}: {remote: "${run.remote}"}
@@ -710,38 +330,12 @@ stages:
     do:
       desc: Encode every note once with joint's encoder, unless that is to be fine-tuned
       cmd: python -m stages.joint_vectors ${item}
-      deps:
-        - data/parsed/${item}
-        - stages/joint_vectors.py
-        - stages/__init__.py
-        - src/clintime/dates/grammar/forms.py
-        - src/clintime/dates/grammar/rule.py
-        - src/clintime/document/case_report.py
-        - src/clintime/document/folding.py
-        - src/clintime/document/layout.py
-        - src/clintime/document/note.py
-        - src/clintime/formats/files.py
-        - src/clintime/formats/model_files.py
-        - src/clintime/formats/records.py
-        - src/clintime/neural/checkpoints.py
-        - src/clintime/neural/device.py
-        - src/clintime/neural/transformer.py
-        - src/clintime/neural/vector_cache.py
-        - src/clintime/neural/word_encoder.py
-        - src/clintime/params/section.py
-        - src/clintime/params/training.py
-        - src/clintime/problems.py
-        - src/clintime/time
-        - src/clintime/timelines/events.py
-        - src/clintime/timelines/joint/decoding
-        - src/clintime/timelines/joint/encoder.py
-        - src/clintime/timelines/joint/features
-        - src/clintime/timelines/joint/model.py
-        - src/clintime/timelines/joint/network.py
-        - src/clintime/timelines/joint/params.py
-        - src/clintime/timelines/joint/training/vectors.py
-        - src/clintime/timelines/positions.py
-        - requirements.lock
+      deps: [
+        "data/parsed/${item}",
+        stages/joint_vectors.py,
+        src/clintime/timelines/events.py, src/clintime/timelines/joint, src/clintime/timelines/positions.py,
+        src/clintime/neural, src/clintime/params/training.py,
+        *lock, *runner, *problems, *params, *time, *document, *files, *atomic, *records, *models]
       params: [joint.encoder, joint.revision, joint.lower_case, joint.layers, joint.fine_tune]
       outs:
         - data/datasets/${item}/joint.safetensors: {remote: "${run.remote}"}
@@ -751,73 +345,18 @@ stages:
     do:
       desc: Train and calibrate joint, and predict with it
       cmd: python -m stages.joint ${item}
-      deps:
-        - data/parsed
-        - data/datasets/${item}/timelines
-        - data/datasets/${item}/joint.safetensors
-        - data/models/resolver
-        - stages/joint.py
-        - stages/__init__.py
-        - src/clintime/corpora/splits.py
-        - src/clintime/dates/analysis.py
-        - src/clintime/dates/case_reports
-        - src/clintime/dates/context.py
-        - src/clintime/dates/counting.py
-        - src/clintime/dates/describing.py
-        - src/clintime/dates/find.py
-        - src/clintime/dates/grammar
-        - src/clintime/dates/note_dates
-        - src/clintime/dates/operations.py
-        - src/clintime/dates/params.py
-        - src/clintime/dates/resolver/arithmetic.py
-        - src/clintime/dates/resolver/narrative.py
-        - src/clintime/dates/resolver/ranker/candidates.py
-        - src/clintime/dates/resolver/ranker/features.py
-        - src/clintime/dates/resolver/ranker/forest.py
-        - src/clintime/dates/resolver/ranker/model.py
-        - src/clintime/dates/resolver/resolution.py
-        - src/clintime/dates/resolver/rules
-        - src/clintime/dates/tense.py
-        - src/clintime/document/case_report.py
-        - src/clintime/document/folding.py
-        - src/clintime/document/layout.py
-        - src/clintime/document/link_types.py
-        - src/clintime/document/note.py
-        - src/clintime/document/spans.py
-        - src/clintime/evaluation/anchors/agreed.py
-        - src/clintime/evaluation/joint.py
-        - src/clintime/evaluation/measures/calibration.py
-        - src/clintime/evaluation/measures/closure.py
-        - src/clintime/evaluation/measures/matching.py
-        - src/clintime/evaluation/measures/mentions.py
-        - src/clintime/evaluation/measures/model_scores.py
-        - src/clintime/evaluation/measures/shares.py
-        - src/clintime/evaluation/measures/spans.py
-        - src/clintime/evaluation/measures/timelines.py
-        - src/clintime/formats/files.py
-        - src/clintime/formats/metrics.py
-        - src/clintime/formats/model_files.py
-        - src/clintime/formats/records.py
-        - src/clintime/neural/batching.py
-        - src/clintime/neural/checkpoints.py
-        - src/clintime/neural/curves.py
-        - src/clintime/neural/device.py
-        - src/clintime/neural/progress.py
-        - src/clintime/neural/seeding.py
-        - src/clintime/neural/training.py
-        - src/clintime/neural/transformer.py
-        - src/clintime/neural/vector_cache.py
-        - src/clintime/neural/word_encoder.py
-        - src/clintime/params/section.py
-        - src/clintime/params/training.py
-        - src/clintime/problems.py
-        - src/clintime/time
-        - src/clintime/timelines/events.py
-        - src/clintime/timelines/joint
-        - src/clintime/timelines/positions.py
-        - src/clintime/timelines/protocol.py
-        - src/clintime/timelines/training.py
-        - requirements.lock
+      deps: [
+        data/parsed, "data/datasets/${item}/timelines", "data/datasets/${item}/joint.safetensors", data/models/resolver,
+        stages/joint.py,
+        src/clintime/timelines/events.py, src/clintime/timelines/joint, src/clintime/timelines/positions.py,
+        src/clintime/timelines/protocol.py, src/clintime/timelines/training.py,
+        src/clintime/evaluation/anchors/agreed.py, src/clintime/evaluation/joint.py,
+        src/clintime/evaluation/measures/calibration.py, src/clintime/evaluation/measures/closure.py,
+        src/clintime/evaluation/measures/matching.py, src/clintime/evaluation/measures/mentions.py,
+        src/clintime/evaluation/measures/model_scores.py, src/clintime/evaluation/measures/shares.py,
+        src/clintime/evaluation/measures/spans.py, src/clintime/evaluation/measures/timelines.py,
+        src/clintime/dates, src/clintime/neural, src/clintime/params/training.py,
+        *lock, *runner, *problems, *params, *time, *document, *files, *atomic, *records, *models, *metrics, *splits]
       params: [joint, dates]
       outs:
         - data/models/${item}/joint: {remote: "${run.remote}"}
@@ -839,79 +378,18 @@ stages:
     do:
       desc: Train and score joint's tagger alone, on a corpus whose events have no times
       cmd: python -m stages.joint_tagger ${item}
-      deps:
-        - data/parsed/${item}
-        - data/models/resolver
-        - stages/joint_tagger.py
-        - stages/__init__.py
-        - src/clintime/corpora/splits.py
-        - src/clintime/dates/analysis.py
-        - src/clintime/dates/case_reports
-        - src/clintime/dates/context.py
-        - src/clintime/dates/counting.py
-        - src/clintime/dates/describing.py
-        - src/clintime/dates/find.py
-        - src/clintime/dates/grammar
-        - src/clintime/dates/note_dates
-        - src/clintime/dates/operations.py
-        - src/clintime/dates/params.py
-        - src/clintime/dates/resolver/arithmetic.py
-        - src/clintime/dates/resolver/narrative.py
-        - src/clintime/dates/resolver/ranker/candidates.py
-        - src/clintime/dates/resolver/ranker/features.py
-        - src/clintime/dates/resolver/ranker/forest.py
-        - src/clintime/dates/resolver/ranker/model.py
-        - src/clintime/dates/resolver/resolution.py
-        - src/clintime/dates/resolver/rules
-        - src/clintime/dates/tense.py
-        - src/clintime/document/case_report.py
-        - src/clintime/document/folding.py
-        - src/clintime/document/layout.py
-        - src/clintime/document/link_types.py
-        - src/clintime/document/note.py
-        - src/clintime/document/spans.py
-        - src/clintime/evaluation/anchors/agreed.py
-        - src/clintime/evaluation/joint.py
-        - src/clintime/evaluation/measures/calibration.py
-        - src/clintime/evaluation/measures/closure.py
-        - src/clintime/evaluation/measures/matching.py
-        - src/clintime/evaluation/measures/mentions.py
-        - src/clintime/evaluation/measures/model_scores.py
-        - src/clintime/evaluation/measures/shares.py
-        - src/clintime/evaluation/measures/spans.py
-        - src/clintime/evaluation/measures/timelines.py
-        - src/clintime/formats/files.py
-        - src/clintime/formats/metrics.py
-        - src/clintime/formats/model_files.py
-        - src/clintime/formats/records.py
-        - src/clintime/neural/batching.py
-        - src/clintime/neural/checkpoints.py
-        - src/clintime/neural/curves.py
-        - src/clintime/neural/device.py
-        - src/clintime/neural/progress.py
-        - src/clintime/neural/seeding.py
-        - src/clintime/neural/training.py
-        - src/clintime/neural/transformer.py
-        - src/clintime/neural/word_encoder.py
-        - src/clintime/params/section.py
-        - src/clintime/params/training.py
-        - src/clintime/problems.py
-        - src/clintime/time
-        - src/clintime/timelines/events.py
-        - src/clintime/timelines/joint/decoding
-        - src/clintime/timelines/joint/encoder.py
-        - src/clintime/timelines/joint/features
-        - src/clintime/timelines/joint/model.py
-        - src/clintime/timelines/joint/network.py
-        - src/clintime/timelines/joint/params.py
-        - src/clintime/timelines/joint/training/calibration.py
-        - src/clintime/timelines/joint/training/examples.py
-        - src/clintime/timelines/joint/training/fitting.py
-        - src/clintime/timelines/joint/training/loss.py
-        - src/clintime/timelines/positions.py
-        - src/clintime/timelines/protocol.py
-        - src/clintime/timelines/training.py
-        - requirements.lock
+      deps: [
+        "data/parsed/${item}", data/models/resolver,
+        stages/joint_tagger.py,
+        src/clintime/timelines/events.py, src/clintime/timelines/joint, src/clintime/timelines/positions.py,
+        src/clintime/timelines/protocol.py, src/clintime/timelines/training.py,
+        src/clintime/evaluation/anchors/agreed.py, src/clintime/evaluation/joint.py,
+        src/clintime/evaluation/measures/calibration.py, src/clintime/evaluation/measures/closure.py,
+        src/clintime/evaluation/measures/matching.py, src/clintime/evaluation/measures/mentions.py,
+        src/clintime/evaluation/measures/model_scores.py, src/clintime/evaluation/measures/shares.py,
+        src/clintime/evaluation/measures/spans.py, src/clintime/evaluation/measures/timelines.py,
+        src/clintime/dates, src/clintime/neural, src/clintime/params/training.py,
+        *lock, *runner, *problems, *params, *time, *document, *files, *atomic, *records, *models, *metrics, *splits]
       params: [joint_tagger, dates]
       metrics:
         - metrics/${item}/joint-tagger.json: {cache: false}
@@ -922,30 +400,12 @@ stages:
       model: ${run.timeline_models}
     desc: Score a timeline model (Table IV)
     cmd: python -m stages.score ${item.corpus} ${item.model}
-    deps:
-      - data/datasets/${item.corpus}/timelines
-      - data/models/${item.corpus}/${item.model}
-      - data/predictions/${item.corpus}/${item.model}
-      - stages/score.py
-      - stages/__init__.py
-      - src/clintime/corpora/splits.py
-      - src/clintime/document/link_types.py
-      - src/clintime/document/note.py
-      - src/clintime/document/spans.py
-      - src/clintime/evaluation/measures/calibration.py
-      - src/clintime/evaluation/measures/closure.py
-      - src/clintime/evaluation/measures/matching.py
-      - src/clintime/evaluation/measures/model_scores.py
-      - src/clintime/evaluation/measures/shares.py
-      - src/clintime/evaluation/measures/start_curve.py
-      - src/clintime/evaluation/measures/timelines.py
-      - src/clintime/formats/files.py
-      - src/clintime/formats/metrics.py
-      - src/clintime/formats/model_files.py
-      - src/clintime/formats/records.py
-      - src/clintime/problems.py
-      - src/clintime/time
-      - requirements.lock
+    deps: [
+      "data/datasets/${item.corpus}/timelines", "data/models/${item.corpus}/${item.model}",
+      "data/predictions/${item.corpus}/${item.model}",
+      stages/score.py,
+      src/clintime/evaluation/measures,
+      *lock, *runner, *problems, *time, *document, *files, *atomic, *records, *models, *metrics, *splits]
     outs:
       - data/scores/${item.corpus}/${item.model}.json: {remote: "${run.remote}"}
     metrics:
@@ -959,18 +419,12 @@ stages:
     do:
       desc: Paired t-tests between the timeline models, over test notes
       cmd: python -m stages.significance ${key}
-      deps:
-        - data/scores/${key}
-        - stages/significance.py
-        - stages/__init__.py
-        - src/clintime/evaluation/measures/significance.py
-        - src/clintime/formats/files.py
-        - src/clintime/formats/metrics.py
-        - src/clintime/params/run.py
-        - src/clintime/params/section.py
-        - src/clintime/problems.py
-        - src/clintime/time
-        - requirements.lock
+      deps: [
+        "data/scores/${key}",
+        stages/significance.py,
+        src/clintime/evaluation/measures,
+        src/clintime/params/run.py,
+        *lock, *runner, *problems, *params, *time, *files, *atomic, *metrics]
       params: [run.timeline_models]
       metrics:
         - metrics/${key}/significance.json: {cache: false}
@@ -980,55 +434,14 @@ stages:
     do:
       desc: Give a corpus's gold events the dates that the resolver finds
       cmd: python -m stages.resolve ${item}
-      deps:
-        - data/parsed/${item}
-        - data/models/resolver
-        - stages/resolve.py
-        - stages/__init__.py
-        - src/clintime/corpora/splits.py
-        - src/clintime/dates/analysis.py
-        - src/clintime/dates/case_reports
-        - src/clintime/dates/context.py
-        - src/clintime/dates/counting.py
-        - src/clintime/dates/describing.py
-        - src/clintime/dates/find.py
-        - src/clintime/dates/grammar
-        - src/clintime/dates/note_dates
-        - src/clintime/dates/operations.py
-        - src/clintime/dates/params.py
-        - src/clintime/dates/resolver/arithmetic.py
-        - src/clintime/dates/resolver/narrative.py
-        - src/clintime/dates/resolver/ranker/candidates.py
-        - src/clintime/dates/resolver/ranker/features.py
-        - src/clintime/dates/resolver/ranker/forest.py
-        - src/clintime/dates/resolver/ranker/model.py
-        - src/clintime/dates/resolver/resolution.py
-        - src/clintime/dates/resolver/rules
-        - src/clintime/dates/tense.py
-        - src/clintime/document/case_report.py
-        - src/clintime/document/folding.py
-        - src/clintime/document/layout.py
-        - src/clintime/document/link_types.py
-        - src/clintime/document/note.py
-        - src/clintime/document/spans.py
-        - src/clintime/evaluation/measures/closure.py
-        - src/clintime/evaluation/measures/matching.py
-        - src/clintime/evaluation/measures/shares.py
-        - src/clintime/evaluation/measures/starts.py
-        - src/clintime/evaluation/measures/timelines.py
-        - src/clintime/evaluation/transfer.py
-        - src/clintime/formats/files.py
-        - src/clintime/formats/metrics.py
-        - src/clintime/formats/model_files.py
-        - src/clintime/formats/records.py
-        - src/clintime/params/section.py
-        - src/clintime/problems.py
-        - src/clintime/time
-        - src/clintime/timelines/events.py
-        - src/clintime/timelines/positions.py
-        - src/clintime/timelines/protocol.py
-        - src/clintime/timelines/training.py
-        - requirements.lock
+      deps: [
+        "data/parsed/${item}", data/models/resolver,
+        stages/resolve.py,
+        src/clintime/timelines/events.py, src/clintime/timelines/positions.py, src/clintime/timelines/protocol.py,
+        src/clintime/timelines/training.py,
+        src/clintime/evaluation/measures, src/clintime/evaluation/transfer.py,
+        src/clintime/dates,
+        *lock, *runner, *problems, *params, *time, *document, *files, *atomic, *records, *models, *metrics, *splits]
       params: [dates]
       outs:
         - data/datasets/${item}/resolved.jsonl: {remote: "${run.remote}"}
@@ -1039,43 +452,14 @@ stages:
       model: ${run.transfer_models}
     desc: Score a model that was trained on sample against labels that people gave
     cmd: python -m stages.transfer ${item.corpus} ${item.model}
-    deps:
-      - data/parsed/${item.corpus}
-      - data/datasets/${item.corpus}/resolved.jsonl
-      - data/models/sample/${item.model}
-      - stages/transfer.py
-      - stages/__init__.py
-      - src/clintime/corpora/splits.py
-      - src/clintime/document/folding.py
-      - src/clintime/document/layout.py
-      - src/clintime/document/link_types.py
-      - src/clintime/document/note.py
-      - src/clintime/document/spans.py
-      - src/clintime/evaluation/measures/closure.py
-      - src/clintime/evaluation/measures/matching.py
-      - src/clintime/evaluation/measures/shares.py
-      - src/clintime/evaluation/measures/starts.py
-      - src/clintime/evaluation/measures/timelines.py
-      - src/clintime/evaluation/transfer.py
-      - src/clintime/formats/files.py
-      - src/clintime/formats/metrics.py
-      - src/clintime/formats/model_files.py
-      - src/clintime/formats/records.py
-      - src/clintime/model_store/registry.py
-      - src/clintime/neural/memory.py
-      - src/clintime/params/section.py
-      - src/clintime/params/training.py
-      - src/clintime/problems.py
-      - src/clintime/time
-      - src/clintime/timelines/baselines/params.py
-      - src/clintime/timelines/baselines/perceptron.py
-      - src/clintime/timelines/baselines/tagger.py
-      - src/clintime/timelines/events.py
-      - src/clintime/timelines/placer.py
-      - src/clintime/timelines/positions.py
-      - src/clintime/timelines/protocol.py
-      - src/clintime/timelines/training.py
-      - requirements.lock
+    deps: [
+      "data/parsed/${item.corpus}", "data/datasets/${item.corpus}/resolved.jsonl", "data/models/sample/${item.model}",
+      stages/transfer.py,
+      src/clintime/papers/leeuwenberg,
+      src/clintime/timelines,
+      src/clintime/evaluation/measures, src/clintime/evaluation/transfer.py,
+      src/clintime/model_store/registry.py, src/clintime/neural, src/clintime/params/training.py,
+      *lock, *runner, *problems, *params, *time, *document, *files, *atomic, *records, *models, *metrics, *splits]
     metrics:
       - metrics/${item.corpus}/${item.model}.json: {cache: false}
 
@@ -1084,31 +468,15 @@ stages:
     do:
       desc: Train and score the event tagger
       cmd: python -m stages.tagger ${item}
-      deps:
-        - data/parsed/${item}
-        - stages/tagger.py
-        - stages/__init__.py
-        - src/clintime/corpora/splits.py
-        - src/clintime/document/folding.py
-        - src/clintime/document/layout.py
-        - src/clintime/document/note.py
-        - src/clintime/document/spans.py
-        - src/clintime/evaluation/anchors/agreed.py
-        - src/clintime/evaluation/measures/matching.py
-        - src/clintime/evaluation/measures/mentions.py
-        - src/clintime/evaluation/measures/shares.py
-        - src/clintime/evaluation/measures/spans.py
-        - src/clintime/formats/files.py
-        - src/clintime/formats/metrics.py
-        - src/clintime/formats/model_files.py
-        - src/clintime/formats/records.py
-        - src/clintime/params/section.py
-        - src/clintime/problems.py
-        - src/clintime/time
-        - src/clintime/timelines/baselines/params.py
-        - src/clintime/timelines/baselines/perceptron.py
-        - src/clintime/timelines/baselines/tagger.py
-        - requirements.lock
+      deps: [
+        "data/parsed/${item}",
+        stages/tagger.py,
+        src/clintime/timelines/baselines/params.py, src/clintime/timelines/baselines/perceptron.py,
+        src/clintime/timelines/baselines/tagger.py,
+        src/clintime/evaluation/anchors/agreed.py, src/clintime/evaluation/measures/matching.py,
+        src/clintime/evaluation/measures/mentions.py, src/clintime/evaluation/measures/shares.py,
+        src/clintime/evaluation/measures/spans.py,
+        *lock, *runner, *problems, *params, *time, *document, *files, *atomic, *records, *models, *metrics, *splits]
       params: [tagger]
       outs:
         - data/models/${item}/tagger: {remote: "${run.remote}"}
@@ -1120,26 +488,14 @@ stages:
     do:
       desc: Distributions of anchors, and agreement on them (Tables 1, 2 and 4-6)
       cmd: python -m stages.anchors ${item}
-      deps:
-        - data/parsed/${item}
-        - stages/anchors.py
-        - stages/__init__.py
-        - src/clintime/corpora/splits.py
-        - src/clintime/document/note.py
-        - src/clintime/evaluation/anchors/classes.py
-        - src/clintime/evaluation/anchors/statistics.py
-        - src/clintime/evaluation/measures/shares.py
-        - src/clintime/formats/csv_table.py
-        - src/clintime/formats/files.py
-        - src/clintime/formats/metrics.py
-        - src/clintime/formats/records.py
-        - src/clintime/formats/ri2015.py
-        - src/clintime/papers/dupuis/choices.py
-        - src/clintime/papers/dupuis/label_sets.py
-        - src/clintime/papers/dupuis/label_tables.py
-        - src/clintime/problems.py
-        - src/clintime/time
-        - requirements.lock
+      deps: [
+        "data/parsed/${item}",
+        stages/anchors.py,
+        src/clintime/papers/dupuis/choices.py, src/clintime/papers/dupuis/label_sets.py,
+        src/clintime/papers/dupuis/label_tables.py,
+        src/clintime/evaluation/anchors, src/clintime/evaluation/measures,
+        src/clintime/formats,
+        *lock, *runner, *problems, *time, *document, *splits]
       metrics:
         - metrics/${item}/anchors.json: {cache: false}
 
@@ -1148,30 +504,15 @@ stages:
     do:
       desc: Train and score the seven SVMs (Table 7)
       cmd: python -m stages.svm ${item}
-      deps:
-        - data/parsed/${item}
-        - stages/svm.py
-        - stages/__init__.py
-        - src/clintime/corpora/splits.py
-        - src/clintime/document/note.py
-        - src/clintime/evaluation/anchors/classes.py
-        - src/clintime/evaluation/anchors/classifiers.py
-        - src/clintime/evaluation/anchors/single_choice.py
-        - src/clintime/evaluation/measures/shares.py
-        - src/clintime/formats/csv_table.py
-        - src/clintime/formats/files.py
-        - src/clintime/formats/metrics.py
-        - src/clintime/formats/model_files.py
-        - src/clintime/formats/records.py
-        - src/clintime/formats/ri2015.py
-        - src/clintime/papers/dupuis/choices.py
-        - src/clintime/papers/dupuis/label_sets.py
-        - src/clintime/papers/dupuis/svm
-        - src/clintime/papers/dupuis/token_windows.py
-        - src/clintime/params/section.py
-        - src/clintime/problems.py
-        - src/clintime/time
-        - requirements.lock
+      deps: [
+        "data/parsed/${item}",
+        stages/svm.py,
+        src/clintime/papers/dupuis/choices.py, src/clintime/papers/dupuis/label_sets.py, src/clintime/papers/dupuis/svm,
+        src/clintime/papers/dupuis/token_windows.py,
+        src/clintime/evaluation/anchors/classes.py, src/clintime/evaluation/anchors/classifiers.py,
+        src/clintime/evaluation/anchors/single_choice.py, src/clintime/evaluation/measures/shares.py,
+        src/clintime/formats/csv_table.py, src/clintime/formats/ri2015.py,
+        *lock, *runner, *problems, *params, *time, *document, *files, *atomic, *records, *models, *metrics, *splits]
       params: [svm]
       outs:
         - data/models/${item}/svm: {remote: "${run.remote}"}
@@ -1184,25 +525,13 @@ stages:
     do:
       desc: Pair each mention with its candidate anchors (Tables 3 and 11)
       cmd: python -m stages.pairs ${item}
-      deps:
-        - data/parsed/${item}
-        - stages/pairs.py
-        - stages/__init__.py
-        - src/clintime/corpora/splits.py
-        - src/clintime/document/link_types.py
-        - src/clintime/document/note.py
-        - src/clintime/evaluation/anchors/classes.py
-        - src/clintime/formats/files.py
-        - src/clintime/formats/i2b2_xml.py
-        - src/clintime/formats/metrics.py
-        - src/clintime/formats/records.py
-        - src/clintime/formats/tagged_xml.py
-        - src/clintime/papers/dupuis/choices.py
-        - src/clintime/papers/dupuis/pairs
-        - src/clintime/params/section.py
-        - src/clintime/problems.py
-        - src/clintime/time
-        - requirements.lock
+      deps: [
+        "data/parsed/${item}",
+        stages/pairs.py,
+        src/clintime/papers/dupuis/choices.py, src/clintime/papers/dupuis/pairs,
+        src/clintime/evaluation/anchors,
+        src/clintime/formats,
+        *lock, *runner, *problems, *params, *time, *document, *splits]
       params: [pairs]
       outs:
         - data/datasets/${item}/pairs: {remote: "${run.remote}"}
@@ -1214,41 +543,16 @@ stages:
     do:
       desc: Fine-tune and score the pair classifier (Tables 9 and 10)
       cmd: python -m stages.bert_pair ${item}
-      deps:
-        - data/parsed/${item}
-        - data/datasets/${item}/pairs
-        - stages/bert_pair.py
-        - stages/__init__.py
-        - src/clintime/corpora/splits.py
-        - src/clintime/document/link_types.py
-        - src/clintime/document/note.py
-        - src/clintime/evaluation/anchors/classes.py
-        - src/clintime/evaluation/anchors/classifiers.py
-        - src/clintime/evaluation/anchors/single_choice.py
-        - src/clintime/evaluation/measures/shares.py
-        - src/clintime/formats/files.py
-        - src/clintime/formats/i2b2_xml.py
-        - src/clintime/formats/metrics.py
-        - src/clintime/formats/model_files.py
-        - src/clintime/formats/records.py
-        - src/clintime/formats/tagged_xml.py
-        - src/clintime/neural/batching.py
-        - src/clintime/neural/checkpoints.py
-        - src/clintime/neural/curves.py
-        - src/clintime/neural/device.py
-        - src/clintime/neural/progress.py
-        - src/clintime/neural/seeding.py
-        - src/clintime/neural/training.py
-        - src/clintime/neural/transformer.py
-        - src/clintime/papers/dupuis/bert_pair
-        - src/clintime/papers/dupuis/choices.py
-        - src/clintime/papers/dupuis/pairs
-        - src/clintime/papers/dupuis/token_windows.py
-        - src/clintime/params/section.py
-        - src/clintime/params/training.py
-        - src/clintime/problems.py
-        - src/clintime/time
-        - requirements.lock
+      deps: [
+        "data/parsed/${item}", "data/datasets/${item}/pairs",
+        stages/bert_pair.py,
+        src/clintime/papers/dupuis/bert_pair, src/clintime/papers/dupuis/choices.py, src/clintime/papers/dupuis/pairs,
+        src/clintime/papers/dupuis/token_windows.py,
+        src/clintime/evaluation/anchors/classes.py, src/clintime/evaluation/anchors/classifiers.py,
+        src/clintime/evaluation/anchors/single_choice.py, src/clintime/evaluation/measures/shares.py,
+        src/clintime/formats/i2b2_xml.py, src/clintime/formats/tagged_xml.py, src/clintime/neural,
+        src/clintime/params/training.py,
+        *lock, *runner, *problems, *params, *time, *document, *files, *atomic, *records, *models, *metrics, *splits]
       params: [bert_pair]
       outs:
         - data/models/${item}/bert-pair: {remote: "${run.remote}"}
@@ -1261,24 +565,11 @@ stages:
   resolver:
     desc: Train the anchor ranker and calibrate its confidence
     cmd: python -m stages.resolver
-    deps:
-      - data/parsed
-      - stages/resolver.py
-      - stages/__init__.py
-      - src/clintime/corpora/splits.py
-      - src/clintime/dates
-      - src/clintime/document/case_report.py
-      - src/clintime/document/folding.py
-      - src/clintime/document/layout.py
-      - src/clintime/document/note.py
-      - src/clintime/document/spans.py
-      - src/clintime/formats/files.py
-      - src/clintime/formats/model_files.py
-      - src/clintime/formats/records.py
-      - src/clintime/params/section.py
-      - src/clintime/problems.py
-      - src/clintime/time
-      - requirements.lock
+    deps: [
+      data/parsed,
+      stages/resolver.py,
+      src/clintime/dates,
+      *lock, *runner, *problems, *params, *time, *document, *files, *atomic, *records, *models, *splits]
     params: [resolver, dates]
     outs:
       - data/models/resolver: {remote: "${run.remote}"}
@@ -1288,49 +579,12 @@ stages:
     do:
       desc: Run and score `clintime dates` on raw text, by rule and with the resolver
       cmd: python -m stages.dates ${item}
-      deps:
-        - data/parsed/${item}
-        - data/models/resolver
-        - stages/dates.py
-        - stages/__init__.py
-        - src/clintime/corpora/splits.py
-        - src/clintime/dates/analysis.py
-        - src/clintime/dates/case_reports
-        - src/clintime/dates/context.py
-        - src/clintime/dates/counting.py
-        - src/clintime/dates/describing.py
-        - src/clintime/dates/find.py
-        - src/clintime/dates/grammar
-        - src/clintime/dates/note_dates
-        - src/clintime/dates/operations.py
-        - src/clintime/dates/params.py
-        - src/clintime/dates/resolver/arithmetic.py
-        - src/clintime/dates/resolver/narrative.py
-        - src/clintime/dates/resolver/ranker/candidates.py
-        - src/clintime/dates/resolver/ranker/features.py
-        - src/clintime/dates/resolver/ranker/forest.py
-        - src/clintime/dates/resolver/ranker/model.py
-        - src/clintime/dates/resolver/resolution.py
-        - src/clintime/dates/resolver/rules
-        - src/clintime/dates/tense.py
-        - src/clintime/document/case_report.py
-        - src/clintime/document/folding.py
-        - src/clintime/document/layout.py
-        - src/clintime/document/note.py
-        - src/clintime/document/spans.py
-        - src/clintime/evaluation/anchors/agreed.py
-        - src/clintime/evaluation/measures/matching.py
-        - src/clintime/evaluation/measures/mentions.py
-        - src/clintime/evaluation/measures/shares.py
-        - src/clintime/evaluation/measures/spans.py
-        - src/clintime/formats/files.py
-        - src/clintime/formats/metrics.py
-        - src/clintime/formats/model_files.py
-        - src/clintime/formats/records.py
-        - src/clintime/params/section.py
-        - src/clintime/problems.py
-        - src/clintime/time
-        - requirements.lock
+      deps: [
+        "data/parsed/${item}", data/models/resolver,
+        stages/dates.py,
+        src/clintime/evaluation/anchors, src/clintime/evaluation/measures,
+        src/clintime/dates,
+        *lock, *runner, *problems, *params, *time, *document, *files, *atomic, *records, *models, *metrics, *splits]
       params: [dates]
       outs:
         - data/predictions/${item}/dates: {remote: "${run.remote}"}
@@ -1343,28 +597,13 @@ stages:
     do:
       desc: Score the resolver on every note of a corpus, five folds by note
       cmd: python -m stages.cross_validate ${item}
-      deps:
-        - data/parsed
-        - stages/cross_validate.py
-        - stages/__init__.py
-        - src/clintime/corpora/splits.py
-        - src/clintime/dates
-        - src/clintime/document/case_report.py
-        - src/clintime/document/folding.py
-        - src/clintime/document/layout.py
-        - src/clintime/document/note.py
-        - src/clintime/document/spans.py
-        - src/clintime/evaluation/anchors/agreed.py
-        - src/clintime/evaluation/measures/matching.py
-        - src/clintime/evaluation/measures/shares.py
-        - src/clintime/formats/files.py
-        - src/clintime/formats/metrics.py
-        - src/clintime/formats/model_files.py
-        - src/clintime/formats/records.py
-        - src/clintime/params/section.py
-        - src/clintime/problems.py
-        - src/clintime/time
-        - requirements.lock
+      deps: [
+        data/parsed,
+        stages/cross_validate.py,
+        src/clintime/evaluation/anchors/agreed.py, src/clintime/evaluation/measures/matching.py,
+        src/clintime/evaluation/measures/shares.py,
+        src/clintime/dates,
+        *lock, *runner, *problems, *params, *time, *document, *files, *atomic, *records, *models, *metrics, *splits]
       params: [resolver, dates]
       metrics:
         - metrics/${item}/resolver-cv.json: {cache: false}
@@ -1374,48 +613,14 @@ stages:
     do:
       desc: Every anchoring system on the same test mentions
       cmd: python -m stages.compare ${item}
-      deps:
-        - data/parsed/${item}
-        - data/predictions/${item}/svm
-        - data/predictions/${item}/bert-pair
-        - data/predictions/${item}/dates
-        - stages/compare.py
-        - stages/__init__.py
-        - src/clintime/corpora/splits.py
-        - src/clintime/dates/analysis.py
-        - src/clintime/dates/case_reports
-        - src/clintime/dates/context.py
-        - src/clintime/dates/counting.py
-        - src/clintime/dates/describing.py
-        - src/clintime/dates/grammar
-        - src/clintime/dates/note_dates
-        - src/clintime/dates/operations.py
-        - src/clintime/dates/params.py
-        - src/clintime/dates/resolver/arithmetic.py
-        - src/clintime/dates/resolver/narrative.py
-        - src/clintime/dates/resolver/resolution.py
-        - src/clintime/dates/resolver/rules
-        - src/clintime/dates/tense.py
-        - src/clintime/document/case_report.py
-        - src/clintime/document/folding.py
-        - src/clintime/document/layout.py
-        - src/clintime/document/link_types.py
-        - src/clintime/document/note.py
-        - src/clintime/document/spans.py
-        - src/clintime/evaluation/anchors/classes.py
-        - src/clintime/evaluation/anchors/mention_anchors.py
-        - src/clintime/evaluation/measures/bootstrap.py
-        - src/clintime/evaluation/measures/matching.py
-        - src/clintime/formats/files.py
-        - src/clintime/formats/i2b2_xml.py
-        - src/clintime/formats/metrics.py
-        - src/clintime/formats/records.py
-        - src/clintime/formats/tagged_xml.py
-        - src/clintime/papers/dupuis/comparison.py
-        - src/clintime/params/section.py
-        - src/clintime/problems.py
-        - src/clintime/time
-        - requirements.lock
+      deps: [
+        "data/parsed/${item}", "data/predictions/${item}/svm", "data/predictions/${item}/bert-pair",
+        "data/predictions/${item}/dates",
+        stages/compare.py,
+        src/clintime/papers/dupuis/comparison.py,
+        src/clintime/evaluation/anchors, src/clintime/evaluation/measures,
+        src/clintime/dates, src/clintime/formats,
+        *lock, *runner, *problems, *params, *time, *document, *splits]
       params: [dates]
       metrics:
         - metrics/${item}/anchoring.json: {cache: false}
@@ -1425,15 +630,11 @@ stages:
     do:
       desc: Gather a corpus's metrics, since a stage cannot depend on a list
       cmd: python -m stages.collect ${item}
-      deps:
-        - metrics/${item}
-        - stages/collect.py
-        - stages/__init__.py
-        - src/clintime/formats/files.py
-        - src/clintime/params/run.py
-        - src/clintime/params/section.py
-        - src/clintime/problems.py
-        - requirements.lock
+      deps: [
+        "metrics/${item}",
+        stages/collect.py,
+        src/clintime/params/run.py,
+        *lock, *runner, *problems, *params, *files, *atomic]
       params: [run]
       outs:
         - data/reports/${item}.json: {remote: "${run.remote}"}
@@ -1441,25 +642,12 @@ stages:
   report:
     desc: Write the summary, and our numbers beside the papers'
     cmd: python -m stages.report
-    deps:
-      - data/reports
-      - stages/report.py
-      - stages/__init__.py
-      - src/clintime/document/link_types.py
-      - src/clintime/document/note.py
-      - src/clintime/document/spans.py
-      - src/clintime/evaluation/measures/closure.py
-      - src/clintime/evaluation/measures/matching.py
-      - src/clintime/evaluation/measures/shares.py
-      - src/clintime/evaluation/measures/timelines.py
-      - src/clintime/evaluation/reports
-      - src/clintime/formats/files.py
-      - src/clintime/formats/metrics.py
-      - src/clintime/params/run.py
-      - src/clintime/params/section.py
-      - src/clintime/problems.py
-      - src/clintime/time
-      - requirements.lock
+    deps: [
+      data/reports,
+      stages/report.py,
+      src/clintime/evaluation/measures, src/clintime/evaluation/reports,
+      src/clintime/params/run.py,
+      *lock, *runner, *problems, *params, *time, *document, *files, *atomic, *metrics]
     params: [run.profile, run.report, run.timeline_models]
     outs:
       - metrics/paper.md: {cache: false}

@@ -1,11 +1,16 @@
-"""Fail when a committed lock's code, params or metrics are no longer those of the tree."""
+"""Fail when a committed lock's stages, code, params or metrics are no longer those of the tree."""
 
 import hashlib
 import json
+import shutil
 import sys
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Collection, Iterator, Mapping
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
 from typing import Any
+
+import yaml
+from dvc.repo import Repo
 
 from clintime.formats.metrics import lookup
 from clintime.params.profiles import profile_params
@@ -25,28 +30,49 @@ def dvc_hash(path: Path) -> str | None:
     return hashlib.md5(listing.encode(), usedforsecurity=False).hexdigest() + ".dir"
 
 
+def defined_stages(root: Path, params: Mapping[str, Any]) -> dict[str, Any]:
+    """The stages that DVC makes of the tree's dvc.yaml under these params, by their names in a lock."""
+    with TemporaryDirectory() as scratch:
+        shutil.copyfile(root / "dvc.yaml", Path(scratch, "dvc.yaml"))
+        Path(scratch, "params.yaml").write_text(yaml.safe_dump(params), encoding="utf-8")
+        Path(scratch, ".dvc").mkdir()
+        with Repo(scratch, config={"core": {"no_scm": True, "site_cache_dir": scratch}}) as repo:
+            return {stage.name: stage for stage in repo.index.stages}
+
+
+def _is_in_git(dep: str, outputs: Collection[str]) -> bool:
+    """Anything else is made by a stage, or is a corpus that the user brings."""
+    path = PurePosixPath(dep)
+    return not any(
+        path.is_relative_to(made) or PurePosixPath(made).is_relative_to(dep) for made in (*outputs, "data/raw")
+    )
+
+
 def stale_entries(root: Path, lock: Path, profile: str, metrics: Path) -> Iterator[str]:
     params = profile_params(root, profile)
-    stages: dict[str, Any] = read_yaml(lock)["stages"]
-    defined = read_yaml(root / "dvc.yaml")["stages"]
-    for name, stage in stages.items():
-        definition = defined.get(name.partition("@")[0])
-        if definition is None:
-            yield f"{name}: no longer in dvc.yaml"
+    defined, locked = defined_stages(root, params), read_yaml(lock)["stages"]
+    written = {out["path"]: out["md5"] for entry in locked.values() for out in entry.get("outs", ())}
+    outputs = {out.def_path for stage in defined.values() for out in stage.outs}
+    yield from (f"{name}: no longer a stage; remove it from the lock" for name in locked if name not in defined)
+    for name, stage in defined.items():
+        if name not in locked:
+            yield f"{name}: has not been run"
             continue
-        locked = {dep["path"]: dep["md5"] for dep in stage["deps"]}
-        for path in definition.get("do", definition)["deps"]:
-            is_in_git = path == "data/sample" or not path.startswith(("data/", "metrics/", "$"))
-            if is_in_git and locked.get(path) != dvc_hash(root / path):
+        entry = locked[name]
+        if entry["cmd"] != stage.cmd:
+            yield f"{name}: the command changed"
+        read = {dep["path"]: dep["md5"] for dep in entry["deps"]}
+        for path in (dep.def_path for dep in stage.deps if dep not in stage.params):
+            current = dvc_hash(root / path) if _is_in_git(path, outputs) else written.get(path, read.get(path))
+            if path not in read or read[path] != current:
                 yield f"{name}: {path} changed"
-        for key, value in stage.get("params", {}).get("params.yaml", {}).items():
-            if lookup(params, key) != value:
+        used = entry.get("params", {}).get("params.yaml", {})
+        for key in (key for dep in stage.params for key in dep.params):
+            if key not in used or used[key] != lookup(params, key):
                 yield f"{name}: the param {key} changed"
-        for out in stage.get("outs", ()):
-            if out["path"].startswith("metrics/") and out["md5"] != dvc_hash(
-                metrics / out["path"].removeprefix("metrics/")
-            ):
-                yield f"{name}: {out['path']} is not what the stage wrote"
+        for path in (out.def_path for out in stage.outs if out.def_path.startswith("metrics/")):
+            if path not in written or written[path] != dvc_hash(metrics / path.removeprefix("metrics/")):
+                yield f"{name}: {path} is not what the stage wrote"
 
 
 def main(root: Path) -> int:

@@ -1,6 +1,10 @@
-"""Pin this environment's versions of the project's requirements, and of theirs, in requirements.lock."""
+"""Pin this environment's versions of the project's requirements, and of theirs.
 
-from importlib.metadata import PackageNotFoundError, distribution
+Every stage depends on requirements.lock, so it holds only what the package itself needs. The extras and the
+development tools go in requirements-dev.lock, where a new version retrains nothing.
+"""
+
+from importlib.metadata import distribution
 from pathlib import Path
 
 from packaging.requirements import Requirement
@@ -8,25 +12,31 @@ from packaging.utils import canonicalize_name
 
 from clintime.formats.atomic import write_text
 
-HEADER = "# Written by `make lock`. No local version tags or hashes, so that a GPU machine gets torch's CUDA build.\n"
+RUNTIME_HEADER = """\
+# What the stages run with. Written by `make lock`.
+# No local version tags or hashes, so that a GPU machine gets torch's CUDA build.
+"""
+DEVELOPMENT_HEADER = "# The extras and development tools, on top of requirements.lock. Written by `make lock`.\n"
 
 
-def pins(name: str, extras: set[str], found: dict[str, str], seen: set[tuple[str, str]]) -> dict[str, str]:
-    try:
-        package = distribution(name)
-    except PackageNotFoundError:
-        raise SystemExit(f"{name} is required but not installed") from None
-    found[canonicalize_name(name)] = package.version.partition("+")[0]
-    for extra in {"", *extras}:
-        if (name, extra) not in seen:
+def required_by(requirement: str) -> set[str]:
+    """The names of the packages that installing `requirement` brings with it."""
+    seen: set[tuple[str, str]] = set()
+    waiting = [Requirement(requirement)]
+    while waiting:
+        wanted = waiting.pop()
+        for name, extra in {(canonicalize_name(wanted.name), extra) for extra in ("", *wanted.extras)} - seen:
             seen.add((name, extra))
-            for needed in map(Requirement, package.requires or ()):
-                if not needed.marker or needed.marker.evaluate({"extra": extra}):
-                    pins(needed.name, needed.extras, found, seen)
-    return found
+            needed = map(Requirement, distribution(name).requires or ())
+            waiting += [one for one in needed if not one.marker or one.marker.evaluate({"extra": extra})]
+    return {name for name, _ in seen} - {"clintime"}
+
+
+def pins(names: set[str]) -> str:
+    return "".join(f"{name}=={distribution(name).version.partition('+')[0]}\n" for name in sorted(names))
 
 
 if __name__ == "__main__":
-    versions = pins("clintime", {"dev"}, {}, set())
-    lines = (f"{name}=={version}\n" for name, version in sorted(versions.items()) if name != "clintime")
-    write_text(Path("requirements.lock"), HEADER + "".join(lines))
+    runtime = required_by("clintime")
+    write_text(Path("requirements.lock"), RUNTIME_HEADER + pins(runtime))
+    write_text(Path("requirements-dev.lock"), DEVELOPMENT_HEADER + pins(required_by("clintime[dev]") - runtime))
