@@ -2,8 +2,11 @@
 
 from dataclasses import replace
 
+from clintime.dates.case_reports.genre import CaseReport
+from clintime.dates.clinical_record import ClinicalRecord
 from clintime.dates.context import DateContext
 from clintime.dates.counting import Counting
+from clintime.dates.genre import Genre
 from clintime.dates.grammar.forms import DateOrder, TableOrder
 from clintime.dates.grammar.search import find_expressions
 from clintime.dates.grammar.style import style_of
@@ -23,18 +26,18 @@ def date_context(
     """Only the note's text and its three dates are read. A guessed date order adds a warning to the note."""
     note, layout = document.note, document.layout
     style, is_certain = style_of(layout.folded, order)
-    given = {role: moment for role in NOTE_DATES if (moment := note.date_of(role))}
-    context = DateContext(document, find_expressions(layout, style), given, params)
+    genre: Genre = CaseReport(layout, document.outline) if document.outline else ClinicalRecord()
+    context = DateContext(document, genre, find_expressions(layout, style), params)
     if not is_certain and any(found.reading.swappable for found in context.expressions):
         other = replace(style, order="mdy" if style.order == "dmy" else "dmy")
-        swapped = DateContext(document, find_expressions(layout, other), given, params)
+        swapped = DateContext(document, genre, find_expressions(layout, other), params)
         # One date alone proves nothing by lying far from the stay; a weekday that it contradicts does.
         spread, is_alone = _spread(context), sum(found.reading.swappable for found in context.expressions) == 1
         if _spread(swapped) * _CLEARLY < spread and (spread > _FAR * 5 or not is_alone):
             style, context = other, swapped
     if doubted := _doubted(context):
         kept = [found for index, found in enumerate(context.expressions) if index not in doubted]
-        context = DateContext(document, kept, given, params)
+        context = DateContext(document, genre, kept, params)
     guessed = next((found for found in context.expressions if found.reading.swappable), None)
     if guessed and not is_certain:
         reading = "day first, which fits the note better" if style.order == "dmy" else "month first"

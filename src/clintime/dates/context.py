@@ -2,20 +2,18 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
-from clintime.dates.case_reports import landmarks
-from clintime.dates.case_reports.steps import with_steps
 from clintime.dates.counting import Counting
-from clintime.dates.grammar.forms import Expression, Reference, When
+from clintime.dates.genre import Genre
+from clintime.dates.grammar.forms import Expression, Reference
 from clintime.dates.note_dates.roles import find_note_dates
 from clintime.dates.operations import Operation, find_operations
 from clintime.dates.tense import Tense, is_surely_ahead, tense_of
 from clintime.document.document import Document
 from clintime.document.layout import Phase
-from clintime.document.note import ADMISSION, BIRTH, DISCHARGE, WRITTEN, Span
-from clintime.time.moment import Moment
+from clintime.document.note import ADMISSION, BIRTH, DISCHARGE, NOTE_DATES, WRITTEN, Span
 
 Node = int | Operation
 """What needs an anchor: an expression, by its index, or an operation."""
@@ -34,7 +32,7 @@ _ONE_ENCOUNTER = re.compile(
     r"\b(?:(?:ed|er|emergency (?:department|room)) course|medical decision making"
     r"|reason for (?:consult|visit|referral))"
 )
-_STORY = re.compile(r"\b(?:was (?:admitted|referred|brought|hospitali[sz]ed|transferred)|presented)\b")
+_NARRATES_AN_ARRIVAL = re.compile(r"\b(?:was (?:admitted|referred|brought|hospitali[sz]ed|transferred)|presented)\b")
 _ONE_VISIT = re.compile(
     r"\b(?:today|yesterday|tomorrow|presents|comes in|is (?:here|seen)|chief complaint"
     r"|(?:plan|assessment|impression|recommendations?|axis i) ?:)"
@@ -52,56 +50,51 @@ _BEFORE_THE_COURSE = (Phase.OPENING, Phase.HISTORY)
 
 
 class DateContext:
-    def __init__(
-        self, document: Document, expressions: Sequence[Expression], given: Mapping[str, Moment], params: Counting
-    ) -> None:
-        self.layout = layout = document.layout
-        self.outline = outline = document.outline
-        """Only a case report has one."""
-        self.arrivals = landmarks.arrivals(layout, outline) if outline else {}
-        if outline:
-            expressions = with_steps(layout, outline, expressions, self.arrivals.values())
-        self.expressions = expressions
-        self.given = given
+    def __init__(self, document: Document, genre: Genre, expressions: Sequence[Expression], params: Counting) -> None:
+        self.layout, self.genre, self.params = document.layout, genre, params
+        self.expressions = genre.reread(expressions)
+        self.points = {index: found.when for index, found in enumerate(self.expressions) if found.when}
+        """The expressions that are points in time, by their index."""
+        self.given = {role: moment for role in NOTE_DATES if (moment := document.note.date_of(role))}
         """Dates that the user supplied, which override the text."""
-        self.params = params
-        self.points: dict[int, When] = {index: found.when for index, found in enumerate(expressions) if found.when}
-        self.asides = frozenset(
-            index
-            for index in self.points
-            if outline and not landmarks.is_the_patients(layout, outline, expressions[index])
-        )
-        """The dates of a case report's citations, captions and publication."""
-        self.roles = find_note_dates(layout, expressions, given, self.asides)
-        self.operations = [found for found in find_operations(layout) if not outline or outline.tells(found.span[0])]
-        self.presentation = landmarks.presentation(layout, expressions, min(self.arrivals.values(), default=None))
-        if outline:
-            self._settle_roles_of_a_case()
-        self._point_indices = list(self.points)
-        self._point_starts = [expressions[index].span[0] for index in self.points]
-        self._operation_starts = [operation.span[0] for operation in self.operations]
+        self.own_dates: dict[Operation, int | None] = {}
+        """What `operation_days.own_date` has worked out so far."""
         self._tenses: dict[int, Tense] = {}
         self._places: dict[re.Pattern[str], list[Span]] = {}
-        self.own_dates: dict[Operation, int | None] = {}
-        """What `operation_rules.own_date` has worked out so far."""
-        if BIRTH in self.roles and self.is_newborn and not self.states(WRITTEN) and ADMISSION not in given:
-            # A baby who never left the hospital was admitted at birth.
-            self.roles.setdefault(ADMISSION, self.roles[BIRTH])
 
-    def _settle_roles_of_a_case(self) -> None:
-        self.roles.pop(WRITTEN, None)
-        if self.presentation is not None and self.points[self.presentation].day and ADMISSION not in self.given:
-            self.roles.setdefault(ADMISSION, self.presentation)
-        if ADMISSION in self.roles and self.points[self.roles[ADMISSION]].offset:
-            # The story counts from the presentation, which cannot in turn count from the story.
-            del self.roles[ADMISSION]
-        stated = self.roles.get(DISCHARGE)
-        if stated is not None and (offset := self.points[stated].offset) and offset.number < 0:
-            del self.roles[DISCHARGE]
-        if DISCHARGE not in self.given and (stated is None or self.points[stated].offset):
-            left = landmarks.departure(self.layout, self.expressions, self.asides)
-            if left is not None and left != self.roles.get(ADMISSION):
-                self.roles[DISCHARGE] = left
+    @cached_property
+    def unrelated(self) -> frozenset[int]:
+        """The points that are not the patient's: those of a case report's citations, captions and publication."""
+        return frozenset(
+            index
+            for index, when in self.points.items()
+            if not self.genre.is_about_the_patient(self.span(index), when.is_absolute)
+        )
+
+    @cached_property
+    def operations(self) -> list[Operation]:
+        return [found for found in find_operations(self.layout) if self.genre.is_about_the_patient(found.span)]
+
+    @cached_property
+    def presentation(self) -> int | None:
+        return self.genre.presentation(self.expressions)
+
+    @cached_property
+    def roles(self) -> dict[str, int]:
+        """For each of ADMISSION, DISCHARGE, WRITTEN and BIRTH that the text states, the index of its expression."""
+        roles = self.genre.note_dates(self, find_note_dates(self.layout, self.expressions, self.given, self.unrelated))
+        if BIRTH in roles and self.is_newborn and WRITTEN not in roles and not {ADMISSION, WRITTEN} & set(self.given):
+            # A baby who never left the hospital was admitted at birth.
+            roles.setdefault(ADMISSION, roles[BIRTH])
+        return roles
+
+    @cached_property
+    def _point_starts(self) -> tuple[list[int], list[int]]:
+        return list(self.points), [self.span(index)[0] for index in self.points]
+
+    @cached_property
+    def _operation_starts(self) -> list[int]:
+        return [operation.span[0] for operation in self.operations]
 
     def span(self, node: Node) -> Span:
         return self.expressions[node].span if isinstance(node, int) else node.span
@@ -112,15 +105,16 @@ class DateContext:
     def tense(self, index: int) -> Tense:
         if index not in self._tenses:
             tense = tense_of(self.layout, self.span(index))
-            is_told_past = (
+            is_past = (
                 self.is_summary and self.is_history(self.span(index)[0]) and self.phase(index) is not Phase.OPENING
             )
-            is_told_past = is_told_past and not is_surely_ahead(self.layout, self.span(index))
-            self._tenses[index] = Tense.PAST if is_told_past or self.phase(index) is Phase.BACKGROUND else tense
+            is_past = is_past and not is_surely_ahead(self.layout, self.span(index))
+            self._tenses[index] = Tense.PAST if is_past or self.phase(index) is Phase.BACKGROUND else tense
         return self._tenses[index]
 
     def points_between(self, start: int, end: int) -> list[int]:
-        return self._point_indices[bisect_left(self._point_starts, start) : bisect_left(self._point_starts, end)]
+        indices, starts = self._point_starts
+        return indices[bisect_left(starts, start) : bisect_left(starts, end)]
 
     def points_in_sentence(self, offset: int) -> list[int]:
         return self.points_between(*self.layout.sentence(offset))
@@ -178,18 +172,18 @@ class DateContext:
         if _ONE_ENCOUNTER.search(folded) and not self.states(ADMISSION):
             return False
         return bool(_SUMMARY.search(folded) and _ENDS_A_STAY.search(folded)) or bool(
-            _WAS_ADMITTED.search(folded) and self.is_story
+            _WAS_ADMITTED.search(folded) and self.starts_at_admission
         )
 
     @cached_property
-    def is_story(self) -> bool:
+    def starts_at_admission(self) -> bool:
         """Whether it is told from the admission or first presentation, as case reports and admission notes are."""
         folded, stated = self.layout.folded, self.roles.get(ADMISSION)
-        if self.outline or self.states(WRITTEN):
-            return self.outline is not None
+        if self.genre.counts_from_presentation or self.states(WRITTEN):
+            return self.genre.counts_from_presentation
         # A consultation tells of an admission in passing, and is written days later.
         is_a_field = stated is not None and self.phase(stated) is Phase.OPENING
-        is_told = stated is not None or bool(_STORY.search(folded))
+        is_told = stated is not None or bool(_NARRATES_AN_ARRIVAL.search(folded))
         return ADMISSION in self.given or is_a_field or (is_told and not _ONE_VISIT.search(folded))
 
     @cached_property

@@ -6,8 +6,8 @@ from typing import Protocol
 from clintime.dates.analysis import date_context
 from clintime.dates.context import DateContext
 from clintime.dates.counting import Counting
-from clintime.dates.describing import Doubts, described
 from clintime.dates.grammar.forms import DateOrder, TableOrder
+from clintime.dates.output import Confidences, resolved_note
 from clintime.dates.resolver.resolution import Resolution
 from clintime.dates.resolver.rules.choice import choose_by_rule
 from clintime.document.document import Document
@@ -15,7 +15,7 @@ from clintime.document.note import Note
 
 
 class Anchorer(Protocol):
-    def resolve(self, context: DateContext) -> tuple[Resolution, Doubts]: ...
+    def resolve(self, context: DateContext) -> tuple[Resolution, Confidences]: ...
 
 
 class Rules:
@@ -23,8 +23,8 @@ class Rules:
 
     name = "rules"
 
-    def resolve(self, context: DateContext) -> tuple[Resolution, Doubts]:
-        return Resolution(context).run(choose_by_rule), Doubts()
+    def resolve(self, context: DateContext) -> tuple[Resolution, Confidences]:
+        return Resolution(context).run(choose_by_rule), Confidences()
 
 
 def find_dates(
@@ -36,7 +36,7 @@ def find_dates(
 ) -> Note:
     """The note with its time expressions, in the offsets of the tidy text. Given dates override the text's."""
     note, context = date_context(document, params, order, table_order)
-    return described(note, *(anchorer or Rules()).resolve(context))
+    return resolved_note(note, *(anchorer or Rules()).resolve(context))
 
 
 def predict_all(gold: Iterable[Note], params: Counting, anchorer: Anchorer) -> list[Note]:

@@ -2,7 +2,9 @@
 
 from collections.abc import Collection, Sequence
 from itertools import islice
+from typing import cast
 
+from clintime.dates.context import DateContext
 from clintime.dates.grammar.forms import Expression, Reference
 from clintime.document.case_report import Outline
 from clintime.document.layout import Layout
@@ -32,7 +34,40 @@ _PUBLICATION = (
 )
 
 
-def arrivals(layout: Layout, outline: Outline) -> dict[Span, int]:
+class Landmarks:
+    def __init__(self, layout: Layout, outline: Outline) -> None:
+        self.layout, self.outline = layout, outline
+        self.arrivals = _arrivals(layout, outline)
+        """For each part of the outline, the offset at which its patient arrives."""
+
+    def presentation(self, expressions: Sequence[Expression]) -> int | None:
+        """The month or year that the arrival's own sentence gives: "In March 2019, a man was admitted"."""
+        if not self.arrivals:
+            return None
+        arrival, folded = min(self.arrivals.values()), self.layout.folded
+        start, end = self.layout.sentence(arrival)
+        for index, found in enumerate(expressions):
+            if found.when and found.when.year and start <= found.span[0] < end:
+                opens = folded[start : found.span[0]].strip(" \n¶") in ("in", "on")
+                gap = folded[arrival : found.span[0]]
+                if opens or (
+                    0 < len(gap) < _NEAR and not compiled(r"\b(?:with|for|of [a-z]+ing|after|since)\b").search(gap)
+                ):
+                    return index
+        return None
+
+    def is_about_the_patient(self, span: Span, is_absolute_date: bool = False) -> bool:
+        """Not in a caption or the discussion, nor the journal's own date: "Published online 9 July 2021"."""
+        is_published = is_absolute_date and ends_with(self.layout.folded, span[0], _PUBLICATION)
+        return self.outline.tells(span[0]) and not is_published
+
+
+def landmarks_of(context: DateContext) -> Landmarks:
+    """For the rules of this folder, which only a `CaseReport` calls."""
+    return cast(Landmarks, context.genre)
+
+
+def _arrivals(layout: Layout, outline: Outline) -> dict[Span, int]:
     """The first arrival in each part, not counting a visit to a local doctor if another follows."""
     places = {}
     for part in outline.parts:
@@ -43,27 +78,11 @@ def arrivals(layout: Layout, outline: Outline) -> dict[Span, int]:
     return places
 
 
-def presentation(layout: Layout, expressions: Sequence[Expression], arrival: int | None) -> int | None:
-    """The month or year that the arrival's own sentence gives: "In March 2019, a man was admitted"."""
-    if arrival is None:
-        return None
-    start, end = layout.sentence(arrival)
-    for index, found in enumerate(expressions):
-        if found.when and found.when.year and start <= found.span[0] < end:
-            opens = layout.folded[start : found.span[0]].strip(" \n¶") in ("in", "on")
-            gap = layout.folded[arrival : found.span[0]]
-            if opens or (
-                0 < len(gap) < _NEAR and not compiled(r"\b(?:with|for|of [a-z]+ing|after|since)\b").search(gap)
-            ):
-                return index
-    return None
-
-
-def departure(layout: Layout, expressions: Sequence[Expression], asides: Collection[int]) -> int | None:
+def departure(layout: Layout, expressions: Sequence[Expression], unrelated: Collection[int]) -> int | None:
     """The last expression that says when the patient left: "discharged after 16 days"."""
     for index in reversed(range(len(expressions))):
         when, start = expressions[index].when, expressions[index].span[0]
-        if index in asides or not when or not when.offset or when.offset.number <= 0:
+        if index in unrelated or not when or not when.offset or when.offset.number <= 0:
             continue
         since = max(layout.sentence(start)[0], start - _NEAR, expressions[index - 1].span[1] if index else 0)
         left = compiled(_LEAVES).search(layout.folded, since, start)
@@ -73,10 +92,3 @@ def departure(layout: Layout, expressions: Sequence[Expression], asides: Collect
         if is_its_own and when.reference not in (Reference.DISCHARGE, Reference.NOW):
             return index
     return None
-
-
-def is_the_patients(layout: Layout, outline: Outline, expression: Expression) -> bool:
-    """Whether a date belongs to the story, and not to a caption, a citation or the journal."""
-    start, when = expression.span[0], expression.when
-    is_published = when is not None and when.is_absolute and ends_with(layout.folded, start, _PUBLICATION)
-    return outline.tells(start) and not is_published

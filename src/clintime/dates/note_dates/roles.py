@@ -34,11 +34,11 @@ _ENOUGH = 3.5
 
 
 def find_note_dates(
-    layout: Layout, expressions: Sequence[Expression], given: Collection[str], asides: Collection[int] = ()
+    layout: Layout, expressions: Sequence[Expression], given: Collection[str], unrelated: Collection[int] = ()
 ) -> dict[str, int]:
     """For each of ADMISSION, DISCHARGE, WRITTEN and BIRTH that the note states, the index of its mention."""
     title = layout.folded[:_TITLE]
-    weighed = [found for found in weigh(layout, expressions) if found.index not in asides]
+    weighed = [found for found in weigh(layout, expressions) if found.index not in unrelated]
     has_its_day = any(
         found.scores[WRITTEN] >= LABEL + HINT and expressions[found.index].span[0] < _TITLE for found in weighed
     )

@@ -133,7 +133,7 @@ def _completed(when: When, anchor: Moment, setting: Setting) -> Moment | None:
         nearest = min(beyond, key=lambda moment: abs(moment.point - anchor.point), default=None)
         # "A week on Tuesday" goes on from the Tuesday.
         return nearest.shifted(when.offset) if nearest and when.offset else nearest
-    return _cheapest(candidates, anchor, when, setting)
+    return _nearest(candidates, anchor, when, setting)
 
 
 def _side(moment: Moment, anchor: Moment, when: When) -> int:
@@ -175,7 +175,7 @@ def _in_nearby_months(day: int, months_since_year_0: int) -> Sequence[Moment]:
     return found
 
 
-def _cheapest(candidates: Sequence[Moment], anchor: Moment, when: When, setting: Setting) -> Moment:
+def _nearest(candidates: Sequence[Moment], anchor: Moment, when: When, setting: Setting) -> Moment:
     opens, closes = _whole_days(anchor.point, anchor.precision)
     closes = max(closes, _whole_days(setting.until.point, setting.until.precision)[1] if setting.until else 0)
     early, late = _COSTS[setting.tense]

@@ -31,7 +31,7 @@ _HEADER_LENGTH = 400
 
 def first_day(context: DateContext) -> str:
     """Where the story starts from."""
-    is_one_day = not context.is_summary and not context.is_story and not context.states(ADMISSION)
+    is_one_day = not context.is_summary and not context.starts_at_admission and not context.states(ADMISSION)
     return WRITTEN if is_one_day else ADMISSION
 
 
@@ -39,7 +39,7 @@ def last_day(context: DateContext) -> str:
     """Where plans start from."""
     if context.is_summary:
         return WRITTEN if context.states(WRITTEN) and not context.states(DISCHARGE) else DISCHARGE
-    return ADMISSION if context.is_story else WRITTEN
+    return ADMISSION if context.starts_at_admission else WRITTEN
 
 
 def now(resolution: Resolution, offset: int, minutes_away: int) -> str:
@@ -72,7 +72,7 @@ def in_stay(resolution: Resolution, node: Anchor) -> bool | None:
 def earlier_dates(resolution: Resolution, offset: int) -> list[int]:
     """The dates that the story could still be on, nearest first."""
     context = resolution.context
-    asides = {
+    fields = {
         index
         for role, index in context.roles.items()
         if role == BIRTH
@@ -81,18 +81,22 @@ def earlier_dates(resolution: Resolution, offset: int) -> list[int]:
     return [
         index
         for index in reversed(context.points_between(max(offset - REACH, 0), offset)[-_LOOK_BACK:])
-        if index not in asides
-        and index not in context.asides
+        if index not in fields
+        and index not in context.unrelated
         and not context.points[index].is_vague
         and (context.points[index].is_absolute or index in resolution.choices)
     ]
 
 
-def focus(resolution: Resolution, offset: int, needs_a_day: bool = True, looks_ahead: bool = False) -> Anchor:
+def narrative_position(
+    resolution: Resolution, offset: int, needs_a_day: bool = True, looks_ahead: bool = False
+) -> Anchor:
     """The day being told at this place: the last date or landmark, unless the section starts afresh."""
     context, layout = resolution.context, resolution.context.layout
     section = layout.section(offset)
-    is_at_the_end = section.phase in (Phase.PLAN, Phase.DISCHARGE) or not (context.is_summary or context.is_story)
+    is_at_the_end = section.phase in (Phase.PLAN, Phase.DISCHARGE) or not (
+        context.is_summary or context.starts_at_admission
+    )
     latest: Anchor = last_day(context) if is_at_the_end else first_day(context)
     since = section.start
     for index in earlier_dates(resolution, offset):
@@ -106,7 +110,7 @@ def focus(resolution: Resolution, offset: int, needs_a_day: bool = True, looks_a
     return latest if landmark is None else landmark
 
 
-def is_inner(resolution: Resolution, index: int) -> bool:
+def is_nested(resolution: Resolution, index: int) -> bool:
     """Whether it only serves the expression before it, as in "the day after Christmas"."""
     outer = resolution.choices.get(index - 1)
     return (
@@ -122,7 +126,7 @@ def _is_an_aside(resolution: Resolution, index: int, offset: int, needs_a_day: b
     start, when, moment = context.span(index)[0], context.points[index], resolution.moment(index)
     choice = resolution.choices.get(index)
     waits_for_this = choice is not None and isinstance(choice.anchor, int) and context.span(choice.anchor)[0] >= offset
-    if waits_for_this or is_inner(resolution, index):
+    if waits_for_this or is_nested(resolution, index):
         return True
     if layout.sentence_number(offset) == layout.sentence_number(start):
         return False

@@ -102,7 +102,7 @@ class Resolution:
         self.choices[node] = choice
         if (source := self.mention_of(choice.anchor)) is not None:
             self._anchors.add(source)
-        if self.context.outline and (base := self.elapsed(choice.anchor)) is not None:
+        if self.context.genre.counts_from_presentation and (base := self.elapsed(choice.anchor)) is not None:
             offset = choice.shift if isinstance(node, Operation) else self.context.points[node].offset
             self._elapsed[node] = base + (offset.minutes if offset and not choice.setting.is_today else 0)
         try:

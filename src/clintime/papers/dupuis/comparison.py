@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from clintime.dates.analysis import date_context
 from clintime.dates.context import Anchor, Node
-from clintime.dates.describing import Doubts, described
+from clintime.dates.output import Confidences, resolved_note
 from clintime.dates.params import DatesParams
 from clintime.dates.resolver.arithmetic import Setting
 from clintime.dates.resolver.resolution import Choice, Resolution
@@ -55,7 +55,7 @@ def with_dates(linked: Note, params: DatesParams) -> Note:
             return Choice(anchor, setting_for(resolution, node, anchor))
         return Choice(anchor, Setting(is_today=mentions[node].relation == "EQUAL"))
 
-    resolved = described(note, Resolution(context).run(follow), Doubts())
+    resolved = resolved_note(note, Resolution(context).run(follow), Confidences())
     values = (
         replace(timex, value=found.value if found and found.is_point else None)
         for found, timex in covering_timexes(resolved, linked)

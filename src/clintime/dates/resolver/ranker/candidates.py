@@ -33,52 +33,45 @@ class Candidate:
 
 
 @dataclass(frozen=True)
-class View:
-    """The resolution under way, and the rules' finished one for what it has not reached."""
+class KnownDates:
+    """The dates that the ranker has settled so far and, for what it has not reached, those that the rules give."""
 
     resolution: Resolution
-    draft: Resolution
+    by_rules: Resolution
 
     def moment(self, anchor: Anchor) -> Moment | None:
         own = self.resolution.moment(anchor)
         return own or (
-            None if self.resolution.mention_of(anchor) in self.resolution.choices else self.draft.moment(anchor)
+            None if self.resolution.mention_of(anchor) in self.resolution.choices else self.by_rules.moment(anchor)
         )
 
 
-def candidates(view: View, node: Node) -> list[Candidate]:
+def candidates(known: KnownDates, node: Node) -> list[Candidate]:
     """The rules' own choice comes first."""
-    resolution = view.resolution
+    resolution = known.resolution
     choices = [choose_by_rule(resolution, node), None]
     context = resolution.context
-    if is_left_to_the_rules(context, node):
-        return _distinct(view, node, choices[:1])
+    if not context.genre.is_ranked(context, node):
+        return _distinct(known, node, choices[:1])
     if isinstance(node, int) and (day := day_beside(context.expressions, node, context.layout.folded)) is not None:
         # "5 a.m. the next morning" leaves no doubt about the day that it counts from.
-        return _distinct(view, node, [choices[0], *_ways(resolution, node, day)])
+        return _distinct(known, node, [choices[0], *_ways(resolution, node, day)])
     if isinstance(node, int) and _only_measures(context, node):
         return [Candidate(None)]
     if isinstance(node, int) and context.points[node].cue == "in" and last_day(context) == WRITTEN:
         # In a note of one day, "in two weeks" is a plan or a duration.
-        return _distinct(view, node, [*choices, Choice(WRITTEN)])
+        return _distinct(known, node, [*choices, Choice(WRITTEN)])
     if isinstance(node, int) and _leaves_no_choice(resolution, node):
-        return _distinct(view, node, choices[:1])
+        return _distinct(known, node, choices[:1])
     choices += (
         choice for anchor in dict.fromkeys(_anchors(resolution, node)) for choice in _ways(resolution, node, anchor)
     )
     if isinstance(node, Operation):
         choices.append(pinned_by_its_days(resolution, node))
-    return _distinct(view, node, choices)
+    return _distinct(known, node, choices)
 
 
-def is_left_to_the_rules(context: DateContext, node: Node) -> bool:
-    """A case report has no stay for a date to fit, so only its incomplete calendar dates are ranked."""
-    if context.outline is None:
-        return False
-    return isinstance(node, Operation) or node in context.asides or not context.points[node].names_calendar_fields
-
-
-def is_idle(resolution: Resolution, node: Node) -> bool:
+def is_unused_operation(resolution: Resolution, node: Node) -> bool:
     """Whether it is an operation that nothing is likely to count from, and so not worth ranking."""
     if isinstance(node, int) or resolution.is_an_anchor(node):
         return False
@@ -90,8 +83,8 @@ def is_idle(resolution: Resolution, node: Node) -> bool:
 
 def _only_measures(context: DateContext, index: int) -> bool:
     """ "It resolved in two days" is no plan, where "if it has not resolved in two days" is."""
-    is_told = context.points[index].cue == "in" and context.tense(index) is Tense.PAST
-    return is_told and not re.search(r"\b(?:if|is|are|has|to)\b", context.layout.words_before(context.span(index)[0]))
+    is_past = context.points[index].cue == "in" and context.tense(index) is Tense.PAST
+    return is_past and not re.search(r"\b(?:if|is|are|has|to)\b", context.layout.words_before(context.span(index)[0]))
 
 
 def _leaves_no_choice(resolution: Resolution, index: int) -> bool:
@@ -107,14 +100,14 @@ def _leaves_no_choice(resolution: Resolution, index: int) -> bool:
     )
 
 
-def _distinct(view: View, node: Node, choices: list[Choice | None]) -> list[Candidate]:
-    resolution = view.resolution
+def _distinct(known: KnownDates, node: Node, choices: list[Choice | None]) -> list[Candidate]:
+    resolution = known.resolution
     found: dict[object, Candidate] = {}
     for choice in choices:
         if choice is None:
             found.setdefault(None, Candidate(None))
         elif not resolution.depends_on(choice.anchor, node):
-            anchor = view.moment(choice.anchor)
+            anchor = known.moment(choice.anchor)
             moment = resolution.trial(node, choice, anchor)
             found.setdefault((choice.anchor, moment, choice.setting.next_day), Candidate(choice, anchor, moment))
     return list(found.values()) or [Candidate(None)]
@@ -128,7 +121,7 @@ def _anchors(resolution: Resolution, node: Node) -> Iterator[Anchor]:
     earlier = [
         index
         for index in context.points_between(max(start - REACH, 0), start)
-        if not context.points[index].is_vague and index not in context.asides
+        if not context.points[index].is_vague and index not in context.unrelated
     ]
     calendar = [index for index in earlier[-40:] if context.points[index].month]
     sentence_end = context.layout.sentence(start)[1]

@@ -8,8 +8,8 @@ from clintime.dates.context import Anchor, DateContext, Node
 from clintime.dates.operations import Operation
 from clintime.dates.params import DatesParams
 from clintime.dates.resolver.arithmetic import offset_of
-from clintime.dates.resolver.ranker.candidates import Candidate, View, candidates
-from clintime.dates.resolver.ranker.features import Describer, Features
+from clintime.dates.resolver.ranker.candidates import Candidate, KnownDates, candidates
+from clintime.dates.resolver.ranker.features import FeatureExtractor, Features
 from clintime.dates.resolver.ranker.variants import GIVEN
 from clintime.dates.resolver.resolution import Choice, Resolution
 from clintime.dates.resolver.rules.choice import choose_by_rule
@@ -31,18 +31,18 @@ class Example:
 def examples_of(gold: Note, params: DatesParams) -> list[Example]:
     """Walk the note as the resolver will, taking a right candidate wherever there is one."""
     _, context = date_context(Document(gold if GIVEN in gold.meta else Note(gold.id, gold.text)), params)
-    draft, truth = Resolution(context).run(choose_by_rule), _Truth(gold, context)
-    describer, examples = Describer(context), []
+    by_rules, truth = Resolution(context).run(choose_by_rule), _GoldLabels(gold, context)
+    extractor, examples = FeatureExtractor(context), []
 
     def choose(resolution: Resolution, node: Node) -> Choice | None:
-        view = View(resolution, draft)
-        options = candidates(view, node)
+        known = KnownDates(resolution, by_rules)
+        options = candidates(known, node)
         labelled = [truth.is_labelled_anchor(node, option) for option in options]
         right = truth.gives_the_date(node, options) or labelled
         if not any(right):
             return options[0].choice
         both = [is_right and is_labelled for is_right, is_labelled in zip(right, labelled, strict=True)]
-        shared, rows = describer.describe(view, node, options)
+        shared, rows = extractor.extract(known, node, options)
         examples.append(Example([shared | row for row in rows], right, both if any(both) else right))
         return options[examples[-1].labelled.index(True)].choice
 
@@ -50,7 +50,7 @@ def examples_of(gold: Note, params: DatesParams) -> list[Example]:
     return examples
 
 
-class _Truth:
+class _GoldLabels:
     def __init__(self, gold: Note, context: DateContext) -> None:
         self._gold, self._context = gold, context
         matches = match_spans(

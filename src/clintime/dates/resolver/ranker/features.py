@@ -1,6 +1,8 @@
-"""Describe each candidate: the mention's form and place, the anchor, and how its date fits the story.
+"""Describe each candidate: the mention's form and place, the anchor, and how its date fits those around it.
 
-No feature holds a word of the note, so a trained resolver holds no note text.
+No feature holds a word of the note, so a trained resolver holds no note text. A stored resolver names
+the features that it reads, so their names never change: in them, `told` is the narrative position and `is_story`
+is `DateContext.starts_at_admission`.
 """
 
 import re
@@ -13,10 +15,19 @@ from clintime.dates.grammar.forms import Reference
 from clintime.dates.grammar.joining import day_beside
 from clintime.dates.operations import Operation
 from clintime.dates.resolver.arithmetic import order
-from clintime.dates.resolver.narrative import ARRIVES, BORN, LEAVES, REACH, first_day, focus, is_inner, last_day
-from clintime.dates.resolver.ranker.candidates import Candidate, View
-from clintime.dates.resolver.rules.back_references import content_words, sentence_words
+from clintime.dates.resolver.narrative import (
+    ARRIVES,
+    BORN,
+    LEAVES,
+    REACH,
+    first_day,
+    is_nested,
+    last_day,
+    narrative_position,
+)
+from clintime.dates.resolver.ranker.candidates import Candidate, KnownDates
 from clintime.dates.resolver.rules.operation_days import own_date
+from clintime.dates.resolver.rules.word_overlap import content_words, sentence_words
 from clintime.dates.tense import Tense
 from clintime.document.layout import Phase
 from clintime.document.note import ADMISSION, BIRTH, DISCHARGE
@@ -47,16 +58,16 @@ _LOOKS = {tense: f"looks={tense.value}" for tense in Tense}
 _LEAD_PATTERNS = {name: re.compile(rf"(?:{pattern})\s*$") for name, pattern in _LEADS.items()}
 
 
-class Describer:
-    """Describes the candidates of one note, working out only once what depends on the text alone."""
+class FeatureExtractor:
+    """The features of one note's candidates. What depends on the text alone is worked out once."""
 
     def __init__(self, context: DateContext) -> None:
         self._context = context
         self._anchors: dict[Node, tuple[_Place, Features]] = {}
 
-    def describe(self, view: View, node: Node, options: Sequence[Candidate]) -> tuple[Features, list[Features]]:
+    def extract(self, known: KnownDates, node: Node, options: Sequence[Candidate]) -> tuple[Features, list[Features]]:
         """What all the candidates share, and what each has of its own."""
-        story, place = _Story(view, node), _Place.of(self._context, node)
+        around, place = _Surroundings(known, node), _Place.of(self._context, node)
         days = [_day(option.moment) for option in options]
         anchors: dict[Anchor, Features] = {}
         rows: list[Features] = []
@@ -65,10 +76,10 @@ class Describer:
                 rows.append({"by_rule": position == 0, "no_anchor": 1.0})
                 continue
             if choice.anchor not in anchors:
-                anchors[choice.anchor] = self._of_the_anchor(view, node, place, choice.anchor)
+                anchors[choice.anchor] = self._of_the_anchor(known, node, place, choice.anchor)
             row = {
                 **anchors[choice.anchor],
-                **story.of_the_candidate(option),
+                **around.of_the_candidate(option),
                 _LOOKS[choice.setting.tense]: 1.0,
                 "by_rule": position == 0,
                 "next_day": choice.setting.next_day,
@@ -79,9 +90,9 @@ class Describer:
             if day is not None:
                 row["same_day_as_rule"], row["votes"] = day == days[0], days.count(day) / len(options)
             rows.append(row)
-        return _of_the_mention(self._context, node) | story.of_the_mention(), rows
+        return _of_the_mention(self._context, node) | around.of_the_mention(), rows
 
-    def _of_the_anchor(self, view: View, node: Node, own: "_Place", anchor: Anchor) -> Features:
+    def _of_the_anchor(self, known: KnownDates, node: Node, own: "_Place", anchor: Anchor) -> Features:
         context = self._context
         if isinstance(anchor, str):
             return {
@@ -110,7 +121,7 @@ class Describer:
             features["following_words"] = len(other.words & own.following_words) if is_earlier else nan
             features["beside"] = own.beside == anchor
         if isinstance(anchor, int):
-            features["anchor_inner"] = is_inner(view.resolution, anchor)
+            features["anchor_inner"] = is_nested(known.resolution, anchor)
         return features
 
 
@@ -153,7 +164,7 @@ def _of_the_mention(context: DateContext, node: Node) -> Features:
         "in_history": context.is_history(start),
         "position": start / len(layout.text),
         "is_summary": context.is_summary,
-        "is_story": context.is_story,
+        "is_story": context.starts_at_admission,
         "is_newborn": context.is_newborn,
         "opens_paragraph": layout.paragraph_number(start) != layout.paragraph_number(max(sentence[0] - 1, 0)),
     }
@@ -218,13 +229,13 @@ def _of_an_anchor_alone(context: DateContext, anchor: Node) -> Features:
     }
 
 
-class _Story:
+class _Surroundings:
     """The dates around a mention that a good candidate falls between."""
 
-    def __init__(self, view: View, node: Node) -> None:
-        resolution, context = view.resolution, view.resolution.context
+    def __init__(self, known: KnownDates, node: Node) -> None:
+        resolution, context = known.resolution, known.resolution.context
         start, end = context.span(node)
-        self._told = focus(resolution, start)
+        self._position = narrative_position(resolution, start)
         before = context.points_between(max(start - REACH, 0), start)[-12:]
         after = context.points_between(end, end + REACH)[:12]
         counted = [
@@ -233,20 +244,20 @@ class _Story:
             if context.points[index].reference is Reference.OPERATION and index in resolution.choices
         ]
         counted_from = resolution.choices[counted[-1]].anchor if counted else None
-        fixed = [index for index in after if _stands_alone(context, index) and view.moment(index)]
+        fixed = [index for index in after if _stands_alone(context, index) and known.moment(index)]
         operations = [found for found in context.operations_between(end, end + REACH)[:6] if found.happens]
         self._marks = {
-            "admission": view.moment(ADMISSION) or view.moment(first_day(context)),
-            "discharge": view.moment(DISCHARGE) or view.moment(last_day(context)),
-            "told": view.moment(self._told),
+            "admission": known.moment(ADMISSION) or known.moment(first_day(context)),
+            "discharge": known.moment(DISCHARGE) or known.moment(last_day(context)),
+            "told": known.moment(self._position),
             "previous": next(
-                (moment for index in reversed(before) if (moment := view.moment(index)) and moment.has_day), None
+                (moment for index in reversed(before) if (moment := known.moment(index)) and moment.has_day), None
             ),
-            "next_fixed": view.moment(fixed[0]) if fixed else None,
-            "next_operation": view.moment(operations[0]) if operations else None,
+            "next_fixed": known.moment(fixed[0]) if fixed else None,
+            "next_operation": known.moment(operations[0]) if operations else None,
         }
         starts = {name: self._marks[name] for name in ("admission", "discharge", "told")}
-        starts["last_count"] = None if counted_from is None else view.moment(counted_from)
+        starts["last_count"] = None if counted_from is None else known.moment(counted_from)
         self._for_anchors = [(f"anchor_after_{name}", _noon(mark)) for name, mark in starts.items() if mark]
         self._for_values = [(f"after_{name}", _noon(mark)) for name, mark in self._marks.items() if mark]
         paragraph = context.layout.paragraph_number(start)
@@ -259,12 +270,14 @@ class _Story:
             - context.layout.sentence_number(start),
         }
         if admitted := self._marks["admission"]:
-            told = (
-                view.moment(index)
+            narrated = (
+                known.moment(index)
                 for index in before
                 if index not in context.roles.values() and context.phase(index) is not Phase.PROCEDURES
             )
-            self._mention["days_told_since_admission"] = sum(order(moment, admitted) > 0 for moment in told if moment)
+            self._mention["days_told_since_admission"] = sum(
+                order(moment, admitted) > 0 for moment in narrated if moment
+            )
         self._mention["stay_markers_before"] = sum(
             context.points[index].ordinal or context.points[index].reference is Reference.OPERATION for index in before
         )
@@ -280,7 +293,7 @@ class _Story:
     def of_the_candidate(self, option: Candidate) -> Features:
         moment, anchor = option.moment, option.anchor_moment
         features: Features = {
-            "is_told": option.choice is not None and option.choice.anchor == self._told,
+            "is_told": option.choice is not None and option.choice.anchor == self._position,
             "has_value": moment is not None,
         }
         if anchor:

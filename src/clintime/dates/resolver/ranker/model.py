@@ -9,9 +9,9 @@ from typing import ClassVar, Self
 import numpy as np
 
 from clintime.dates.context import DateContext, Node
-from clintime.dates.describing import Doubts
-from clintime.dates.resolver.ranker.candidates import Candidate, View, candidates, is_idle, is_left_to_the_rules
-from clintime.dates.resolver.ranker.features import Describer
+from clintime.dates.output import Confidences
+from clintime.dates.resolver.ranker.candidates import Candidate, KnownDates, candidates, is_unused_operation
+from clintime.dates.resolver.ranker.features import FeatureExtractor
 from clintime.dates.resolver.ranker.forest import Forest
 from clintime.dates.resolver.resolution import Choice, Resolution
 from clintime.dates.resolver.rules.choice import choose_by_rule
@@ -44,33 +44,33 @@ class Resolver:
     """Platt scaling, from a chain's probability to the chance that its date is right."""
     min_confidence: float = 0.0
 
-    def resolve(self, context: DateContext) -> tuple[Resolution, Doubts]:
+    def resolve(self, context: DateContext) -> tuple[Resolution, Confidences]:
         resolution, chains = self.rank(context)
         confidence = {
             node: round(1 / (1 + math.exp(-self.slope * log_odds(chain) - self.intercept)), 3)
             for node, chain in chains.items()
-            if isinstance(node, int) and not is_left_to_the_rules(context, node)
+            if isinstance(node, int) and context.genre.is_ranked(context, node)
         }
         withheld = frozenset(
             index for index, sure in confidence.items() if sure < self.min_confidence and resolution.moment(index)
         )
-        return resolution, Doubts(confidence, withheld)
+        return resolution, Confidences(confidence, withheld)
 
     def rank(self, context: DateContext) -> tuple[Resolution, dict[Node, float]]:
         """The resolution, and each anchored node's probability times that of the anchors it rests on."""
-        draft = Resolution(context).run(choose_by_rule)
+        by_rules = Resolution(context).run(choose_by_rule)
         own: dict[Node, float] = {}
 
-        describer = Describer(context)
+        extractor = FeatureExtractor(context)
 
         def choose(resolution: Resolution, node: Node) -> Choice | None:
-            if is_idle(resolution, node):
-                return draft.choices.get(node)
-            view = View(resolution, draft)
-            options = candidates(view, node)
+            if is_unused_operation(resolution, node):
+                return by_rules.choices.get(node)
+            known = KnownDates(resolution, by_rules)
+            options = candidates(known, node)
             if len(options) == 1:
                 return options[0].choice
-            shared, rows = describer.describe(view, node, options)
+            shared, rows = extractor.extract(known, node, options)
             scores = self.forest.score(rows, shared)
             weights, outcomes = np.exp(scores - scores.max()), list(map(outcome, options))
             mass: dict[object, float] = defaultdict(float)

@@ -5,7 +5,15 @@ import re
 from clintime.dates.context import Anchor
 from clintime.dates.grammar.forms import Reference
 from clintime.dates.resolver.arithmetic import Setting
-from clintime.dates.resolver.narrative import REACH, earlier_dates, first_day, focus, in_stay, last_day, now
+from clintime.dates.resolver.narrative import (
+    REACH,
+    earlier_dates,
+    first_day,
+    in_stay,
+    last_day,
+    narrative_position,
+    now,
+)
 from clintime.dates.resolver.resolution import Choice, Resolution
 from clintime.dates.tense import Tense
 from clintime.time.minutes import DAY
@@ -23,7 +31,7 @@ def anchor_for_calendar_fields(resolution: Resolution, index: int) -> Choice:
             resolution, start, (when.direction or -1) * 30 * DAY if when.month else (when.direction or -1) * DAY
         )
     elif anchor is None and when.reference is Reference.THEN:
-        anchor = focus(resolution, start, needs_a_day=when.month is None)
+        anchor = narrative_position(resolution, start, needs_a_day=when.month is None)
     elif anchor is None:
         anchor = (
             _for_a_missing_year(resolution, index)
@@ -96,9 +104,11 @@ def _for_a_missing_month(resolution: Resolution, index: int) -> Anchor:
     """A weekday, or "the 21st"."""
     context = resolution.context
     start = context.span(index)[0]
-    if context.tense(index) is Tense.FUTURE or not (context.is_summary or context.is_story):
+    if context.tense(index) is Tense.FUTURE or not (context.is_summary or context.starts_at_admission):
         return last_day(context)
-    told = focus(resolution, start)
+    position = narrative_position(resolution, start)
     return (
-        first_day(context) if context.points[index].weekday is not None and in_stay(resolution, told) is False else told
+        first_day(context)
+        if context.points[index].weekday is not None and in_stay(resolution, position) is False
+        else position
     )

@@ -2,25 +2,16 @@
 
 import re
 
-from clintime.dates.case_reports.rules import (
-    anchor_for_a_bare_day,
-    anchor_in_a_case,
-    date_operation_in_a_case,
-    end_of_the_stay,
-    is_about_others,
-    is_the_presentation,
-    start_of_the_stay,
-)
 from clintime.dates.context import Anchor, DateContext, Node
 from clintime.dates.grammar.forms import Reference
 from clintime.dates.grammar.joining import day_beside
 from clintime.dates.operations import Operation
 from clintime.dates.resolver.arithmetic import Setting
-from clintime.dates.resolver.narrative import REACH, first_day, focus, in_stay, last_day, now
+from clintime.dates.resolver.narrative import REACH, first_day, in_stay, last_day, narrative_position, now
 from clintime.dates.resolver.resolution import Choice, Resolution
-from clintime.dates.resolver.rules.back_references import content_words, sentence_words
 from clintime.dates.resolver.rules.calendar_dates import anchor_for_calendar_fields
 from clintime.dates.resolver.rules.operation_days import birth, counted_from, date_operation, is_todays_count
+from clintime.dates.resolver.rules.word_overlap import content_words, sentence_words
 from clintime.dates.tense import Tense
 from clintime.document.layout import Phase
 from clintime.document.note import ADMISSION, DISCHARGE, WRITTEN
@@ -32,10 +23,13 @@ _CYCLE = re.compile(r"\b(?:cycle|c\d|vent|antibiotic|abx|line)\b[^.,;]{0,12}$")
 
 
 def choose_by_rule(resolution: Resolution, node: Node) -> Choice | None:
+    """The anchor that the rules of the note's genre give."""
+    return resolution.context.genre.choose(resolution, node)
+
+
+def choose_in_a_record(resolution: Resolution, node: Node) -> Choice | None:
     if isinstance(node, Operation):
-        return (date_operation_in_a_case if resolution.context.outline else date_operation)(resolution, node)
-    if is_about_others(resolution.context, node):
-        return None
+        return date_operation(resolution, node)
     if resolution.context.points[node].names_calendar_fields:
         return anchor_for_calendar_fields(resolution, node)
     if (
@@ -45,8 +39,6 @@ def choose_by_rule(resolution: Resolution, node: Node) -> Choice | None:
     ):
         return Choice(WRITTEN, Setting(is_today=True))
     anchor = _for_an_offset(resolution, node)
-    if anchor is not None and is_the_presentation(resolution, node, anchor):
-        return Choice(ADMISSION, Setting(is_today=True))
     return None if anchor is None else Choice(anchor, Setting(next_day=is_past_midnight(resolution, node, anchor)))
 
 
@@ -54,8 +46,6 @@ def is_past_midnight(resolution: Resolution, index: int, anchor: Anchor) -> bool
     """ "That night ... at 2 a.m." has crossed into the next day."""
     context = resolution.context
     when = context.points[index]
-    if context.outline and when.cue == "part" and isinstance(anchor, int):
-        return (context.expressions[anchor].reading.mod, context.expressions[index].reading.mod) == ("END", "START")
     if when.clock is None or when.offset is not None or not isinstance(anchor, int):
         return False
     earlier = context.points[anchor].clock
@@ -72,17 +62,12 @@ def _for_an_offset(resolution: Resolution, index: int) -> Anchor | None:
     match when.reference:
         case Reference.ADMISSION if when.cue == "day":
             return _for_a_bare_day(resolution, index)
-        case Reference.ADMISSION if context.outline and when.ordinal:
-            return start_of_the_stay(resolution, index)
         case Reference.ADMISSION:
             return first_day(context) if context.states(first_day(context)) else ADMISSION
         case Reference.DISCHARGE:
-            return end_of_the_stay(resolution, index) if context.outline else DISCHARGE
+            return DISCHARGE
         case Reference.BIRTH:
             return birth(resolution, start)
-        case _ if context.outline:
-            beside = _written_beside(context, index)
-            return anchor_in_a_case(resolution, index) if beside is None else beside
         case Reference.OPERATION:
             return counted_from(resolution, index) or ADMISSION
         case Reference.EVENT:
@@ -93,7 +78,7 @@ def _for_an_offset(resolution: Resolution, index: int) -> Anchor | None:
         case Reference.NOW:
             return now(resolution, start, when.offset.minutes if when.offset else 0)
     beside = day_beside(context.expressions, index, context.layout.folded)
-    return _for_the_day_being_told(resolution, index) if beside is None else beside
+    return _for_the_narrated_day(resolution, index) if beside is None else beside
 
 
 def other_end_of_stay(context: DateContext, index: int) -> str | None:
@@ -114,35 +99,41 @@ def _is_a_plan(resolution: Resolution, index: int) -> bool:
     )
 
 
-def _for_the_day_being_told(resolution: Resolution, index: int) -> Anchor:
+def _for_the_narrated_day(resolution: Resolution, index: int) -> Anchor:
     context = resolution.context
     when, (start, _) = context.points[index], context.span(index)
     is_coarse = when.offset is not None and abs(when.offset.minutes) > 27 * DAY
     is_loose = context.expressions[index].rule in ("that_time", "then")
-    told = focus(resolution, start, not is_coarse and not is_loose, context.tense(index) is Tense.FUTURE)
-    if not isinstance(told, int) or told in context.points_in_sentence(start):
-        return told
+    position = narrative_position(
+        resolution, start, not is_coarse and not is_loose, context.tense(index) is Tense.FUTURE
+    )
+    if not isinstance(position, int) or position in context.points_in_sentence(start):
+        return position
     if (
         when.offset is None
         and not context.is_summary
-        and context.points[told].clock is None
-        and context.is_story is False
+        and context.points[position].clock is None
+        and context.starts_at_admission is False
     ):
         return last_day(context)
-    is_an_aside = in_stay(resolution, told) is not True
+    is_an_aside = in_stay(resolution, position) is not True
     if when.offset and when.offset.number < 0 and is_an_aside:
         # In a history, "two days earlier" is earlier than the presentation, not than the last aside.
         return first_day(context)
-    if when.offset is None and in_stay(resolution, told) is False and _ends_the_history(resolution, index, told):
+    if (
+        when.offset is None
+        and in_stay(resolution, position) is False
+        and _ends_the_history(resolution, index, position)
+    ):
         return first_day(context)
-    return told
+    return position
 
 
-def _ends_the_history(resolution: Resolution, index: int, told: int) -> bool:
+def _ends_the_history(resolution: Resolution, index: int, position: int) -> bool:
     """A clock time with no day after it in a history is the crisis that brought the patient in."""
     context = resolution.context
     start, clock = context.span(index)[0], context.points[index].clock or 0
-    moment, admitted = resolution.moment(told), resolution.moment(ADMISSION)
+    moment, admitted = resolution.moment(position), resolution.moment(ADMISSION)
     if moment and admitted and admitted.point - moment.day.point == DAY and clock >= NOON:
         return False
     later = context.points_between(start + 1, min(context.course_start, start + REACH))
@@ -151,14 +142,17 @@ def _ends_the_history(resolution: Resolution, index: int, told: int) -> bool:
     )
 
 
+def counts_something_else(context: DateContext, index: int) -> bool:
+    """As in "antibiotic day 3"."""
+    return bool(_CYCLE.search(context.layout.words_before(context.span(index)[0])))
+
+
 def _for_a_bare_day(resolution: Resolution, index: int) -> Anchor | None:
     """ "Day 3" is a hospital day, unless the note has been counting something else."""
     context = resolution.context
     start = context.span(index)[0]
-    if _CYCLE.search(context.layout.words_before(start)):
+    if counts_something_else(context, index):
         return None
-    if context.outline:
-        return anchor_for_a_bare_day(resolution, index)
     if context.is_newborn:
         return birth(resolution, start)
     for other in reversed(context.points_between(max(start - REACH, 0), start)):
@@ -175,7 +169,7 @@ def _for_a_bare_day(resolution: Resolution, index: int) -> Anchor | None:
     return ADMISSION
 
 
-def _written_beside(context: DateContext, index: int) -> int | None:
+def written_beside(context: DateContext, index: int) -> int | None:
     """The date in "two days after Christmas" and in "5 a.m. on POD 2"."""
     if context.points[index].reference is not Reference.EVENT:
         return day_beside(context.expressions, index, context.layout.folded)
@@ -189,7 +183,7 @@ def _for_a_named_event(resolution: Resolution, index: int) -> Anchor | None:
     """ "Two days after the fall": the date of the sentence that told of the fall."""
     context, layout = resolution.context, resolution.context.layout
     start = context.span(index)[0]
-    if (beside := _written_beside(context, index)) is not None:
+    if (beside := written_beside(context, index)) is not None:
         return beside
     cue = context.points[index].cue
     if cue.startswith(("transfer", "xfer")):

@@ -6,9 +6,9 @@ from clintime.dates.context import Anchor, DateContext
 from clintime.dates.grammar.forms import Reference
 from clintime.dates.operations import Operation
 from clintime.dates.resolver.arithmetic import order
-from clintime.dates.resolver.narrative import first_day, focus, in_stay
+from clintime.dates.resolver.narrative import first_day, in_stay, narrative_position
 from clintime.dates.resolver.resolution import Choice, Resolution
-from clintime.dates.resolver.rules.back_references import content_words, sentence_words
+from clintime.dates.resolver.rules.word_overlap import content_words, sentence_words
 from clintime.document.layout import Phase
 from clintime.document.note import ADMISSION, BIRTH, DISCHARGE, WRITTEN
 from clintime.time.amount import Amount, Unit
@@ -89,8 +89,10 @@ def date_operation(resolution: Resolution, operation: Operation) -> Choice | Non
         return Choice(listed)
     if pinned := pinned_by_its_days(resolution, operation):
         return pinned
-    told = focus(resolution, operation.span[0])
-    return Choice(told if in_stay(resolution, told) is not False and told != DISCHARGE else first_day(context))
+    position = narrative_position(resolution, operation.span[0])
+    return Choice(
+        position if in_stay(resolution, position) is not False and position != DISCHARGE else first_day(context)
+    )
 
 
 def dated_elsewhere(resolution: Resolution, operation: Operation) -> Operation | None:
@@ -146,10 +148,10 @@ def pinned_by_its_days(resolution: Resolution, operation: Operation) -> Choice |
 
 def is_todays_count(context: DateContext, index: int) -> bool:
     """A progress note's bare "POD 4" says what today is."""
-    is_a_day_told = re.search(
+    is_another_day = re.search(
         r"\b(?:on|since|until|by|through)\s*$", context.layout.words_before(context.span(index)[0])
     )
-    return not context.is_summary and context.states(WRITTEN) and not is_a_day_told
+    return not context.is_summary and context.states(WRITTEN) and not is_another_day
 
 
 def birth(resolution: Resolution, offset: int, other_than: Operation | None = None) -> Anchor:
@@ -170,23 +172,23 @@ def birth(resolution: Resolution, offset: int, other_than: Operation | None = No
 
 
 def counted_from(resolution: Resolution, index: int) -> Operation | None:
-    """The operation that the cue names, else the last one told of this stay."""
+    """The operation that the cue names, else the last one of this stay that the text has mentioned."""
     context = resolution.context
     when, (start, end) = context.points[index], context.span(index)
-    told = _told(resolution, index)
+    earlier = _earlier_operations(resolution, index)
     ahead = [
         found
         for found in context.operations_between(start, end + OPERATION_REACH)[:_MOST_OPERATIONS]
         if not found.is_history
     ]
-    if not told or (when.offset and when.offset.number < 0 and not resolution.moment(told[-1])):
+    if not earlier or (when.offset and when.offset.number < 0 and not resolution.moment(earlier[-1])):
         return next((found for found in ahead if found.happens), ahead[0] if ahead else None)
-    if named := named_operation(context, told, when.cue):
+    if named := named_operation(context, earlier, when.cue):
         return named
-    narrated = [found for found in told if context.phase(found) is not Phase.PROCEDURES]
-    operation = narrated[-1] if narrated else told[0]
+    narrated = [found for found in earlier if context.phase(found) is not Phase.PROCEDURES]
+    operation = narrated[-1] if narrated else earlier[0]
     operation = _still_counted_from(resolution, index, operation) or operation
-    return told[0] if when.offset and _ends_after_discharge(resolution, operation, when.offset) else operation
+    return earlier[0] if when.offset and _ends_after_discharge(resolution, operation, when.offset) else operation
 
 
 def last_count(resolution: Resolution, index: int) -> int | None:
@@ -194,7 +196,7 @@ def last_count(resolution: Resolution, index: int) -> int | None:
     context, start = resolution.context, resolution.context.span(index)[0]
     for other in reversed(context.points_between(max(start - OPERATION_REACH, 0), start)[-_MOST_COUNTS:]):
         is_a_count = context.points[other].reference is Reference.OPERATION and other in resolution.choices
-        if is_a_count and other not in context.asides:
+        if is_a_count and other not in context.unrelated:
             return other
     return None
 
@@ -216,7 +218,7 @@ def _still_counted_from(resolution: Resolution, index: int, operation: Operation
     return earlier if goes_on and is_dated_by_a_count and not resolution.depends_on(earlier, index) else None
 
 
-def _told(resolution: Resolution, index: int) -> list[Operation]:
+def _earlier_operations(resolution: Resolution, index: int) -> list[Operation]:
     """The operations before the mention, from the likeliest group that has any."""
     context = resolution.context
     settled = [

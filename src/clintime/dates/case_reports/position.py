@@ -1,5 +1,6 @@
 """Follow a case report, which moves on from the presentation and seldom has a calendar to check against."""
 
+from clintime.dates.case_reports.landmarks import landmarks_of
 from clintime.dates.context import Anchor, DateContext
 from clintime.dates.operations import Operation
 from clintime.dates.resolver.narrative import REACH
@@ -10,25 +11,25 @@ from clintime.time.minutes import DAY
 from clintime.time.moment import Precision
 
 _LOOK_BACK = 24
-_HISTORY_HOLDS = 3
-"""For how many sentences a look back holds while the patient has yet to arrive."""
+_LOOK_BACK_SENTENCES = 3
+"""Before the patient arrives, "six months earlier" dates this many of the sentences that follow it."""
 _WENT_HOME = (
     r"(?:(?:was|were|being|and|then|[a-z]+ly) discharged|(?:after|following) (?:his |her )?discharge|went home)\b"
 )
 
 
-def told(resolution: Resolution, offset: int) -> Anchor:
-    """The day that the story has reached at this place."""
+def day_reached(resolution: Resolution, offset: int) -> Anchor:
+    """The narrative position: the day that the report has reached at this offset."""
     context, layout = resolution.context, resolution.context.layout
-    part = context.outline.part(offset) if context.outline else None
+    part = landmarks_of(context).outline.part(offset)
     if part is None:
         return ADMISSION
-    arrival = context.arrivals.get(part)
+    arrival = landmarks_of(context).arrivals.get(part)
     has_arrived = arrival is not None and arrival < offset
     since = layout.sentence(arrival)[0] if arrival is not None and has_arrived else part[0]
     latest: Anchor = ADMISSION
     for index in reversed(context.points_between(since, offset)[-_LOOK_BACK:]):
-        if _moves_the_story(resolution, index, offset, arrival):
+        if _moves_the_narrative(resolution, index, offset, arrival):
             latest, since = as_presentation(resolution, index), layout.sentence(context.span(index)[0])[1]
             break
     is_past = (resolution.elapsed(latest) or 0) < 0
@@ -38,9 +39,9 @@ def told(resolution: Resolution, offset: int) -> Anchor:
     return latest
 
 
-def told_or_operation(resolution: Resolution, offset: int) -> Anchor:
+def day_or_operation_reached(resolution: Resolution, offset: int) -> Anchor:
     """The same day, but named by an operation that was done on it, which a timeline can then place."""
-    day = told(resolution, offset)
+    day = day_reached(resolution, offset)
     for operation in reversed(resolution.context.operations_between(max(offset - REACH, 0), offset)):
         choice = resolution.choices.get(operation)
         if operation.happens and choice and choice.anchor == day and not isinstance(day, int):
@@ -58,14 +59,15 @@ def as_presentation(resolution: Resolution, index: int) -> Anchor:
     return ADMISSION if presented and is_as_fine and not moment.order(presented) else index
 
 
-def is_a_day_of_the_story(context: DateContext, index: int) -> bool:
+def is_a_day_of_the_case(context: DateContext, index: int) -> bool:
     """Not a citation's or a caption's date, nor how long something has lasted."""
     when = context.points[index]
     has_lasted = context.expressions[index].reading.is_length and when.offset is not None and when.offset.number < 0
-    return index not in context.asides and not when.is_vague and not has_lasted
+    return index not in context.unrelated and not when.is_vague and not has_lasted
 
 
 def looks_back(resolution: Resolution, anchor: Anchor) -> bool:
+    """Whether it lies before the presentation, or steps back in time as "two days earlier" does."""
     if isinstance(anchor, str):
         return False
     elapsed, moment = resolution.elapsed(anchor), resolution.moment(anchor)
@@ -77,10 +79,10 @@ def looks_back(resolution: Resolution, anchor: Anchor) -> bool:
     return elapsed < 0 if elapsed is not None else moment is not None and not moment.has_day
 
 
-def _moves_the_story(resolution: Resolution, index: int, offset: int, arrival: int | None) -> bool:
+def _moves_the_narrative(resolution: Resolution, index: int, offset: int, arrival: int | None) -> bool:
     context, layout = resolution.context, resolution.context.layout
     start, choice = context.span(index)[0], resolution.choices.get(index)
-    if not is_a_day_of_the_story(context, index) or not (choice or context.points[index].is_absolute):
+    if not is_a_day_of_the_case(context, index) or not (choice or context.points[index].is_absolute):
         return False
     if choice and isinstance(choice.anchor, int) and context.span(choice.anchor)[0] >= offset:
         return False
@@ -90,11 +92,11 @@ def _moves_the_story(resolution: Resolution, index: int, offset: int, arrival: i
     if (sentences and is_in_a_table) or is_on_no_calendar:
         return False
     if arrival is None or offset <= arrival:
-        return sentences <= _HISTORY_HOLDS or not looks_back(resolution, index)
+        return sentences <= _LOOK_BACK_SENTENCES or not looks_back(resolution, index)
     if layout.sentence_number(start) == layout.sentence_number(arrival):
         return not looks_back(resolution, index) and (start > arrival or resolution.moment(index) is not None)
     if not sentences or not looks_back(resolution, index):
         return True
-    # A look back holds for the next sentence too, unless the stay is already under way.
+    # "Five days before admission" also dates the next sentence, unless the stay is already under way.
     earlier = context.points_between(arrival, start)[-_LOOK_BACK:]
     return sentences == 1 and not any((resolution.elapsed(other) or 0) >= DAY for other in earlier)

@@ -1,4 +1,4 @@
-"""Write a resolution down as a `Note`."""
+"""Turn a resolution into the `Note` that users get: its expressions, its own dates and its warnings."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -10,18 +10,20 @@ from clintime.dates.resolver.arithmetic import offset_of
 from clintime.dates.resolver.narrative import first_day, last_day, now
 from clintime.dates.resolver.resolution import Resolution
 from clintime.document.note import ADMISSION, BIRTH, DISCHARGE, NOTE_DATES, WRITTEN, Event, Note, Timex, relation_of
-from clintime.time.amount import SAME_DAY, Amount, Unit
+from clintime.time.amount import SAME_DAY, Amount
 from clintime.time.moment import Moment, Precision
 
 
 @dataclass(frozen=True)
-class Doubts:
-    confidence: Mapping[int, float] = field(default_factory=dict)
+class Confidences:
+    """How sure an anchorer is of each expression, by its index."""
+
+    scores: Mapping[int, float] = field(default_factory=dict)
     withheld: frozenset[int] = frozenset()
     """Expressions whose value is too likely to be wrong to be given."""
 
 
-def described(note: Note, resolution: Resolution, doubts: Doubts) -> Note:
+def resolved_note(note: Note, resolution: Resolution, confidences: Confidences) -> Note:
     """The note with what was resolved. Its events are the operations that serve as anchors."""
     context = resolution.context
     used = _anchoring_operations(resolution)
@@ -34,9 +36,9 @@ def described(note: Note, resolution: Resolution, doubts: Doubts) -> Note:
     ids: dict[Anchor, str] = {role: role for role in NOTE_DATES}
     ids |= {index: roles.get(index, f"T{index}") for index in range(len(context.expressions))}
     ids |= {operation: f"E{number}" for number, operation in enumerate(used)}
-    timexes = tuple(_timex(resolution, index, ids, doubts) for index in range(len(context.expressions)))
+    timexes = tuple(_timex(resolution, index, ids, confidences) for index in range(len(context.expressions)))
     days = {role: moment.day.value for role in NOTE_DATES if (moment := resolution.moment(role)) and moment.has_day}
-    days = {role: day for role, day in days.items() if resolution.mention_of(role) not in doubts.withheld}
+    days = {role: day for role, day in days.items() if resolution.mention_of(role) not in confidences.withheld}
     dated = Note(
         note.id,
         note.text,
@@ -45,48 +47,11 @@ def described(note: Note, resolution: Resolution, doubts: Doubts) -> Note:
         written=days.get(WRITTEN),
         timexes=timexes,
     )
-    dated = replace(dated, origin=_origin(resolution, dated))
-    if not dated.origin:
-        dated = replace(dated, timexes=_counted_from_the_presentation(resolution, timexes))
+    dated = context.genre.with_origin(resolution, dated)
     events = tuple(_event(resolution, operation, ids, dated) for operation in used)
     return replace(
-        dated, events=events, warnings=(*note.warnings, *_warnings(resolution, dated, doubts)), meta=note.meta
+        dated, events=events, warnings=(*note.warnings, *_warnings(resolution, dated, confidences)), meta=note.meta
     )
-
-
-def _origin(resolution: Resolution, note: Note) -> str | None:
-    """A case report's origin is a day of its patient's story, and for a surgical one that of the operation."""
-    context = resolution.context
-    if context.outline is None:
-        return note.with_origin().origin
-    own = [index for index in context.points if index not in context.asides]
-    counts = (resolution.choices.get(index) for index in own if context.points[index].reference is Reference.OPERATION)
-    operated = next(
-        (day for count in counts if count and (day := resolution.moment(count.anchor)) and day.has_day), None
-    )
-    admitted = note.admitted or (operated.day.value if operated else None)
-    return replace(note, admitted=admitted, timexes=tuple(note.timexes[index] for index in own)).with_origin().origin
-
-
-def _counted_from_the_presentation(resolution: Resolution, timexes: tuple[Timex, ...]) -> tuple[Timex, ...]:
-    """A case that is dated by months or years alone has no origin, so they are placed by their distance."""
-    context = resolution.context
-    presented = resolution.moment(context.presentation)
-    placed = list(timexes)
-    for index, when in context.points.items():
-        moment = resolution.moment(index)
-        if presented and moment and when.is_absolute and index not in context.asides:
-            years, months = (
-                moment.datetime.year - presented.datetime.year,
-                moment.datetime.month - presented.datetime.month,
-            )
-            is_coarse = Precision.YEAR in (moment.precision, presented.precision)
-            gap = Amount(years, Unit.YEAR) if is_coarse else Amount(12 * years + months, Unit.MONTH)
-            offset = gap if gap.number else SAME_DAY
-            placed[index] = replace(
-                timexes[index], anchor=ADMISSION, relation=relation_of(gap.number), offset=offset.iso
-            )
-    return tuple(placed)
 
 
 def _same_day(resolution: Resolution, role: str, index: int) -> bool:
@@ -104,7 +69,7 @@ def _anchoring_operations(resolution: Resolution) -> list[Operation]:
     return sorted(used, key=lambda operation: operation.span)
 
 
-def _timex(resolution: Resolution, index: int, ids: Mapping[Anchor, str], doubts: Doubts) -> Timex:
+def _timex(resolution: Resolution, index: int, ids: Mapping[Anchor, str], confidences: Confidences) -> Timex:
     context = resolution.context
     expression, choice = context.expressions[index], resolution.choices.get(index)
     reading, form = expression.reading, expression.reading.form
@@ -117,7 +82,7 @@ def _timex(resolution: Resolution, index: int, ids: Mapping[Anchor, str], doubts
         return replace(timex, anchor=ids[choice.anchor], relation=relation_of(step.number), offset=step.iso)
     if isinstance(form, Amount):
         timex = replace(timex, type="DURATION", value=form.iso)
-        if not reading.stretch or context.outline:
+        if not reading.stretch or context.genre.counts_from_presentation:
             return timex
         source = now(resolution, expression.span[0], reading.stretch * form.minutes)
         return replace(timex, anchor=source, relation=relation_of(reading.stretch), offset=form.iso)
@@ -130,8 +95,8 @@ def _timex(resolution: Resolution, index: int, ids: Mapping[Anchor, str], doubts
     timex = replace(
         timex,
         type="TIME" if has_clock else "DATE",
-        value=moment.value if moment and index not in doubts.withheld else None,
-        confidence=doubts.confidence.get(index),
+        value=moment.value if moment and index not in confidences.withheld else None,
+        confidence=confidences.scores.get(index),
         role=ids[index] if ids[index] in NOTE_DATES else BIRTH if is_an_old_birth else None,
         relative=not form.is_absolute,
         form=str(form),
@@ -155,14 +120,14 @@ def _event(resolution: Resolution, operation: Operation, ids: Mapping[Anchor, st
     )
 
 
-def _warnings(resolution: Resolution, note: Note, doubts: Doubts) -> Iterator[str]:
+def _warnings(resolution: Resolution, note: Note, confidences: Confidences) -> Iterator[str]:
     context = resolution.context
     unknown = []
     for index, when in context.points.items():
         timex = note.timexes[index]
         if index in resolution.impossible:
             yield f"{timex.id} {timex.text!r} is an impossible date"
-        elif timex.is_point and timex.value is None and index not in doubts.withheld:
+        elif timex.is_point and timex.value is None and index not in confidences.withheld:
             unknown.append(timex.id)
         if when.reference is Reference.OPERATION and timex.anchor == ADMISSION and not context.operations:
             yield f"{timex.id} {timex.text!r} counts from the admission, since the note names no operation"
@@ -174,9 +139,9 @@ def _warnings(resolution: Resolution, note: Note, doubts: Doubts) -> Iterator[st
             else "the note has no date (see --admitted, --discharged, --written)"
         )
         yield f"{', '.join(unknown)} cannot be known: {cause}"
-    if doubts.withheld:
+    if confidences.withheld:
         yield (
-            f"{', '.join(f'T{index}' for index in sorted(doubts.withheld))} left empty: the anchor is too "
+            f"{', '.join(f'T{index}' for index in sorted(confidences.withheld))} left empty: the anchor is too "
             "uncertain (see --min-confidence)"
         )
     admitted, discharged = Moment.parse(note.admitted), Moment.parse(note.discharged)
