@@ -16,7 +16,19 @@ CLEAN = (
     "1. Follow up with the surgeon in the clinic in two weeks\n"
     "2. Return if the fever comes back"
 )
-UNTIDY = st.text("ab \t\r\n\u00ad\u200b\u00a0\u2013", min_size=1, max_size=30)
+PIECES = [
+    *"ab \t\r\n\u00ad\u200b\u00a0\u2013",
+    "<p>",
+    "</p>",
+    "<i>",
+    "</i>",
+    "&#160;",
+    "&lt;",
+    "\\n",
+    "<!-- x -->",
+    "< ",
+]
+UNTIDY = st.lists(st.sampled_from(PIECES), min_size=1, max_size=30).map("".join)
 
 
 def plain(text):
@@ -37,6 +49,50 @@ def test_short_lines_that_are_not_wrapped_stay():
 
 def test_spaces_hyphens_and_quotes_become_plain():
     assert plain("2\u20133\u00a0days\u2019 \u201cfe\u00adver\u201d") == '2-3 days\' "fever"'
+
+
+@pytest.mark.parametrize(
+    ("saved", "typed"),
+    [
+        ("two&nbsp;days, two&#160;days, two&amp;nbsp;days, two&nbspdays.", "two days, two days, two days, two days."),
+        ("BP &lt;90 &amp; 38&deg;C, 3&#x2F;14, 2&ndash;3", "BP <90 & 38°C, 3/14, 2-3"),
+        ('<P class="a">two <b>days</b></P>\r\n<p>later<br/>\nnext<BR>last', "two days\nlater\nnext\nlast"),
+        ("<table><tr><td>Admitted:</td><td>3/14/2020</td></tr><tr><td>Na</td></tr>", "Admitted: 3/14/2020\nNa"),
+        ("<!DOCTYPE html><style>p {margin: 1/2}</style><!-- 3/4/2020 -->Seen<o:p></o:p>", "Seen"),
+        ('<span style="a:1; b:\'x\'"\n title="2 > 1">BP <90</span>, a<b', "BP <90, a<b"),
+        ("Seen&lt;br&gt;today", "Seen\ntoday"),
+        (r"Fever\ntwo days later.\r\nS:\nwell\tP:\nhome\u00a0now", "Fever\ntwo days later.\nS:\nwell\tP:\nhome now"),
+        (r"Date:\\n03/14/2020\.br\Plan", "Date:\n03/14/2020\nPlan"),
+        ("Fever_x000D_\ntoday\nPlan:\\nRest", "Fever\ntoday\nPlan:\nRest"),
+    ],
+)
+def test_markup_is_read(saved, typed):
+    assert plain(saved).rstrip() == typed
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "BP <90 and HR >100",
+        "a<b",
+        "a<b and c>d",
+        "<NAME> was seen at <TIME> by <a@b.org>",
+        "H&P; A&E; I&O",
+        "<!-- never closed",
+        r"C:\new",
+        r"Saved in C:\new\table and \\nas\notes and scans\new\r1.pdf",
+        r"Pain d\t fall, N\V",
+        "Labs\nabnormal\\normal",
+    ],
+)
+def test_what_only_looks_like_markup_stays(text):
+    assert plain(text) == text
+
+
+def test_a_span_takes_the_entities_in_it_and_not_the_tags_around_it():
+    tidy = TidyText(Note("a", "<p><b>&gt;two&nbsp;days</b></p>"))
+    (timex,) = tidy.restored(replace(tidy.note, timexes=(Timex("T0", (0, 9), "", None),))).timexes
+    assert timex.text == "&gt;two&nbsp;days"
 
 
 @given(UNTIDY)

@@ -1,9 +1,12 @@
+import io
 from collections import Counter
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from clintime.formats.atomic import replacing, write_json, write_text, writing
-from clintime.formats.files import NOT_UTF8, decode, read_json, read_text
+from clintime.formats.files import NOT_UTF8, decode, read_json, read_text, text_lines
 from clintime.problems import InputError
 
 
@@ -16,6 +19,23 @@ def test_a_byte_order_mark_names_the_encoding_and_line_ends_stay(encoding):
 def test_other_bytes_are_read_as_windows_1252_and_counted():
     repairs = Counter()
     assert (decode(b"38 \xb0C \x81", "a", repairs), repairs) == ("38 °C \ufffd", {NOT_UTF8: 1})
+
+
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\0\ufeff"), max_size=8), st.integers(0, 2))
+def test_unicode_of_any_length_is_never_misjudged(text, which):
+    assert decode(text.encode(("utf-8", "utf-8-sig", "utf-16")[which]), "a", Counter()) == text
+
+
+@pytest.mark.parametrize("text", ["é", "café", "µg", "38°", "\u201cwell\u201d", "x" * 100_000 + " ± 2"])
+def test_windows_1252_of_any_length_is_never_misjudged(text):
+    assert decode(text.encode("cp1252"), "a", Counter()) == text
+
+
+def test_each_line_of_a_stream_has_its_own_encoding():
+    data = b"plain\n" * 5000 + "é\r\n".encode() + "é\n".encode("cp1252")
+    repairs = Counter()
+    assert list(text_lines(io.BufferedReader(io.BytesIO(data)), "a", repairs))[-2:] == ["é\r\n", "é\n"]
+    assert repairs == {NOT_UTF8: 1}
 
 
 @pytest.mark.parametrize("name", ["missing.txt", "."])

@@ -1,9 +1,20 @@
 import json
+from dataclasses import replace
 
+import pyarrow as pa
 import pytest
 
 from clintime.document.note import Event, Link, Note, Timex
-from clintime.formats.records import SCHEMA, from_record, read_records, to_line, to_record, write_records
+from clintime.formats.record_schema import RECORD_SCHEMA
+from clintime.formats.records import (
+    SCHEMA,
+    from_record,
+    read_records,
+    to_line,
+    to_record,
+    to_typed_record,
+    write_records,
+)
 from clintime.problems import InputError
 from clintime.time.bounded import Bounded
 
@@ -79,3 +90,19 @@ def test_a_failure_halfway_writes_nothing(tmp_path):
     with pytest.raises(RuntimeError):
         write_records(tmp_path / "a.jsonl", notes())
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_user_s_own_event_fields_keep_their_names_and_survive_parquet():
+    own = {"cui": "C0030193", "scores": [1, 0.5]}
+    note = Note("a", "ache", events=(replace(NOTE.events[0], inferred=None, extra=own),))
+    (event,) = to_record(note)["events"]
+    assert (event["cui"], event["scores"], "extra" in event) == ("C0030193", [1, 0.5], False)
+    (row,) = pa.Table.from_pylist([to_typed_record(note)], RECORD_SCHEMA).to_pylist()
+    assert from_record(row) == from_record(to_record(note)) == note
+    assert len({*note.events, replace(note.events[0], extra={})}) == 2
+
+
+def test_the_calendar_times_of_parquet_are_not_taken_for_a_user_s_fields():
+    record = to_record(NOTE)
+    record["events"][0] |= {"start_time": None, "end_time": None}
+    assert from_record(record) == NOTE

@@ -30,7 +30,7 @@ def test_times_come_from_the_events_attributes(tmp_path):
 
 def test_a_bad_time_is_named_with_its_event_and_line(tmp_path):
     (tmp_path / "a.xml").write_text(SOURCE.replace("\n ", " ").replace("0Y0M0D0H9m", "long"))
-    with pytest.raises(InputError, match=r"a\.xml, line 5: E0: 'long' is not a duration"):
+    with pytest.raises(InputError, match=r"a\.xml, line 5: E0: the duration is not written like"):
         read_tool_xml(tmp_path / "a.xml", Counter())
 
 

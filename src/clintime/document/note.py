@@ -1,7 +1,7 @@
 """The one type that gold and predicted notes share."""
 
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Any, Literal
 
 from clintime.time.amount import Amount
 from clintime.time.bounded import Bounded
@@ -22,6 +22,8 @@ OPERATION = "OPERATION"
 
 Relation = Literal["BEFORE", "EQUAL", "AFTER"]
 EVENT_TYPES = ("PROBLEM", "TEST", "TREATMENT", "CLINICAL_DEPT", "EVIDENTIAL", "OCCURRENCE")
+POLARITIES = ("POS", "NEG")
+MODALITIES = ("FACTUAL", "POSSIBLE", "CONDITIONAL", "HYPOTHETICAL", "PROPOSED")
 SUBJECTS = ("PATIENT", "OTHER", "GENERAL")
 TIMEX_TYPES = ("DATE", "TIME", "DURATION", "FREQUENCY")
 
@@ -85,6 +87,8 @@ class Event:
     """Whose it is: PATIENT, OTHER (a relative, a donor) or GENERAL (a disease that the text only talks about)."""
     allergy: bool | None = None
     """Whether it is the thing that the patient is allergic to."""
+    extra: dict[str, Any] = field(default_factory=dict, hash=False)
+    """The other fields that a user gave with the event, as JSON values. No model reads them."""
 
     @property
     def is_fact(self) -> bool:

@@ -1,12 +1,13 @@
-"""Give the models a note as it was typed, whatever saving did to it, and their spans back in the saved text."""
+"""Undo what saving did to a note, so that the models read it as it was typed, and move spans between the two."""
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 from typing import TypeVar
 
+from clintime.document.markup import Edit, escape_edits, html_edits
 from clintime.document.note import Event, Note, Span, Timex
 
 Mention = TypeVar("Mention", Timex, Event)
@@ -19,28 +20,31 @@ _PLAIN = str.maketrans(
 )
 _LONE_CR = re.compile(r"\r(?!\r?\n)")
 # White space that ends a line, CRLF's CR included; soft hyphens and characters with no width.
-_UNSEEN = re.compile(r"(?<![ \t\r])[ \t\r]++(?=\n)|[\u00ad\u200b\ufeff]+")
+_INVISIBLE = re.compile(r"(?<![ \t\r])[ \t\r]++(?=\n)|[\u00ad\u200b\ufeff]+")
 _NUMBERED = re.compile(r"(\d{1,2}) ?[.)] ")
 _ITEM = re.compile(r"[-*•>] |# (?!\d)|[A-Z][A-Za-z /&]{0,40}:")
 _MARGINS = range(36, 133)
+"""The columns at which editors and terminals wrap."""
 _LEAST_EVIDENCE = 2
+"""How many sentences must run on across a line end before the note counts as wrapped."""
 
 
 class TidyText:
-    """`note` has LF line ends, ordinary spaces, hyphens and quotes, and no hard wraps."""
+    """`note` has no markup and no hard wraps, and has LF line ends and ordinary spaces, hyphens and quotes."""
 
     def __init__(self, saved: Note) -> None:
         self._saved = saved
-        text = _LONE_CR.sub("\n", saved.text).translate(_PLAIN)
-        # Where each cut ends in the saved text and in the plain one.
-        self._saved_ends, self._plain_ends = [0], [0]
-        for cut in _UNSEEN.finditer(text):
-            self._plain_ends.append(self._plain_ends[-1] + cut.start() - self._saved_ends[-1])
-            self._saved_ends.append(cut.end())
-        text = _unwrapped(_UNSEEN.sub("", text))
-        spans = {each.span: (self._in_plain(each.span[0]), self._in_plain(each.span[1])) for each in saved.mentions}
-        self._given = {(each.id, spans[each.span]): each.span for each in saved.mentions}
-        if text == saved.text or not text.strip() or any(start == end for start, end in spans.values()):
+        self._steps: list[_Step] = []
+        text = saved.text
+        # HTML is read twice, since exports often escape it again: "two&amp;nbsp;days".
+        for edits_of in (escape_edits, html_edits, html_edits, _invisible_edits):
+            if edits := list(edits_of(text)):
+                self._steps.append(step := _Step(text, edits))
+                text = step.text
+        text = _unwrapped(text.replace("\r", "\n").translate(_PLAIN))
+        spans = {mention.span: self._in_tidy(mention.span) for mention in saved.mentions}
+        self._given = {(mention.id, spans[mention.span]): mention.span for mention in saved.mentions}
+        if text == saved.text or not text.strip() or any(start >= end for start, end in spans.values()):
             self.note = saved
         else:
             timexes = tuple(_at(timex, spans[timex.span], text) for timex in saved.timexes)
@@ -55,20 +59,51 @@ class TidyText:
         return replace(result, text=self._saved.text, timexes=timexes, events=events)
 
     def _restored(self, mention: Mention) -> Mention:
-        start, end = mention.span
-        span = self._given.get((mention.id, mention.span)) or (
-            self._in_saved(start, bisect_right(self._plain_ends, start) - 1),
-            self._in_saved(end, max(bisect_left(self._plain_ends, end) - 1, 0)),
-        )
+        span = self._given.get((mention.id, mention.span)) or self._in_saved(mention.span)
         return _at(mention, span, self._saved.text)
 
-    def _in_saved(self, offset: int, cut: int) -> int:
-        return offset - self._plain_ends[cut] + self._saved_ends[cut]
+    def _in_tidy(self, span: Span) -> Span:
+        for step in self._steps:
+            span = _moved(span, step.before, step.after)
+        return span
 
-    def _in_plain(self, offset: int) -> int:
-        cut = bisect_right(self._saved_ends, offset) - 1
-        moved = offset - self._saved_ends[cut] + self._plain_ends[cut]
-        return min([moved, *self._plain_ends[cut + 1 : cut + 2]])
+    def _in_saved(self, span: Span) -> Span:
+        for step in reversed(self._steps):
+            span = _moved(span, step.after, step.before)
+        return span
+
+
+class _Step:
+    """A text after some edits, with the span that each edit has in the text before and after."""
+
+    def __init__(self, text: str, edits: Iterable[Edit]) -> None:
+        self.before: list[Span] = [(0, 0)]
+        self.after: list[Span] = [(0, 0)]
+        pieces = []
+        for start, end, replacement in edits:
+            kept = text[self.before[-1][1] : start]
+            new_start = self.after[-1][1] + len(kept)
+            pieces += [kept, replacement]
+            self.before.append((start, end))
+            self.after.append((new_start, new_start + len(replacement)))
+        self.text = "".join(pieces) + text[self.before[-1][1] :]
+
+
+def _moved(span: Span, source: list[Span], target: list[Span]) -> Span:
+    """The same words on the other side of a step. An edit that the span covers in part is taken whole."""
+    start, end = span
+    passed = bisect_right(source, start, key=lambda edit: edit[1]) - 1
+    is_inside = passed + 1 < len(source) and source[passed + 1][0] <= start
+    last = max(bisect_left(source, end, key=lambda edit: edit[0]) - 1, 0)
+    return (
+        target[passed + 1][0] if is_inside else target[passed][1] + start - source[passed][1],
+        target[last][1] + max(end - source[last][1], 0),
+    )
+
+
+def _invisible_edits(text: str) -> Iterator[Edit]:
+    plain = _LONE_CR.sub("\n", text).translate(_PLAIN)
+    return (Edit(*match.span(), "") for match in _INVISIBLE.finditer(plain))
 
 
 def _at(mention: Mention, span: Span, text: str) -> Mention:

@@ -1,53 +1,59 @@
-"""Read text as people save it."""
+"""Read text as people save it: UTF-8, UTF-16 or UTF-32 with a byte order mark, or else Windows-1252."""
 
-import codecs
 import csv
 import io
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 from typing import IO, Any
 
+from charset_normalizer import from_bytes
+from charset_normalizer.utils import identify_sig_or_bom
+
 from clintime.problems import InputError, Repairs
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 NOT_UTF8 = "not UTF-8, read as Windows-1252"
 LONGEST_LINE = 2**25
 """Characters. The longest note fits, even with every character escaped."""
+_UNICODE = ["utf_8", "utf_16", "utf_32"]
 _BINARY = "this is binary data, or UTF-16 with no byte order mark; save it as UTF-8"
 # Fixed-width exports pad text with NULs.
 _PADDED_TEXT = re.compile(rb"[\t-\r -~][\t-\r -\xff]++[\0\s]+")
+_NOT_ASCII = bytes(range(128, 256))
 _HEAD, _TAIL = 16, 2**16
-_UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
+_ToObject = Callable[[list[tuple[str, Any]]], Any]
 
 
 def marked_encoding(head: bytes) -> str | None:
-    return next((name for mark, name in _BYTE_ORDER_MARKS if head.startswith(mark)), None)
+    """The encoding that a byte order mark names."""
+    return {"utf_8": "utf-8-sig", "utf_16": "utf-16", "utf_32": "utf-32"}.get(identify_sig_or_bom(head)[0] or "")
+
+
+def _text(data: bytes, repairs: Repairs) -> str:
+    # The library's statistics misjudge short texts, so it is asked only which encoding the bytes are valid in.
+    match = from_bytes(data, 1, 1, threshold=float("inf"), cp_isolation=_UNICODE, preemptive_behaviour=False).best()
+    repairs.update([] if match else [NOT_UTF8])
+    return str(match) if match else data.decode("cp1252", errors="replace")
 
 
 def decode(data: bytes, source: object, repairs: Repairs) -> str:
     """Decode without touching line ends, since offsets count them."""
-    encoding = marked_encoding(data)
-    if encoding is None and b"\0" in data and not _PADDED_TEXT.fullmatch(data):
+    if b"\0" in data and not marked_encoding(data) and not _PADDED_TEXT.fullmatch(data):
         raise InputError(source, _BINARY)
-    try:
-        return data.decode(encoding or "utf-8")
-    except UnicodeDecodeError as error:
-        is_cut_utf8 = error.reason == "unexpected end of data" and not data[: error.start].isascii()
-        if encoding or is_cut_utf8:
-            cause = f"byte {error.start} is not valid {encoding or 'utf-8'}; is the file cut short?"
-            raise InputError(source, cause) from None
-    repairs[NOT_UTF8] += 1
-    return data.decode("cp1252", errors="replace")
+    text = _text(data, found := Repairs())
+    if found and (marked_encoding(data) or _is_cut_utf8(data)):
+        raise InputError(source, "a character is incomplete; is the file cut short?")
+    repairs.update(found)
+    return text
+
+
+def _is_cut_utf8(data: bytes) -> bool:
+    """Whether it is UTF-8, and no plain ASCII, up to its last character."""
+    body = data.rstrip(_NOT_ASCII)
+    return len(_text(body, Repairs())) < len(body)
 
 
 def text_lines(
@@ -58,22 +64,18 @@ def text_lines(
     A line of over `longest` characters loses its middle, and is still over `longest`.
     """
     encoding = marked_encoding(stream.peek(4)) or "utf-8"
-    is_utf8 = encoding.startswith("utf-8")
-    text = io.TextIOWrapper(stream, encoding, "surrogateescape" if is_utf8 else "surrogatepass", newline="")
+    # Bytes that are no UTF-8 are kept until their line is whole, since a table's rows may differ in encoding.
+    errors = "surrogateescape" if (is_narrow := encoding.startswith("utf-8")) else "surrogatepass"
+    text = io.TextIOWrapper(stream, encoding, errors, newline="")
     try:
         for number in count(1):
-            try:
-                line = _bounded_line(text, longest)
-            except UnicodeDecodeError:
-                raise InputError(source, f"not valid {encoding}; is the file cut short?", number) from None
-            if not line:
+            if not (line := _bounded_line(text, longest)):
                 return
-            if number == 1 and is_utf8 and "\0" in line[:_HEAD]:
+            if number == 1 and is_narrow and "\0" in line[:_HEAD]:
                 raise InputError(source, _BINARY)
-            if is_utf8 and not line.isascii() and _UNDECODED_BYTE.search(line):
-                repairs[NOT_UTF8] += 1
-                line = line.encode("utf-8", "surrogateescape").decode("cp1252", errors="replace")
-            yield line
+            yield _text(line.encode(errors=errors), repairs) if is_narrow and not line.isascii() else line
+    except UnicodeDecodeError:
+        raise InputError(source, f"not valid {encoding}; is the file cut short?", number) from None
     finally:
         if not stream.closed:
             text.detach()  # The caller owns the stream.
@@ -115,10 +117,10 @@ def parse_csv(text: str, source: object, delimiter: str = ",") -> list[list[str]
         raise InputError(source, f"not CSV: {error}", reader.line_num) from None
 
 
-def parse_json(text: str, source: object, line: int | None = None) -> Any:
+def parse_json(text: str, source: object, line: int | None = None, to_object: _ToObject | None = None) -> Any:
     """`line` is where `text` stands, if it is one line of a file. Strings may hold bare tabs."""
     try:
-        return json.loads(text, strict=False)
+        return json.loads(text, strict=False, object_pairs_hook=to_object)
     except json.JSONDecodeError as error:
         is_cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
         cause = error.msg.removesuffix(" starting at") + ("; is it cut short?" if is_cut else "")

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 SCHEMA = 1
 _LONGEST_RECORD = 2**30
 _ONLY_WHEN_SET = ("role", "relative", "form", "inferred")
+EVENT_FIELDS = frozenset([*(field.name for field in fields(Event)), "start_time", "end_time", "concept", "stated"])
+"""The names that are clintime's in a stored event. Any other is the user's. Parquet adds the two calendar times."""
 
 
 def to_record(note: Note) -> dict[str, Any]:
@@ -57,6 +59,15 @@ def _mention(mention: Timex | Event) -> dict[str, Any]:
             value = {"mode": value.mode, "lower": value.lower, "upper": value.upper}
         if value is not None or field.name not in _ONLY_WHEN_SET:
             record[field.name] = list(value) if field.name == "span" else value
+    extra: dict[str, Any] = record.pop("extra", {})
+    return record | extra
+
+
+def to_typed_record(note: Note) -> dict[str, Any]:
+    """The record for Parquet and Spark. Their columns are fixed, so the user's own fields are JSON in `extra`."""
+    record = to_record(note)
+    for event, stored in zip(note.events, record["events"], strict=True):
+        stored["extra"] = json.dumps(event.extra) if event.extra else None
     return record
 
 
@@ -84,7 +95,8 @@ def from_record(record: Any) -> Note:
         links = [
             {"source": link["from"], "target": link["to"], "type": link["type"]} for link in record.get("links", ())
         ]
-        events = _with_modes_only(record.get("events", ()))
+        if isinstance(events := record.get("events", ()), list):
+            events = [_event_fields(event) if isinstance(event, dict) else event for event in events]
         return _validator().validate_python(record | {"links": links, "events": events})
     except ValidationError as error:
         first = error.errors()[0]
@@ -93,17 +105,19 @@ def from_record(record: Any) -> Note:
         raise ValueError("links: each needs `from`, `to` and `type`") from None
 
 
-def _with_modes_only(events: Any) -> Any:
-    """A time whose bounds are both `null` is a mode alone. Whatever else is amiss is left for the validator to name."""
+def _event_fields(stored: dict[str, Any]) -> dict[str, Any]:
+    """The arguments of `Event`. Whatever is amiss is left for the validator to name."""
+    known = {name: _mode_only(value) or value for name, value in stored.items() if name in EVENT_FIELDS}
+    extra = {name: value for name, value in stored.items() if name not in EVENT_FIELDS}
+    packed = stored.get("extra")
+    return known | {"extra": parse_json(packed, "`extra`") if isinstance(packed, str) else extra}
 
-    def read(value: Any) -> Any:
-        has_mode = isinstance(value, dict) and isinstance(value.get("mode"), int)
-        is_alone = has_mode and value == {"mode": value["mode"], "lower": None, "upper": None}
-        return ModeOnly.at(value["mode"]) if is_alone else value
 
-    if not isinstance(events, list):
-        return events
-    return [{key: read(value) for key, value in one.items()} if isinstance(one, dict) else one for one in events]
+def _mode_only(value: Any) -> ModeOnly | None:
+    """A time whose bounds are both `null` is a mode alone."""
+    has_mode = isinstance(value, dict) and isinstance(value.get("mode"), int)
+    is_alone = has_mode and value == {"mode": value["mode"], "lower": None, "upper": None}
+    return ModeOnly.at(value["mode"]) if is_alone else None
 
 
 def from_line(line: str, source: object, number: int | None = None) -> Note:

@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from datetime import datetime
 from pathlib import Path
 
+from clintime.formats.date_cells import Order, proven_order, read_cell
 from clintime.formats.files import parse_csv, read_text
-from clintime.formats.spreadsheet_times import SpreadsheetTimes
 from clintime.problems import InputError, Repairs
 from clintime.time.bounded import Bounded
 from clintime.time.minutes import DAY, HOUR, format_minutes, to_minutes
@@ -15,15 +14,20 @@ from clintime.time.timing import BoundedPeriod, Period, TimeLabel
 Labels = dict[str, TimeLabel]
 """One annotator's labels for one note, by event id."""
 
-_POINT = re.compile(r"(\d{4})-(\d\d?)-(\d\d?)[ T](\d\d?):(\d\d)(?::00)?")
 _PERIOD = re.compile(r"(\d{1,3})Y(\d{1,4})M(\d{1,5})D(\d{1,6})H(\d{1,8})m")
+_DOTTED = re.compile(r"\d\d?\.\d\d?\.")
 _CELLS = 9
+_ADVICE = "format the cells as yyyy-mm-dd hh:mm"
 
 
 def read_timeline_tsv(path: Path, repairs: Repairs) -> Labels:
     labels: Labels = {}
     rows = _rows(read_text(path, repairs), path, repairs)
-    times = SpreadsheetTimes(cell for _, cells in rows for cell in cells)
+    # One program saved the file, so one cell such as 4/25/2013 settles the order in all. Dots come day first.
+    orders = {proven_order(cell) for _, cells in rows for cell in cells} - {None}
+    if not orders and any(_DOTTED.match(cell) for _, cells in rows for cell in cells):
+        orders = {"dmy"}
+    order = orders.pop() if len(orders) == 1 else None
     for number, (event_id, *cells) in rows:
         if not re.search(r"\w", event_id) or any(cells[_CELLS:]) or re.search(r"[\s,;]", event_id):
             raise InputError(path, "expected an event id and nine cells, separated by tabs", number)
@@ -31,7 +35,7 @@ def read_timeline_tsv(path: Path, repairs: Repairs) -> Labels:
             repairs["duplicate id, later one dropped"] += 1
             continue
         try:
-            labels[event_id] = parse_label([*map(times.restored, cells), *[""] * _CELLS][:_CELLS], repairs)
+            labels[event_id] = parse_label([*cells, *[""] * _CELLS][:_CELLS], repairs, order)
         except ValueError as error:
             raise InputError(path, f"{event_id}: {error}", number) from None
     return labels
@@ -56,16 +60,16 @@ def _is_a_heading(cells: list[str]) -> bool:
     return not is_an_id and not any(cell[:1].isdecimal() for cell in cells[1:])
 
 
-def parse_label(cells: Sequence[str], repairs: Repairs) -> TimeLabel:
+def parse_label(cells: Sequence[str], repairs: Repairs, order: Order | None = None) -> TimeLabel:
     """Nine cells in file order. Incomplete and faulty labels are kept, and counted."""
     start, duration, end = cells[:3], cells[3:6], cells[6:]
     for component in (start, duration, end):
         if any(component) and not all(component):
             repairs["component with a missing value, ignored"] += 1
     label = TimeLabel(
-        Bounded(*map(_parse_point, start)) if all(start) else None,
+        Bounded(*(_parse_point(cell, "start", order) for cell in start)) if all(start) else None,
         BoundedPeriod(*map(_parse_period, duration)) if all(duration) else None,
-        Bounded(*map(_parse_point, end)) if all(end) else None,
+        Bounded(*(_parse_point(cell, "end", order) for cell in end)) if all(end) else None,
     )
     if not label.is_complete:
         repairs["row with under two components, not scored"] += 1
@@ -79,19 +83,21 @@ def parse_label(cells: Sequence[str], repairs: Repairs) -> TimeLabel:
     return label
 
 
-def _parse_point(cell: str) -> int:
-    if not (match := _POINT.fullmatch(cell)):
-        raise ValueError(f"{cell!r} is not a time like 2013-04-25 18:30")
-    year, month, day, hour, minute = map(int, match.groups())
+def _parse_point(cell: str, component: str, order: Order | None) -> int:
     try:
-        return to_minutes(datetime(year, month, day, hour, minute))
-    except ValueError:
-        raise ValueError(f"{cell!r} is an impossible date") from None
+        time = read_cell(cell, order)
+    except ValueError as error:
+        raise ValueError(f"the {component} {error}; {_ADVICE}") from None
+    # A bound may lie centuries back, so a label's century cannot be assumed.
+    if not time.has_century or not time.has_time:
+        fault = "has no time of day" if time.has_century else "leaves out the century"
+        raise ValueError(f"the {component} {fault}; {_ADVICE}")
+    return to_minutes(time.value)
 
 
 def _parse_period(cell: str) -> Period:
     if not (match := _PERIOD.fullmatch(cell)):
-        raise ValueError(f"{cell!r} is not a duration like 0Y0M3D0H0m")
+        raise ValueError("the duration is not written like 0Y0M3D0H0m")
     years, months, days, hours, minutes = map(int, match.groups())
     return Period(years, months, days * DAY + hours * HOUR + minutes)
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from clintime.dates.grammar.forms import DateOrder
-from clintime.formats.csv_table import find_header
+from clintime.formats.csv_table import as_header
 from clintime.formats.files import NOT_UTF8, decode, marked_encoding, reading, text_lines
 from clintime.inputs import note_tables
 from clintime.inputs.note_tables import Columns, Row
@@ -121,8 +121,8 @@ class _NoteFile:
         return kind
 
     def _csv_or_text(self, opening: str) -> Kind:
-        found = find_header(re.split("[\r\n]", opening)[0], [self._columns.named.get("text", "text")])
-        return "csv" if found and (self._columns.named or "id" in found[1]) else "text"
+        found = as_header(re.split("[\r\n]", opening)[0]).names
+        return "csv" if "text" in found else "text"
 
     def _whole(self, stream: io.BufferedReader, limit: int, what: str) -> str:
         data = bytearray()

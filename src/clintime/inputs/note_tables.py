@@ -82,7 +82,7 @@ def _object_row(entry: object, source: object, line: int | None, columns: Column
 
 
 def csv_rows(lines: Iterable[str], source: object, columns: Columns) -> Iterator[Row]:
-    for number, row in csv_table.csv_rows(lines, source, columns.required, _ADVICE):
+    for number, row in csv_table.csv_rows(lines, source, columns.required):
         yield number, row if isinstance(row, InputError) else columns.pick(row)
 
 
