@@ -5,7 +5,7 @@ from pathlib import Path
 from clintime.document.note import Note
 from clintime.formats.metrics import Metrics, write_metrics
 from clintime.formats.records import read_records, write_records
-from clintime.neural.curves import Point, write_curves
+from clintime.neural.progress import CurvePoint, write_curves
 from clintime.papers.dupuis.bert_pair.experiment import evaluate
 from clintime.papers.dupuis.bert_pair.model import BertPair
 from clintime.papers.dupuis.bert_pair.params import BertPairParams
@@ -17,7 +17,7 @@ params = BertPairParams.load()
 notes = list(read_records(Path("data/parsed", corpus, "release.jsonl")))
 checkpoints = Path("data/checkpoints", corpus, BertPair.name)
 metrics: Metrics = {}
-curves: dict[str, list[Point]] = {}
+curves: dict[str, list[CurvePoint]] = {}
 for convention in params.conventions:
     folder = Path("data/models", corpus, BertPair.name, convention)
     folder.mkdir(parents=True, exist_ok=True)

@@ -4,8 +4,7 @@ from pathlib import Path
 from clintime.formats.atomic import write_text
 from clintime.formats.metrics import write_metrics
 from clintime.formats.records import read_records
-from clintime.papers.dupuis.absolute_filter import for_annotation
-from clintime.papers.dupuis.filter_scores import filter_counts
+from clintime.papers.dupuis.absolute_filter import filter_counts, for_annotation
 from clintime.time.conventions import CONVENTIONS
 
 corpus = sys.argv[1]

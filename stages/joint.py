@@ -6,20 +6,20 @@ import torch
 from clintime.corpora.splits import of_split
 from clintime.dates.params import DatesParams
 from clintime.dates.resolver.ranker.model import Resolver
-from clintime.evaluation.joint import Experiment, FoundDates, labelled_notes
+from clintime.evaluation.joint import Experiment, date_finder, labelled_notes
 from clintime.formats.atomic import write_text
 from clintime.formats.metrics import write_metrics
 from clintime.formats.records import read_records, write_records
-from clintime.neural.curves import write_curves
-from clintime.timelines.joint.encoder import Encoder
+from clintime.neural.progress import write_curves
+from clintime.timelines.joint.encoder import JointEncoder
 from clintime.timelines.joint.params import JointParams
 from clintime.timelines.joint.training.vectors import with_stored_vectors
 
 corpus, params, data = sys.argv[1], JointParams.load(), Path("data")
 own = labelled_notes(data, corpus)
 others = (note for name in params.also_train_on if name != corpus for note in labelled_notes(data, name))
-dates = FoundDates(DatesParams.load(), Resolver.load(data / "models/resolver"))
-encoder = Encoder.pretrained(params, params.fine_tune)
+dates = date_finder(DatesParams.load(), Resolver.load(data / "models/resolver"))
+encoder = JointEncoder.pretrained(params, params.fine_tune)
 if not params.fine_tune:
     # A second thread gains nothing on one note's small matrices, and would make the weights depend on the machine.
     torch.set_num_threads(1)

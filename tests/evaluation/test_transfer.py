@@ -7,18 +7,21 @@ from clintime.dates.find import Rules, predict_all
 from clintime.dates.params import DatesParams
 from clintime.document.note import Event, Link, Note
 from clintime.evaluation.measures.starts import concordance, is_right
-from clintime.evaluation.transfer import score_transfer, with_gold_spans
+from clintime.evaluation.transfer import place_gold_spans, score_transfer
 from clintime.problems import Repairs
 from clintime.time.bounded import Bounded
 from clintime.time.minutes import DAY, HOUR
 from clintime.timelines.baselines.constant import Constant
 from clintime.timelines.baselines.nearest_date import NearestDate
+from clintime.timelines.placer import Placer
 
 SPREAD, DURATION = Bounded(0, -HOUR, HOUR), Bounded(30, 1, 60)
 
 
-def inputs(gold):
-    return list(map(with_gold_spans, predict_all(gold, DatesParams(), Rules()), gold))
+def scored(model, gold):
+    placer, by_id = Placer(model, None, model.name), {note.id: note for note in gold}
+    dated = predict_all(gold, DatesParams(), Rules())
+    return score_transfer(lambda note: place_gold_spans(placer, note, by_id[note.id]), dated, gold)["dev"]
 
 
 def report(text, **days):
@@ -43,25 +46,29 @@ def test_concordance_skips_gold_ties_and_halves_predicted_ones():
     assert concordance([1, 2], [3, 3]) is None
 
 
-@pytest.mark.parametrize("opening", ["Admitted: 2020-03-02\n\n", ""])
+@pytest.mark.parametrize("opening", ["Admitted: 2020-03-02\n\n", "", "Seen.\r\n" * 40])
 def test_starts_count_from_admission_whether_or_not_the_note_is_dated(opening):
     gold = [report(f"{opening}She had a cough. On hospital day 6 she had a fever.", cough=0, fever=5)]
-    scores = score_transfer(NearestDate(0, SPREAD, {"ANY": DURATION}).predict, inputs(gold), gold)
-    assert (scores["dev"]["right_starts"], scores["dev"]["coverage"], scores["dev"]["concordance"]) == (1, 1, 1)
-    assert score_transfer(Constant(SPREAD, DURATION).predict, inputs(gold), gold)["dev"]["coverage"] == 0.5
+    scores = scored(NearestDate(0, SPREAD, {"ANY": DURATION}), gold)
+    assert (scores["right_starts"], scores["coverage"], scores["concordance"]) == (1, 1, 1)
+    assert scored(Constant(SPREAD, DURATION), gold)["coverage"] == 0.5
 
 
 def test_the_model_sees_no_label_and_is_scored_on_the_links():
     links = (Link("cough", "fever", "CONTAINS"), Link("cough", "fever", "BEFORE"))
     gold = [replace(report("A cough, then fever.", cough=0, fever=1), links=links)]
-    (given,) = inputs(gold)
-    assert (given.links, [event.start for event in given.events]) == ((), [None, None])
-    assert score_transfer(Constant(SPREAD, DURATION).predict, [given], gold)["dev"]["tlinks"] == 0.5
+
+    class Watched(Constant):
+        def predict(self, note, document):
+            for seen in (note, document.note):
+                assert (seen.links, [event.start for event in seen.events]) == ((), [None, None])
+            return super().predict(note, document)
+
+    assert scored(Watched(SPREAD, DURATION), gold)["tlinks"] == 0.5
 
 
 def test_the_baselines_on_t2s2_are_the_known_ones(mirror):
     gold = read_t2s2(mirror / "t2s2", Repairs())
-    unread = [replace(note, events=tuple(event.timed(None) for event in note.events)) for note in gold]
-    scores = score_transfer(Constant(SPREAD, DURATION).predict, unread, gold)["dev"]
+    scores = scored(Constant(SPREAD, DURATION), gold)
     assert (scores["events"], round(scores["right_starts"], 2)) == (902, 0.41)
     assert (scores["concordance"], round(scores["text_order_concordance"], 2)) == (0.5, 0.94)

@@ -3,8 +3,8 @@ import torch
 
 from clintime.neural.batching import shuffled_batches
 from clintime.neural.checkpoints import checkpoint_path
-from clintime.neural.curves import Point, write_curves
 from clintime.neural.device import choose_device, half_precision
+from clintime.neural.progress import CurvePoint, write_curves
 from clintime.neural.seeding import generator, seed_torch
 from clintime.neural.training import Objective, Trainer, rate_at
 from clintime.params.training import TrainingParams
@@ -129,7 +129,7 @@ def test_precision_is_mixed_on_cuda_only(monkeypatch, has_bfloat, half):
 
 
 def test_curves_are_csv(tmp_path):
-    write_curves(tmp_path / "curve.csv", {"standard": [Point(5, 0.5, 0.25), Point(9, 0.123456, None)]})
+    write_curves(tmp_path / "curve.csv", {"standard": [CurvePoint(5, 0.5, 0.25), CurvePoint(9, 0.123456, None)]})
     assert (tmp_path / "curve.csv").read_text().split() == [
         "convention,step,train_loss,validation_loss",
         "standard,5,0.5000,0.2500",

@@ -1,10 +1,9 @@
-from dataclasses import replace
-
 import pytest
 
 import clintime
 from clintime.corpora.splits import of_split
 from clintime.corpora.timeline_labels import gold_timings, read_timeline_labels, timeline_notes
+from clintime.document.document import Document
 from clintime.document.note import Event, Note
 from clintime.evaluation.measures.mentions import score_events
 from clintime.evaluation.measures.model_scores import score_pairs
@@ -15,6 +14,7 @@ from clintime.timelines.baselines.constant import Constant
 from clintime.timelines.baselines.nearest_date import NearestDate
 from clintime.timelines.baselines.params import ConstantParams, NearestDateParams, TaggerParams
 from clintime.timelines.baselines.tagger import Tagger
+from clintime.timelines.training import blind, predict_saved
 
 TEXT = (
     "Admitted: 2020-03-02\nDischarged: 2020-03-09\n\nHISTORY: She had a stroke in 2011. She has a cough.\n\n"
@@ -61,7 +61,7 @@ def test_on_the_papers_labels_a_constant_matches_its_best_duration_scores(mirror
     ]
     notes = timeline_notes(textless, labels, "published", set(), Repairs())
     model = Constant.fit(of_split(notes, "train", "dev"), ConstantParams())
-    scores = score_pairs([(model.predict(note), note) for note in of_split(notes, "test")], "published")
+    scores = score_pairs([(model.predict(note, Document(note)), note) for note in of_split(notes, "test")], "published")
     # Table IV's best are 47 and 97.
     assert (scores["overlap"]["duration"], scores["inclusion"]["duration"]) == pytest.approx((0.475, 0.972), abs=0.002)
 
@@ -84,8 +84,7 @@ def test_a_baseline_survives_saving_and_keeps_its_bounds_in_order(notes, tmp_pat
     fitted = model.fit(notes, params)
     fitted.save(tmp_path)
     assert model.load(tmp_path) == fitted
-    blind = replace(notes[0], events=tuple(replace(event.timed(None), anchor=None) for event in notes[0].events))
-    for event in fitted.predict(blind).events:
+    for event in predict_saved(fitted, blind(notes[0])).events:
         assert (event.start.is_ordered, event.duration.is_ordered, event.end.is_ordered) == (True, True, True)
         assert event.end.mode == event.start.mode + event.duration.mode
 
@@ -95,5 +94,5 @@ def test_the_tagger_can_learn_five_notes_and_saves_the_same_bytes_twice(notes, t
         Tagger.fit(notes, TaggerParams(min_count=1)).save(tmp_path / name)
     assert (tmp_path / "a/arrays.npz").read_bytes() == (tmp_path / "b/arrays.npz").read_bytes()
     tagger = Tagger.load(tmp_path / "a")
-    scores = score_events([(tagger.predict(Note(note.id, note.text)), note) for note in notes])
+    scores = score_events([(predict_saved(tagger, Note(note.id, note.text)), note) for note in notes])
     assert min(scores["spans"]["strict"]["f1"], *scores["attributes_of_matched"].values()) > 0.95

@@ -13,17 +13,18 @@ from clintime.evaluation.measures.mentions import score_events
 from clintime.evaluation.measures.model_scores import score_pairs
 from clintime.formats.metrics import Metrics
 from clintime.formats.records import read_records
-from clintime.neural.curves import Point
+from clintime.neural.progress import CurvePoint
 from clintime.problems import InputError
 from clintime.time.coarsening import coarsen
 from clintime.time.conventions import Convention
-from clintime.timelines.joint.encoder import Encoder
+from clintime.timelines.joint.encoder import JointEncoder
 from clintime.timelines.joint.model import Joint
 from clintime.timelines.joint.params import JointParams
 from clintime.timelines.joint.training.calibration import Calibration
-from clintime.timelines.joint.training.examples import UNFINISHED, is_comparable, with_found_dates
 from clintime.timelines.joint.training.fitting import fit_joint
-from clintime.timelines.training import blind
+from clintime.timelines.joint.training.labelled import UNFINISHED, FindDates, LabelledDocument
+from clintime.timelines.placer import Placer
+from clintime.timelines.training import blind, predict_saved, with_gold_spans
 
 _LEVELS = (0.8, 0.825, 0.85, 0.875, 0.9, 0.925, 0.95)
 
@@ -42,65 +43,64 @@ def labelled_notes(data: Path, corpus: str) -> list[Note]:
     return notes + [replace(note, meta=note.meta | {UNFINISHED: "yes"}) for note in joined if note.id not in finished]
 
 
-class FoundDates:
-    """What `dates` makes of a gold note's raw text, worked out once."""
-
-    def __init__(self, params: DatesParams, anchorer: Anchorer) -> None:
-        self._params, self._anchorer = params, anchorer
-        self._found: dict[str, Note] = {}
-
-    def __call__(self, gold: Note) -> Note:
-        if gold.text not in self._found:
-            self._found[gold.text] = find_dates(Document(Note(gold.id, gold.text)), self._params, None, self._anchorer)
-        return replace(self._found[gold.text], id=gold.id)
+def date_finder(params: DatesParams, anchorer: Anchorer) -> FindDates:
+    return lambda document: find_dates(document, params, None, anchorer)
 
 
 @dataclass(frozen=True)
 class Experiment:
+    """A trained and calibrated model, with the way to find dates that it is scored with."""
+
     model: Joint
-    curve: list[Point]
-    dates: FoundDates
+    curve: list[CurvePoint]
+    dates: FindDates
 
     @classmethod
-    def run(cls, notes: Sequence[Note], dates: FoundDates, encoder: Encoder, params: JointParams) -> "Experiment":
+    def run(cls, notes: Sequence[Note], dates: FindDates, encoder: JointEncoder, params: JointParams) -> "Experiment":
         training, development = of_split(notes, "train"), of_split(notes, "dev")
         if not any(note.events for note in training):
             raise InputError("joint", "no training note has an event")
         model, curve = fit_joint(training, development, dates, encoder, params)
         calibration = cls(model, curve, dates).calibration(development)
+        source = {"name": Path(params.encoder).name, "revision": encoder.source.revision}
         facts = {
-            "encoder": {"name": Path(params.encoder).name, "layers": params.layers, "fine_tuned": params.fine_tune},
+            "encoder": source | {"layers": params.layers, "fine_tuned": params.fine_tune},
             "training_notes": len(training),
             "calibrated": bool(calibration),
         }
-        prices = calibration.prices(params.coverage) if calibration else model.prices
-        return cls(replace(model, prices=prices, facts=facts), curve, dates)
+        penalty = calibration.penalty(params.coverage) if calibration else model.penalty
+        return cls(replace(model, penalty=penalty, facts=facts), curve, dates)
 
     def calibration(self, notes: Sequence[Note]) -> Calibration:
-        pairs = ((with_found_dates(note, self.dates(note)), note) for note in notes)
-        return Calibration(self.model, (pair for pair in pairs if is_comparable(*pair)))
+        return Calibration(self.model, (LabelledDocument.of(note, self.dates) for note in notes))
 
     def calibration_rows(self, notes: Sequence[Note]) -> list[tuple[str, float, float]]:
         """For each share asked of the development notes, the share that the test notes get."""
         development, test = (self.calibration(of_split(notes, split)) for split in ("dev", "test"))
         rows = [("ideal", level, level) for level in _LEVELS]
         for level in _LEVELS if development and test else ():
-            prices = development.prices(level)._asdict()
-            rows += [(name, level, round(test.coverage(name, price), 4)) for name, price in prices.items()]
+            penalties = development.penalty(level)._asdict()
+            rows += [(name, level, round(test.coverage(name, penalty), 4)) for name, penalty in penalties.items()]
         return sorted(rows)
 
     def for_table(self, gold: Note, convention: Convention) -> Note:
         """Given what the paper's models are given: gold spans and gold values."""
-        predicted = replace(self.model.predict(blind(gold)), model=self.model.name)
+        predicted = replace(predict_saved(self.model, blind(gold)), model=self.model.name)
         # Under `published`, scoring coarsens every model's predictions itself.
         return coarsened(predicted) if convention == "standard" else predicted
 
+    def timeline(self, document: Document, brings_events: bool = False) -> Note:
+        """What `clintime timeline` gives with this model."""
+        placer, given = Placer(self.model, None, self.model.name), document.note.events if brings_events else None
+        return document.restored(placer.place(self.dates(document), document, given))
+
     def event_scores(self, gold: Sequence[Note]) -> Metrics:
-        return score_events([(self.model.find_and_place(self.dates(note)), note) for note in gold])
+        """From raw text."""
+        return score_events([(self.timeline(Document(Note(note.id, note.text))), note) for note in gold])
 
     def time_scores(self, gold: Sequence[Note]) -> Metrics:
         """Gold spans with the resolver's dates. Coverage and widths are of the bounds that users get."""
-        pairs = [(self.model.predict(with_found_dates(note, self.dates(note))), note) for note in gold]
+        pairs = [(self.timeline(with_gold_spans(note), brings_events=True), note) for note in gold]
         fine = score_pairs(pairs, "standard")
         coarse = score_pairs([(coarsened(predicted), note) for predicted, note in pairs], "standard")
         as_given = {name: fine[name] for name in ("coverage", "median_width_minutes")}

@@ -4,23 +4,25 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from clintime.corpora.splits import of_split
+from clintime.document.document import Document
 from clintime.document.note import Note
 from clintime.evaluation.measures.shares import share_true
 from clintime.evaluation.measures.starts import score_starts
 from clintime.evaluation.measures.timelines import link_verdicts
 from clintime.formats.metrics import Metrics
-from clintime.timelines.events import with_events
+from clintime.timelines.placer import Placer
 from clintime.timelines.positions import admission
-from clintime.timelines.training import blind
+from clintime.timelines.training import with_gold_spans
 
 
-def with_gold_spans(dated: Note, gold: Note) -> Note:
-    """A model's input: the dates that were found in the raw text, and the gold events without their times."""
-    return with_events(dated, blind(gold).events, may_add=False)
+def place_gold_spans(placer: Placer, dated: Note, gold: Note) -> Note:
+    """What `clintime timeline` gives for the gold note's text and spans. `dated` is the `dates` record of that text."""
+    document = with_gold_spans(gold)
+    return document.restored(placer.place(Document(dated).note, document, document.note.events))
 
 
 def from_admission(note: Note) -> Note:
-    """The note with minute 0 at its admission, as in `t2s2`. An admission with no clock time is at noon."""
+    """The note with minute 0 at its admission, as in `t2s2`. Dated or not, the admission is taken at noon."""
     shift = note.zero - admission(note).point
     events = tuple(
         replace(event, start=event.start and event.start.shifted(shift), end=event.end and event.end.shifted(shift))

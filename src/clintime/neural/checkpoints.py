@@ -34,7 +34,7 @@ def read_tensors(path: Path) -> tuple[Tensors, dict[str, Any]]:
 
 
 def checkpoint_path(folder: Path, model: torch.nn.Module, code: Iterable[Path], *inputs: object) -> Path:
-    """Keyed by the untrained weights, this package, the model's `code`, and the `repr` of its params and data."""
+    """The name is a hash of the untrained weights, the code and `inputs`, so that a changed run never resumes."""
     digest = hashlib.sha256(torch.__version__.encode())
     for path in (*sorted(Path(__file__).parent.glob("*.py")), *code):
         digest.update(path.read_bytes())

@@ -1,4 +1,4 @@
-"""Where a model runs, and in what precision."""
+"""Where a model runs, and in what precision. No float64 tensor may go to a device, since Apple's MPS has none."""
 
 from collections.abc import Mapping
 
@@ -28,6 +28,20 @@ def half_precision(device: torch.device, wanted: bool) -> torch.dtype | None:
 
 def autocast(dtype: torch.dtype | None) -> torch.autocast:
     return torch.autocast("cuda", dtype) if dtype else torch.autocast("cpu", enabled=False)
+
+
+class Float32Lstm(torch.nn.LSTM):
+    """An LSTM that stays out of autocast.
+
+    cuDNN's LSTMs autocast to float16 even when bfloat16 is asked for. Under bfloat16 the loss is not scaled,
+    so their small gradients would round to zero.
+    """
+
+    def states(self, inputs: torch.Tensor) -> torch.Tensor:
+        """The output at each step."""
+        with torch.autocast(inputs.device.type, enabled=False):
+            outputs: torch.Tensor = self(inputs.float())[0]
+        return outputs
 
 
 def moved(batch: Batch, device: torch.device) -> Batch:

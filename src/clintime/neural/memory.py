@@ -4,5 +4,8 @@ import os
 
 
 def keep_memory_flat() -> None:
-    """For this process and those it starts. oneDNN would keep a kernel for each length of text, and gain no speed."""
+    """Turn off oneDNN's kernel cache, in this process and those that it starts.
+
+    The cache keeps a kernel for each length of text, so it grows with every note, and it gains no speed.
+    """
     os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "0")

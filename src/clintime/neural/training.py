@@ -11,27 +11,26 @@ import torch
 
 from clintime.neural.batching import shuffled_batches, sorted_batches
 from clintime.neural.checkpoints import Tensors, prefixed, read_tensors, under, write_tensors
-from clintime.neural.curves import Point
 from clintime.neural.device import Batch, autocast, choose_device, half_precision, moved
-from clintime.neural.progress import progress_bar
+from clintime.neural.progress import CurvePoint, progress_bar
 from clintime.neural.seeding import generator, seed_torch
 from clintime.params.training import TrainingParams
 from clintime.problems import InputError
 
-Example = TypeVar("Example")
+ExampleT = TypeVar("ExampleT")
 _WARM_UP_SHARE = 0.1
 
 
 @dataclass(frozen=True)
-class Objective(Generic[Example]):
+class Objective(Generic[ExampleT]):
     """All that the loop needs to know of a model."""
 
     model: torch.nn.Module
-    collate: Callable[[Sequence[Example]], Batch]
+    collate: Callable[[Sequence[ExampleT]], Batch]
     """Makes CPU tensors; the loop moves them."""
     loss: Callable[[Batch], torch.Tensor]
     """The mean over the batch's examples."""
-    length: Callable[[Example], int]
+    length: Callable[[ExampleT], int]
     pretrained: tuple[torch.nn.Module, float] | None = None
     """A part of the model that learns more slowly, and its share of the learning rate."""
 
@@ -44,12 +43,12 @@ def rate_at(step: int, steps: int, params: TrainingParams) -> float:
     return params.learning_rate * min(step / warm_up, (steps - step + 1) / (steps - warm_up + 1))
 
 
-class Trainer(Generic[Example]):
-    def __init__(self, objective: Objective[Example], params: TrainingParams, device: torch.device | None = None):
+class Trainer(Generic[ExampleT]):
+    def __init__(self, objective: Objective[ExampleT], params: TrainingParams, device: torch.device | None = None):
         self.objective, self.params = objective, params
         self.device = device or choose_device(params.device)
         self.model = objective.model.to(self.device)
-        self.curve: list[Point] = []
+        self.curve: list[CurvePoint] = []
         self._weights = [weight for weight in self.model.parameters() if weight.requires_grad]
         is_fusable = self.device.type in ("cpu", "cuda")
         self._optimizer = torch.optim.AdamW(
@@ -60,8 +59,8 @@ class Trainer(Generic[Example]):
         self._best: Tensors = {}
 
     def fit(
-        self, examples: Sequence[Example], validation: Sequence[Example], checkpoint: Path | None = None
-    ) -> list[Point]:
+        self, examples: Sequence[ExampleT], validation: Sequence[ExampleT], checkpoint: Path | None = None
+    ) -> list[CurvePoint]:
         """Train the model in place, going on from `checkpoint` if that file exists."""
         if not examples:
             raise ValueError("there are no training examples")
@@ -82,7 +81,7 @@ class Trainer(Generic[Example]):
                 losses.append(self.step(batch, rate_at(step, steps, params)))
                 progress.advance(bar)
                 if step % (params.evaluate_every or per_epoch) == 0 or step == steps:
-                    point = Point(step, torch.stack(losses).mean().item(), self.mean_loss(validation))
+                    point = CurvePoint(step, torch.stack(losses).mean().item(), self.mean_loss(validation))
                     self._record(point, checkpoint)
                     progress.console.print(_described(point, steps))
                     losses = []
@@ -91,7 +90,7 @@ class Trainer(Generic[Example]):
         self.model.eval()
         return self.curve
 
-    def step(self, examples: Sequence[Example], rate: float) -> torch.Tensor:
+    def step(self, examples: Sequence[ExampleT], rate: float) -> torch.Tensor:
         """One update. The loss stays on the device, so that a GPU is not made to wait."""
         self.model.train()
         for group in self._optimizer.param_groups:
@@ -107,7 +106,7 @@ class Trainer(Generic[Example]):
         return loss.detach()
 
     @torch.no_grad()
-    def mean_loss(self, examples: Sequence[Example]) -> float | None:
+    def mean_loss(self, examples: Sequence[ExampleT]) -> float | None:
         self.model.eval()
         batches = sorted_batches([*map(self.objective.length, examples)], self.params.batch_size)
         total = sum(self._loss([examples[place] for place in batch]).item() * len(batch) for batch in batches)
@@ -121,11 +120,11 @@ class Trainer(Generic[Example]):
             {"params": [weight for weight in self._weights if weight in slow], "share": share},
         ]
 
-    def _loss(self, examples: Sequence[Example]) -> torch.Tensor:
+    def _loss(self, examples: Sequence[ExampleT]) -> torch.Tensor:
         with autocast(self._half):
             return self.objective.loss(moved(self.objective.collate(examples), self.device))
 
-    def _batches(self, examples: Sequence[Example]) -> Iterator[list[Example]]:
+    def _batches(self, examples: Sequence[ExampleT]) -> Iterator[list[ExampleT]]:
         lengths = [*map(self.objective.length, examples)]
         for epoch in count():
             chance = generator(self.params.seed, "epoch", epoch)
@@ -141,7 +140,7 @@ class Trainer(Generic[Example]):
         since = self._points_since_best()
         return since is not None and since == self.params.patience
 
-    def _record(self, point: Point, checkpoint: Path | None) -> None:
+    def _record(self, point: CurvePoint, checkpoint: Path | None) -> None:
         if not math.isfinite(point.train_loss):
             raise InputError("learning_rate", f"the loss is {point.train_loss} by step {point.step}; try a lower rate")
         self.curve.append(point)
@@ -163,9 +162,9 @@ class Trainer(Generic[Example]):
         self._optimizer.load_state_dict(self._optimizer.state_dict() | {"state": moments})
         if facts["scaler"]:
             self._scaler.load_state_dict(facts["scaler"])
-        self.curve = [Point(*point) for point in facts["curve"]]
+        self.curve = [CurvePoint(*point) for point in facts["curve"]]
 
 
-def _described(point: Point, steps: int) -> str:
+def _described(point: CurvePoint, steps: int) -> str:
     validation = "" if point.validation_loss is None else f", validation loss {point.validation_loss:.4f}"
     return f"step {point.step}/{steps}: training loss {point.train_loss:.4f}{validation}"

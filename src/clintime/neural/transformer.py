@@ -1,5 +1,6 @@
 """A pretrained transformer with its tokenizer, from the Hugging Face hub or a folder."""
 
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -10,7 +11,8 @@ from typing import Any, Self
 
 import torch
 from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedModel, PreTrainedTokenizerBase
-from transformers.utils import logging
+from transformers.utils import CONFIG_NAME, logging
+from transformers.utils.hub import cached_file
 
 from clintime.params.training import TransformerParams
 from clintime.problems import InputError
@@ -22,9 +24,13 @@ _COMMIT = re.compile(r"[0-9a-f]{40}")
 class Transformer:
     network: PreTrainedModel
     tokenizer: PreTrainedTokenizerBase
+    commit: str | None = None
+    """The commit on the hub that was loaded, whether or not one was asked for. A folder has none."""
 
     @classmethod
     def pretrained(cls, params: TransformerParams) -> Self:
+        # For a model with only `.bin` weights, transformers would ask a web service to convert it.
+        os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"
         # A pinned commit cannot change, so once it is in the cache the hub is not asked again.
         if _COMMIT.fullmatch(params.revision or ""):
             with suppress(InputError):
@@ -34,9 +40,10 @@ class Transformer:
     @classmethod
     def _pretrained(cls, params: TransformerParams, offline: bool) -> Self:
         name, revision = params.encoder, params.revision
-        source: dict[str, Any] = {"revision": revision, "local_files_only": offline}
         casing: dict[str, Any] = {} if params.lower_case is None else {"do_lower_case": params.lower_case}
         with _loading(name, f"check the name, the revision ({revision}) and the connection, or name a folder"):
+            commit = None if Path(name).is_dir() else _commit_of(name, revision, offline)
+            source: dict[str, Any] = {"revision": commit, "local_files_only": offline}
             config = AutoConfig.from_pretrained(name, **source)
             config.num_hidden_layers = min(config.num_hidden_layers, params.layers or config.num_hidden_layers)
             # Left alone, transformers may swap in compiled kernels from the hub, which no revision here pins.
@@ -46,11 +53,11 @@ class Transformer:
             if len(tokenizer) <= len(tokenizer.all_special_ids):
                 raise OSError("it has no tokenizer files")
         network.get_input_embeddings().requires_grad_(not params.freeze_embeddings)
-        return cls(network, tokenizer)
+        return cls(network, tokenizer, commit)
 
     @classmethod
     def from_layout(cls, folder: Path) -> Self:
-        """Untrained: the model that owns the encoder stores the weights."""
+        """The architecture and tokenizer that `save_layout` wrote. The caller loads the weights."""
         if not folder.is_dir():  # Or the path would be looked up on the hub.
             raise InputError(folder, "the encoder's folder is missing")
         with _loading(folder, "is the folder complete?"):
@@ -67,13 +74,18 @@ class Transformer:
 
     @property
     def max_length(self) -> int:
-        """Some tokenizers state none, Bio_ClinicalBERT's among them."""
+        """The most tokens that it reads at once. Some tokenizers state no limit, Bio_ClinicalBERT's among them."""
         return int(min(self.network.config.max_position_embeddings, self.tokenizer.model_max_length))
+
+
+def _commit_of(name: str, revision: str | None, offline: bool) -> str:
+    """The hub's cache keeps each file in a folder that is named for its commit."""
+    return Path(str(cached_file(name, CONFIG_NAME, revision=revision, local_files_only=offline))).parent.name
 
 
 @contextmanager
 def _loading(source: object, advice: str) -> Iterator[None]:
-    # Quiet, or every weight of a dropped layer or pretraining head is listed.
+    # Otherwise transformers lists every weight of a dropped layer or a pretraining head.
     verbosity = logging.get_verbosity()
     logging.set_verbosity(ERROR)
     logging.disable_progress_bar()  # type: ignore[no-untyped-call]

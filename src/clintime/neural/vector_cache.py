@@ -27,9 +27,15 @@ def write_vectors(path: Path, texts: Iterable[str], encode: Encode) -> None:
     write_tensors(path, vectors, {"format": _FORMAT})
 
 
-def cached(path: Path, encode: Encode) -> Encode:
-    """Reads the file's vectors, and calls `encode` for any other text."""
+def read_vectors(path: Path) -> Callable[[str], torch.Tensor | None]:
+    """A function that gives a text's vectors, or None where the file lacks them."""
     stored, facts = read_tensors(path)
     if facts.get("format") != _FORMAT:
         raise InputError(path, f"format {facts.get('format')!r} is not {_FORMAT}, the newest that this release reads")
-    return lambda text: stored[key].float() if (key := _key(text)) in stored else encode(text)
+    return lambda text: stored[key].float() if (key := _key(text)) in stored else None
+
+
+def cached(path: Path, encode: Encode) -> Encode:
+    """Reads the file's vectors, and calls `encode` for any other text."""
+    look_up = read_vectors(path)
+    return lambda text: encode(text) if (vectors := look_up(text)) is None else vectors

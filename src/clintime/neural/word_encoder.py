@@ -19,7 +19,7 @@ _LONGEST_WORD = 40
 
 @dataclass(frozen=True)
 class Pieces:
-    """A note cut into word pieces, each with the number of the word that it is part of."""
+    """A note cut into word pieces. `owners` has the number of the word that each piece is part of."""
 
     ids: torch.Tensor
     owners: torch.Tensor
@@ -75,13 +75,13 @@ class WordEncoder(torch.nn.Module):
 
     @torch.no_grad()
     def encode(self, text: str, words: Sequence[Span]) -> torch.Tensor:
-        """Frozen, and on the CPU whatever device did the work."""
+        """The words' vectors with no gradient, returned on the CPU whatever device did the work."""
         self.eval()
         return self.forward(self.pieces(text, words)).cpu()
 
 
 def _windows(count: int, size: int) -> list[tuple[Span, Span]]:
-    """What each window reads, and the part of that which it answers for. All are as long, so none is padded."""
+    """For each window, the pieces that it reads and those whose vectors are kept. Equal lengths need no padding."""
     if count <= size:
         return [((0, count), (0, count))] if count else []
     overlap = min(2 * _MARGIN, size // 2)

@@ -48,15 +48,15 @@ def render(notes: list[Note], second: list[Note], root: Path) -> Counter[str]:
 
 def _write_xml(note: Note, root: Path) -> None:
     if note.meta["split"] != "test":
-        write_text(root / i2b2.TRAIN / f"{note.id}.xml", _soiled(format_i2b2(note), note))
+        write_text(root / i2b2.TRAIN / f"{note.id}.xml", _with_release_faults(format_i2b2(note), note))
         return
     merged = replace(note, links=tuple(replace(link, type=LINK_TYPES[link.type].merged) for link in note.links))
     for folder, version in zip(i2b2.TEST_FOLDERS, (note, merged), strict=True):
-        write_text(root / folder / f"{note.id}.xml", _soiled(format_i2b2(version), note))
+        write_text(root / folder / f"{note.id}.xml", _with_release_faults(format_i2b2(version), note))
 
 
-def _soiled(xml: str, note: Note) -> str:
-    """Add the release's kinds of dirt, each of which a reader can undo."""
+def _with_release_faults(xml: str, note: Note) -> str:
+    """Add the kinds of fault that the i2b2 release has, each of which the reader can repair."""
     text, _, tags = xml.rpartition("<TAGS>")
     tags = tags.replace("&amp;", "&")
     link = {"id": "TL9999", "fromID": "E0", "fromText": "", "toID": "E1", "toText": "", "type": "BEFORE"}
@@ -65,10 +65,10 @@ def _soiled(xml: str, note: Note) -> str:
         1: tag_line("TLINK", link | {"type": ""}),
         2: next((line for line in tags.splitlines() if line.startswith("<EVENT")), ""),
     }
-    dice = name_hash(note.id) % 20
-    if dice in extra:
-        tags = tags.replace("</TAGS>", f"{extra[dice]}\n</TAGS>")
-    elif dice == len(extra):
+    draw = name_hash(note.id) % 20
+    if draw in extra:
+        tags = tags.replace("</TAGS>", f"{extra[draw]}\n</TAGS>")
+    elif draw == len(extra):
         tags = tags.replace('polarity="POS"', 'polarity="pos"', 1)
     return f"{text}<TAGS>{tags}"
 

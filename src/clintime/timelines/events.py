@@ -1,43 +1,56 @@
-"""Bring the operations that `dates` found together with the events that are to be placed."""
+"""Merge the operations that `dates` found with the events that are to be placed, and give an event its times."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from clintime.document.note import Event, Note, Timex, relation_of
 from clintime.time.amount import Amount, Unit
+from clintime.time.bounded import Bounded
 from clintime.time.minutes import DAY
 
 
+def placed(event: Event, anchor: str, start: Bounded, duration: Bounded) -> Event:
+    return replace(event, anchor=anchor, start=start, duration=duration, end=start.plus(duration), inferred=None)
+
+
+def unplaced(event: Event) -> Event:
+    return replace(event.timed(None), anchor=None)
+
+
 def with_events(dated: Note, events: Sequence[Event], may_add: bool) -> Note:
-    """An operation becomes the event that covers it. If none does and none may be added, its days are re-anchored."""
+    """The note with these events in place of its operations.
+
+    An operation passes its anchor and start to the event that overlaps it, so "POD 2" then counts from that event.
+    With `may_add`, an operation that no event overlaps becomes one, and all are numbered in text order. Without it,
+    the events keep their ids and order, and "POD 2" counts from the operation's own anchor.
+    """
     operations = {operation.id: operation for operation in dated.events}
-    hosts = {
-        name: next((event for event in events if _overlap(event, operation)), None)
-        for name, operation in operations.items()
-    }
+    events = list(map(unplaced, events))
     if may_add:
-        hosts = {name: host or replace(operations[name], id="") for name, host in hosts.items()}
-        found = sorted({*events, *filter(None, hosts.values())}, key=lambda event: event.span)
-        ids = {event: f"E{number}" for number, event in enumerate(found)}
-    else:
-        ids = {event: event.id for event in events}
-    renamed = {name: ids[host] for name, host in hosts.items() if host}
+        events += [unplaced(one) for one in dated.events if not any(_overlap(one, event) for event in events)]
+        in_order = sorted(events, key=lambda event: event.span)
+        events = [replace(event, id=f"E{number}") for number, event in enumerate(in_order)]
+    event_ids = {
+        name: overlapping.id
+        for name, operation in operations.items()
+        if (overlapping := next((event for event in events if _overlap(event, operation)), None))
+    }
 
     def follow(anchor: str | None) -> str | None:
-        while anchor in operations and anchor not in renamed:
+        while anchor in operations and anchor not in event_ids:
             anchor = operations[anchor].anchor
-        return renamed.get(anchor or "", anchor)
+        return event_ids.get(anchor or "", anchor)
 
-    placed = {renamed[name]: operation for name, operation in operations.items() if name in renamed}
+    by_event = {event_id: operations[name] for name, event_id in event_ids.items()}
     merged = tuple(
-        replace(event, id=name, anchor=follow(placed[name].anchor), start=placed[name].start)
-        if name in placed
-        else replace(event, id=name)
-        for event, name in ids.items()
+        replace(event, anchor=follow(operation.anchor), start=operation.start)
+        if (operation := by_event.get(event.id))
+        else event
+        for event in events
     )
     timexes = tuple(
         _reanchored(timex, follow(timex.anchor), dated)
-        if timex.anchor in operations and timex.anchor not in renamed
+        if timex.anchor in operations and timex.anchor not in event_ids
         else replace(timex, anchor=follow(timex.anchor))
         for timex in dated.timexes
     )

@@ -15,27 +15,27 @@ from clintime.timelines.subjects import with_subjects
 
 @runtime_checkable
 class FindsEvents(Protocol):
-    def find_and_place(self, dated: Note) -> Note: ...
+    def find_and_place(self, dated: Note, document: Document) -> Note: ...
 
 
 class Placer:
-    """A model that cannot find events itself gets them from the tagger."""
+    """Finds a note's events and places them. A model that cannot find events itself gets them from the tagger."""
 
     def __init__(self, model: TimelineModel, tagger: Tagger | None, name: str) -> None:
         self._model, self._tagger, self._name = model, tagger, name
 
     def place(self, dated: Note, document: Document, given: Sequence[Event] | None) -> Note:
-        """With `given`, exactly those events are placed."""
-        note = with_subjects(self._placed(dated, given), document)
+        """`dated` is what `dates` made of the document. With `given`, exactly those events are placed."""
+        note = with_subjects(self._placed(dated, document, given), document)
         warnings = note.warnings
         if note.origin and not (note.admitted or note.written):
             stand_in = admission(note).value
             warnings += (f"no admission date was found, so events with no date of their own count from {stand_in}",)
         return replace(note, model=self._name, warnings=warnings)
 
-    def _placed(self, dated: Note, given: Sequence[Event] | None) -> Note:
+    def _placed(self, dated: Note, document: Document, given: Sequence[Event] | None) -> Note:
         if given is None and isinstance(self._model, FindsEvents):
-            return self._model.find_and_place(dated)
-        events = self._tagger.predict(dated).events if given is None and self._tagger else given or ()
+            return self._model.find_and_place(dated, document)
+        events = self._tagger.predict(dated, document).events if given is None and self._tagger else given or ()
         note = with_events(dated, events, may_add=given is None)
-        return self._model.predict(self._tagger.describe(note) if self._tagger else note)
+        return self._model.predict(self._tagger.describe(note, document) if self._tagger else note, document)

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Protocol, Self
 
+from clintime.document.document import Document
 from clintime.document.note import Note
 
 
@@ -12,8 +13,8 @@ class TimelineModel(Protocol):
     @property
     def name(self) -> str: ...
 
-    def predict(self, note: Note) -> Note:
-        """Place the note's events, given its resolved time expressions."""
+    def predict(self, note: Note, document: Document) -> Note:
+        """Place the note's events, given its resolved time expressions. The note has the document's tidy text."""
 
     def save(self, folder: Path) -> None: ...
 

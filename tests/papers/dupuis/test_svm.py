@@ -11,9 +11,9 @@ from clintime.evaluation.anchors.classifiers import binary_scores, label_scores,
 from clintime.formats.ri2015 import AnchorRow
 from clintime.papers.dupuis.label_sets import labels_2015, labels_2020, role_labels, with_label_bug
 from clintime.papers.dupuis.svm.experiment import on_release, on_roles
-from clintime.papers.dupuis.svm.features import Features
+from clintime.papers.dupuis.svm.features import BagOfWords
 from clintime.papers.dupuis.svm.folds import CrossValidation, folds_by_note, stratified_folds
-from clintime.papers.dupuis.svm.machine import APPENDIX, GRID, Kernels, Machine
+from clintime.papers.dupuis.svm.machine import APPENDIX, GRID, BinarySvm, Kernels
 from clintime.papers.dupuis.svm.model import Svm, gold_flags
 from clintime.papers.dupuis.svm.params import SvmParams
 from tests.neural.tiny import invented_corpus, invented_note
@@ -26,14 +26,14 @@ def words(features, timex, part="mention"):
 
 
 def test_standard_features():
-    features = Features("standard", 2)
+    features = BagOfWords("standard", 2)
     assert words(features, NOTE.timexes[2]) == {"fever", "began", "two", "days", "ago", "and", "lasted"}
     assert words(features, NOTE.timexes[5], "previous") == {"on", "0"}
     assert words(features, NOTE.timexes[8], "previous_absolute") == {"out", "0"}
 
 
 def test_published_features_end_early_and_lose_numbers():
-    features, timex = Features("published", 2), NOTE.timexes[2]
+    features, timex = BagOfWords("published", 2), NOTE.timexes[2]
     assert words(features, timex) == {"fever", "began", "days", "ago", "and"}
     assert words(features, NOTE.timexes[5], "previous") == {"on", "nn", "nnnn"}
     assert words(replace(features, loses_numbers=True), NOTE.timexes[5], "previous") == {"on"}
@@ -65,7 +65,7 @@ def test_a_machine_gives_scikit_learns_margins(setting):
     train, test, gold = csr_matrix(counts[:50]), csr_matrix(counts[50:]), counts[:50, 0] > counts[:50, 1]
     used = np.arange(50) % 5 > 0
     theirs = SVC(kernel=setting.kernel, C=setting.c, gamma=setting.gamma or "auto").fit(train[used], gold[used])
-    ours = Machine.fit(Kernels(train, train), gold, used, setting)
+    ours = BinarySvm.fit(Kernels(train, train), gold, used, setting)
     assert ours.margins(Kernels(test, train)) == pytest.approx(theirs.decision_function(test), abs=0.01)
 
 
@@ -77,7 +77,7 @@ def test_published_folds_are_scikit_learns():
 
 
 def test_cross_validation_equals_refitting_without_the_held_out_notes():
-    mentions, features = labels_2020(invented_corpus(), "standard"), Features("standard", 8)
+    mentions, features = labels_2020(invented_corpus(), "standard"), BagOfWords("standard", 8)
     noise = np.random.default_rng(0).random(len(mentions)) < 0.5
     mentions = [replace(mention, labels={"after": bool(flag)}) for mention, flag in zip(mentions, noise, strict=True)]
     folds, predicted, setting = folds_by_note(mentions, 3), np.zeros(len(mentions), bool), APPENDIX["after"]

@@ -14,24 +14,25 @@ from clintime.document.note import ADMISSION, Event, Note, Timex
 from clintime.formats.markup.reader import read_markup
 from clintime.formats.records import read_records, write_records
 from clintime.neural.training import Trainer
-from clintime.papers.leeuwenberg.atlm.candidates import Candidates
+from clintime.papers.leeuwenberg.atlm.candidates import NearbyDates
 from clintime.papers.leeuwenberg.atlm.model import Atlm
 from clintime.papers.leeuwenberg.atlm.network import AtlmNetwork
-from clintime.papers.leeuwenberg.atlm.params import AtlmParams, Form
+from clintime.papers.leeuwenberg.atlm.params import AtlmParams, AtlmVariant
 from clintime.papers.leeuwenberg.dlstm.model import Dlstm
 from clintime.papers.leeuwenberg.dlstm.params import DlstmParams
 from clintime.papers.leeuwenberg.embeddings.params import ContextualParams, GloveParams
 from clintime.papers.leeuwenberg.embeddings.store import Embeddings
-from clintime.papers.leeuwenberg.embeddings.words import Words
+from clintime.papers.leeuwenberg.embeddings.tokens import TokenizedText
 from clintime.papers.leeuwenberg.regression.encoders import Cnn, Lstm
 from clintime.papers.leeuwenberg.regression.fitting import training_and_validation
 from clintime.papers.leeuwenberg.regression.layers import bounded, scaled, triple
 from clintime.problems import InputError
 from clintime.time.bounded import Bounded
 from clintime.time.minutes import DAY, NOON, YEAR
-from clintime.timelines.baselines.typical import placed
+from clintime.timelines.events import placed
 from clintime.timelines.positions import positions
 from clintime.timelines.training import blind
+from tests.neural.devices import NoFloat64OnDevice
 from tests.neural.tiny import write_tiny_bert
 
 MODELS = ["atlm-cnn-glove", "atlm-lstm-glove", "atlm-cnn-contextual", "atlm-lstm-contextual", "dlstm"]
@@ -125,10 +126,10 @@ def test_the_classifier_learns_the_temporally_closer_side(fit, day, anchor):
 
 
 def test_contexts_run_from_the_event_to_the_nearest_date_on_each_side():
-    note, words = invented(), Words(TEXT)
+    note, words = invented(), TokenizedText(TEXT)
 
     def read(note, event, limit=None):
-        found = Candidates(note, words, limit).of(note.events[event])
+        found = NearbyDates(note, words, limit).of(note.events[event])
         return [(one.anchor, one.minute, " ".join(words.spelled[place] for place in one.context)) for one in found]
 
     assert read(note, 0) == [("T0", NOON, "Fever began . Seen on 3/4/2020 with")]
@@ -192,6 +193,12 @@ def test_a_saved_model_places_the_events_of_any_note(fit, notes, tmp_path, name)
                 assert event.end == event.start.plus(event.duration)
 
 
+@pytest.mark.parametrize("name", ["atlm-cnn-glove-paper-scaling", "atlm-lstm-contextual", "dlstm"])
+def test_nothing_in_float64_reaches_the_device(fit, name):
+    with NoFloat64OnDevice():
+        assert all(event.duration for event in fit(name).predict(invented()).events)
+
+
 def test_a_wrong_or_damaged_folder_is_named(fit, tmp_path):
     fit("dlstm").save(tmp_path)
     with pytest.raises(InputError, match="holds a 'dlstm' model, where an ATLM is needed"):
@@ -239,9 +246,9 @@ def test_training_notes_make_up_for_too_few_development_notes(notes):
 
 def test_a_form_takes_its_own_settings_and_faulty_ones_are_refused():
     params = AtlmParams(cnn_patience=50)
-    assert [params.of(Form.named(name)).patience for name in MODELS[:2]] == [50, 20]
+    assert [params.of(AtlmVariant.named(name)).patience for name in MODELS[:2]] == [50, 20]
     with pytest.raises(InputError, match="atlm-gru-glove: expected"):
-        Form.named("atlm-gru-glove")
+        AtlmVariant.named("atlm-gru-glove")
     with pytest.raises(ValidationError, match="both `start` and `duration`"):
         AtlmParams(phases=[["start", "end"]])
 

@@ -8,7 +8,7 @@ import torch
 from clintime.papers.leeuwenberg.embeddings.elmo import Elmo
 from clintime.papers.leeuwenberg.embeddings.params import ContextualParams
 from clintime.papers.leeuwenberg.embeddings.store import Embeddings
-from clintime.papers.leeuwenberg.embeddings.words import Words
+from clintime.papers.leeuwenberg.embeddings.tokens import TokenizedText
 from clintime.problems import InputError
 
 
@@ -55,7 +55,7 @@ def test_stored_elmo_needs_its_source_no_more_and_reads_any_text(files, tmp_path
     embeddings = Embeddings(tmp_path / "stored")
     assert embeddings.facts == {"embeddings": "elmo", "embeddings_source": "lm_weights.hdf5"}
     for text in ("", f"Fièvre \ud800 à 39°C. {'x' * 200}\r\nBetter."):
-        assert embeddings.encode(text).shape == (len(Words(text)), 32)
+        assert embeddings.encode(text).shape == (len(TokenizedText(text)), 32)
 
 
 @pytest.mark.parametrize(

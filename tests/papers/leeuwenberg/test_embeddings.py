@@ -10,7 +10,7 @@ from clintime.neural.vector_cache import cached, write_vectors
 from clintime.neural.word_encoder import WordEncoder, _windows
 from clintime.papers.leeuwenberg.embeddings.params import ContextualParams, GloveParams
 from clintime.papers.leeuwenberg.embeddings.store import Embeddings
-from clintime.papers.leeuwenberg.embeddings.words import Words
+from clintime.papers.leeuwenberg.embeddings.tokens import TokenizedText
 from clintime.problems import InputError
 from tests.neural.tiny import write_tiny_bert
 
@@ -26,7 +26,7 @@ def encoder(params):
 
 
 def encoded(encoder, text):
-    return encoder.encode(text, Words(text).spans)
+    return encoder.encode(text, TokenizedText(text).spans)
 
 
 def test_a_word_is_the_mean_of_its_pieces(encoder):
@@ -56,12 +56,12 @@ def test_windows_answer_for_each_piece_once(count, size):
 @pytest.mark.parametrize("text", ["", " \n", "\u200b", "a \ud800 \x00 b", "x" * 5000])
 def test_odd_text_gets_a_finite_vector_for_each_word(encoder, text):
     vectors = encoded(encoder, text)
-    assert vectors.shape == (len(Words(text)), 32)
+    assert vectors.shape == (len(TokenizedText(text)), 32)
     assert vectors.isfinite().all()
 
 
 def test_spans_find_their_words_and_sentences():
-    words = Words("No fever. Chest pain today.")
+    words = TokenizedText("No fever. Chest pain today.")
     assert [words.covering(span) for span in ((3, 8), (12, 17), (9, 10), (27, 27))] == [
         range(1, 2),
         range(3, 5),

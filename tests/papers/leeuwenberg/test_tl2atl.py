@@ -13,7 +13,7 @@ from clintime.papers.leeuwenberg.embeddings.store import Embeddings
 from clintime.papers.leeuwenberg.tl2atl.classifier import LinkClassifier
 from clintime.papers.leeuwenberg.tl2atl.evaluation import score_classifier
 from clintime.papers.leeuwenberg.tl2atl.model import Tl2atl
-from clintime.papers.leeuwenberg.tl2atl.pairs import Label, candidates, labelled
+from clintime.papers.leeuwenberg.tl2atl.pairs import LinkLabel, candidates, labelled
 from clintime.papers.leeuwenberg.tl2atl.params import Tl2atlParams
 from clintime.papers.leeuwenberg.tl2atl.placing import place
 from clintime.problems import InputError
@@ -89,7 +89,10 @@ def test_links_become_pairs_in_text_order():
     )
     links = Link("fever", "rash", "BEGUN_BY"), Link("T0", "rash", "CONTAINS"), Link("T0", DISCHARGE, "BEFORE")
     note = Note("n", text, events=events, timexes=(Timex("T0", (3, 6), "3/4", "DATE", role=ADMISSION),), links=links)
-    assert labelled(note) == {("rash", "fever"): Label("AFTER", False), ("rash", ADMISSION): Label("OVERLAP", True)}
+    assert labelled(note) == {
+        ("rash", "fever"): LinkLabel("AFTER", False),
+        ("rash", ADMISSION): LinkLabel("OVERLAP", True),
+    }
     assert [pair for pair in candidates(note, Layout(text), PARAMS) if pair[1].islower()] == [("rash", "fever")]
 
 

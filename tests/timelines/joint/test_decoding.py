@@ -1,7 +1,7 @@
 import numpy as np
 
-from clintime.timelines.joint.decoding.options import Spread, support
-from clintime.timelines.joint.decoding.order import ordered_clocks
+from clintime.timelines.joint.decoding.clock import ordered_clocks
+from clintime.timelines.joint.decoding.distributions import BoxMixture, probability_near
 from clintime.timelines.joint.features import scales
 from clintime.timelines.joint.features.tags import TAGS, tagged_runs
 
@@ -16,16 +16,16 @@ def test_the_steps_of_shift_cover_every_day_once():
 
 def test_bounds_take_in_what_is_worth_its_width_and_may_be_lopsided():
     edges = np.array([[0.0, -1, -1000]]), np.array([[1.0, 0, -999]])
-    spread = Spread(np.array([[0.6, 0.3, 0.1]]), *edges, (np.array([0.0]), np.array([1.0])))
-    assert [np.hstack(spread.bounds(price)).tolist() for price in (1, 0.1, 0.001)] == [[0, 1], [-1, 1], [-1000, 1]]
+    spread = BoxMixture(np.array([[0.6, 0.3, 0.1]]), *edges, (np.array([0.0]), np.array([1.0])))
+    assert [np.hstack(spread.bounds(penalty)).tolist() for penalty in (1, 0.1, 0.001)] == [[0, 1], [-1, 1], [-1000, 1]]
 
 
 def test_many_vague_options_outweigh_one_exact_one():
-    values, chances = np.array([[0.0, -1500, -1800, -2100]]), np.array([[0.4, 0.2, 0.2, 0.2]])
-    assert support(values, chances, np.array([[0.1, 600, 600, 600]])).argmax() == 2
+    values, probabilities = np.array([[0.0, -1500, -1800, -2100]]), np.array([[0.4, 0.2, 0.2, 0.2]])
+    assert probability_near(values, probabilities, np.array([[0.1, 600, 600, 600]])).argmax() == 2
 
 
-def test_events_of_one_day_follow_the_told_order_unless_their_time_is_stated():
+def test_events_of_one_day_follow_the_order_of_the_text_unless_their_time_is_stated():
     together, later = np.eye(5)[2], np.eye(5)[3]
     order = np.array([[later], [together], [later], [later], [later]])
     clocks, is_stated = np.array([600, 720, 540, 60, 30]), np.array([False, False, False, True, False])
@@ -35,5 +35,5 @@ def test_events_of_one_day_follow_the_told_order_unless_their_time_is_stated():
 
 def test_an_event_stops_at_a_new_one_and_at_its_sentences_end():
     tags = ["B-TEST", "I-TEST", "B-TEST", "I-PROBLEM", "I-PROBLEM", "O", "I-TEST"]
-    chances = np.eye(len(TAGS))[[TAGS.index(tag) for tag in tags]]
-    assert tagged_runs(chances, np.array([0, 0, 0, 0, 1, 1, 1])) == [(0, 1), (2, 3), (4, 4), (6, 6)]
+    probabilities = np.eye(len(TAGS))[[TAGS.index(tag) for tag in tags]]
+    assert tagged_runs(probabilities, np.array([0, 0, 0, 0, 1, 1, 1])) == [(0, 1), (2, 3), (4, 4), (6, 6)]

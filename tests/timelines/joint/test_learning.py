@@ -7,20 +7,22 @@ import torch
 
 from clintime.dates.find import Rules
 from clintime.dates.params import DatesParams
+from clintime.document.document import Document
 from clintime.document.note import Note
-from clintime.evaluation.joint import Experiment, FoundDates
+from clintime.evaluation.joint import Experiment, date_finder
 from clintime.evaluation.measures.model_scores import score_pairs
 from clintime.formats.markup.reader import read_markup
 from clintime.problems import InputError
-from clintime.timelines.joint.encoder import ENCODER_VARIABLE, Encoder
+from clintime.timelines.joint.encoder import ENCODER_VARIABLE, JointEncoder
 from clintime.timelines.joint.features.words import Words
 from clintime.timelines.joint.model import Joint
 from clintime.timelines.joint.params import JointParams
-from clintime.timelines.joint.training.examples import with_gold_dates
+from clintime.timelines.joint.training.labelled import LabelledDocument
 from clintime.timelines.joint.training.vectors import store_vectors, with_stored_vectors
+from tests.neural.devices import NoFloat64OnDevice
 from tests.neural.tiny import write_tiny_bert
 
-DATES = FoundDates(DatesParams(), Rules())
+DATES = date_finder(DatesParams(), Rules())
 
 
 @pytest.fixture(scope="module")
@@ -38,7 +40,23 @@ def run(notes, bert, **changes):
     settings = {"encoder": str(bert), "revision": None, "width": 16, "epochs": 1, "evaluate_every": 1000} | changes
     params = JointParams(**settings)
     splits = [replace(note, meta={"split": split}) for split in ("train", "dev", "test") for note in notes]
-    return Experiment.run(splits, DATES, Encoder.pretrained(params, params.fine_tune), params)
+    return Experiment.run(splits, DATES, JointEncoder.pretrained(params, params.fine_tune), params)
+
+
+def timeline(model, note):
+    document = Document(Note(note.id, note.text))
+    return model.find_and_place(DATES(document), document)
+
+
+def saved_untidily(note):
+    """With CRLF line ends and a soft hyphen at the start, which move every span."""
+
+    def moved(mention):
+        start, end = (1 + offset + note.text.count("\n", 0, offset) for offset in mention.span)
+        return replace(mention, span=(start, end), text=text[start:end])
+
+    text = "\u00ad" + note.text.replace("\n", "\r\n")
+    return replace(note, text=text, timexes=tuple(map(moved, note.timexes)), events=tuple(map(moved, note.events)))
 
 
 @pytest.fixture(scope="module")
@@ -47,7 +65,9 @@ def overfitted(notes, bert):
 
 
 def test_it_overfits_five_notes(overfitted, notes):
-    scores = score_pairs([(overfitted.model.predict(with_gold_dates(note)), note) for note in notes], "standard")
+    labelled = (LabelledDocument.of(note, DATES) for note in notes)
+    pairs = [(overfitted.model.predict(note.with_gold_dates, note.document), note.gold) for note in labelled]
+    scores = score_pairs(pairs, "standard")
     assert scores["start_day"]["right"] > 0.95
     assert min(scores["inclusion"].values()) > 0.9
     assert scores["order"]["start"] > 0.9
@@ -59,7 +79,7 @@ def test_it_overfits_five_notes(overfitted, notes):
 def test_bounds_hold_the_share_that_was_asked_and_widen_as_it_rises(notes, bert):
     barely = run(notes, bert, epochs=6, learning_rate=5e-3)
     calibration = barely.calibration(notes)
-    narrow, wide = calibration.prices(0.5), calibration.prices(0.8)
+    narrow, wide = calibration.penalty(0.5), calibration.penalty(0.8)
     assert narrow.start > wide.start
     assert narrow.duration > wide.duration
     for component in ("start", "duration"):
@@ -69,8 +89,7 @@ def test_bounds_hold_the_share_that_was_asked_and_widen_as_it_rises(notes, bert)
 
 def test_a_saved_model_predicts_the_same(overfitted, notes, tmp_path):
     overfitted.model.save(tmp_path)
-    dated = DATES(notes[0])
-    assert Joint.load(tmp_path).find_and_place(dated) == overfitted.model.find_and_place(dated)
+    assert timeline(Joint.load(tmp_path), notes[0]) == timeline(overfitted.model, notes[0])
 
 
 def test_training_is_repeatable(notes, bert, tmp_path):
@@ -79,15 +98,39 @@ def test_training_is_repeatable(notes, bert, tmp_path):
     assert (tmp_path / "a/arrays.npz").read_bytes() == (tmp_path / "b/arrays.npz").read_bytes()
 
 
+def test_how_the_gold_notes_were_saved_changes_no_weight_and_no_score(notes, bert, tmp_path):
+    untidy = list(map(saved_untidily, notes))
+    clean_run, untidy_run = run(notes, bert, device="cpu"), run(untidy, bert, device="cpu")
+    clean_run.model.save(tmp_path / "clean")
+    untidy_run.model.save(tmp_path / "untidy")
+    for name in ("arrays.npz", "model.json"):
+        assert (tmp_path / "clean" / name).read_bytes() == (tmp_path / "untidy" / name).read_bytes()
+    assert clean_run.time_scores(notes) == untidy_run.time_scores(untidy)
+
+
+def test_raw_text_is_scored_in_the_offsets_of_the_saved_text(overfitted, notes):
+    untidy = list(map(saved_untidily, notes))
+    assert overfitted.event_scores(untidy) == overfitted.event_scores(notes)
+    table = overfitted.for_table(untidy[0], "standard")
+    assert [event.span for event in table.events] == [event.span for event in untidy[0].events]
+
+
+@pytest.mark.parametrize("fine_tune", [False, True])
+def test_nothing_in_float64_reaches_the_device(notes, bert, tmp_path, fine_tune):
+    with NoFloat64OnDevice():
+        run(notes[:1], bert, fine_tune=fine_tune).model.save(tmp_path)
+        assert timeline(Joint.load(tmp_path), notes[0]).text
+
+
 def test_a_fine_tuned_encoder_changes_and_travels_with_the_model(notes, tmp_path):
     bert = write_tiny_bert(tmp_path / "bert")
     tuned = run(notes, bert, fine_tune=True, encoder_rate_share=1.0, batch_size=2).model
-    words = Words(notes[0].text)
-    before = Encoder.pretrained(tuned.encoder.source).vectors(words, slice(None))
+    words = Words(Document(notes[0]))
+    before = JointEncoder.pretrained(tuned.encoder.source).vectors(words, slice(None))
     assert not torch.allclose(before, tuned.encoder.vectors(words, slice(None)), atol=1e-3)
     tuned.save(tmp_path / "model")
     bert.rename(tmp_path / "gone")
-    assert Joint.load(tmp_path / "model").find_and_place(DATES(notes[0])) == tuned.find_and_place(DATES(notes[0]))
+    assert timeline(Joint.load(tmp_path / "model"), notes[0]) == timeline(tuned, notes[0])
 
 
 def test_events_with_no_times_train_the_tagger_alone(notes, bert):
@@ -101,20 +144,21 @@ def test_events_with_no_times_train_the_tagger_alone(notes, bert):
 def test_each_part_can_be_left_out_and_makes_a_difference(overfitted, notes, part):
     network = overfitted.model.network
     texts = "\n\nFOLLOW UP:\n".join(note.text for note in notes)
-    dated = DATES(Note("all", texts))
-    whole = overfitted.model.find_and_place(dated)
+    note = Note("all", texts)
+    whole = timeline(overfitted.model, note)
     network.without = frozenset([part])
     try:
-        assert overfitted.model.find_and_place(dated) != whole
+        assert timeline(overfitted.model, note) != whole
     finally:
         network.without = frozenset()
 
 
 def test_stored_vectors_are_the_encoders(overfitted, notes, tmp_path):
     encoder = overfitted.model.encoder
-    store_vectors(tmp_path / "vectors", encoder, [notes[0].text])
+    store_vectors(tmp_path / "vectors", encoder, notes[:1])
     stored = with_stored_vectors(encoder, tmp_path / "vectors")
-    for words in (Words(note.text) for note in notes[:2]):
+    assert [stored.stored(Document(note).note.text) is None for note in notes[:2]] == [False, True]
+    for words in (Words(Document(note)) for note in notes[:2]):
         assert torch.allclose(stored.vectors(words, slice(None)), encoder.vectors(words, slice(None)), atol=5e-3)
 
 
@@ -128,12 +172,12 @@ def test_an_encoder_comes_from_a_folder_or_says_how_to_supply_it(notes, tmp_path
     with pytest.raises(InputError, match="does not hold the encoder"):
         Joint.load(tmp_path / "model", tmp_path / "model")
     monkeypatch.setenv(ENCODER_VARIABLE, str(copy))
-    assert Joint.load(tmp_path / "model").find_and_place(DATES(notes[0])) == model.find_and_place(DATES(notes[0]))
+    assert timeline(Joint.load(tmp_path / "model"), notes[0]) == timeline(model, notes[0])
 
 
 def test_another_encoder_of_the_same_size_is_refused(overfitted, bert, tmp_path):
     overfitted.model.save(tmp_path / "model")
-    other = Encoder.pretrained(overfitted.model.encoder.source).module.transformer
+    other = JointEncoder.pretrained(overfitted.model.encoder.source).module.transformer
     other.network.get_input_embeddings().weight.data *= 2
     other.network.save_pretrained(tmp_path / "other")
     other.tokenizer.save_pretrained(tmp_path / "other")

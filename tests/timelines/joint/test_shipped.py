@@ -90,6 +90,7 @@ def test_a_long_note_is_read_in_parts_and_loses_nothing(pipeline, monkeypatch):
 PIECES = [
     *("fever ", "was given heparin ", "underwent CABG ", "no rash ", "died ", ". ", "\n", "\n\nPLAN: ", "\ud800", "é "),
     *("Admitted 1/2/0001 ", "Discharged 12/31/9999 ", "on 3/4/2020 at 23:59 ", "POD 400 ", "in 1850 ", "tomorrow "),
+    *("Admitted 3/4/2020 00:10 ", "Discharged 3/4/2020 at 23:50 ", "a 3-hour history of pain ", "today "),
     *("for 0 days ", "for 900 years ", "for 1 second ", "90 years ago ", "two weeks after discharge ", "x 3 days "),
 ]
 

@@ -25,7 +25,7 @@ _TEST_SHARE_2015 = 0.15
 
 
 @dataclass(frozen=True, slots=True)
-class Labelled:
+class LabelledMention:
     note: Note
     timex: Timex
     split: str
@@ -33,25 +33,25 @@ class Labelled:
     """A label that is not a key is unknown, and is neither learned nor scored."""
 
 
-def _labelled(note: Note, timex: Timex, split: str, convention: Convention) -> Labelled:
+def _labelled(note: Note, timex: Timex, split: str, convention: Convention) -> LabelledMention:
     classes = anchor_classes(note, timex, convention)
     labels = {name: name in classes for name in (*ANCHOR_CLASSES, "other")}
-    return Labelled(note, timex, split, labels | _relations(timex))
+    return LabelledMention(note, timex, split, labels | _relations(timex))
 
 
 def _relations(timex: Timex) -> dict[str, bool]:
     return {name: name.upper() == timex.relation for name in RELATIONS}
 
 
-def labels_2020(notes: Iterable[Note], convention: Convention) -> list[Labelled]:
+def labels_2020(notes: Iterable[Note], convention: Convention) -> list[LabelledMention]:
     """A mention with no link is a negative for every label, as in the paper."""
     return [
         _labelled(note, timex, note.meta["split"], convention) for note in notes for timex in relative_mentions(note)
     ]
 
 
-def labels_2015(notes: Iterable[Note], rows: Sequence[AnchorRow], convention: Convention) -> list[Labelled]:
-    """The table names one class; the others hold where they are the same mention. No 2020 label is read."""
+def labels_2015(notes: Iterable[Note], rows: Sequence[AnchorRow], convention: Convention) -> list[LabelledMention]:
+    """The 2015 table gives one class; any other that points at the same mention holds too. No 2020 label is read."""
     listed = {(row.note_id, row.timex_id) for row in rows}
     marked = {
         note.id: replace(note, timexes=tuple(replace(t, relative=(note.id, t.id) in listed) for t in note.timexes))
@@ -79,10 +79,10 @@ def _test_rows(rows: Sequence[AnchorRow], convention: Convention) -> list[bool]:
     return [row.note_id in test for row in rows]
 
 
-def role_labels(notes: Iterable[Note]) -> list[Labelled]:
+def role_labels(notes: Iterable[Note]) -> list[LabelledMention]:
     """MTSamples anchors to a role, never to a mention. What it leaves out is unknown, not negative."""
     return [
-        Labelled(
+        LabelledMention(
             note,
             timex,
             note.meta["split"],
@@ -95,7 +95,7 @@ def role_labels(notes: Iterable[Note]) -> list[Labelled]:
     ]
 
 
-def with_label_bug(mention: Labelled) -> Labelled:
+def with_label_bug(mention: LabelledMention) -> LabelledMention:
     """Where the previous timex is also the previous absolute one, the authors' SVM code sets both labels."""
     near = neighbours(mention.note, mention.timex, "published")
     if near.previous is not near.previous_absolute:

@@ -8,7 +8,7 @@ from clintime.evaluation.anchors.statistics import anchor_agreement, anchor_dist
 from clintime.formats.metrics import Metrics
 from clintime.formats.ri2015 import AnchorRow
 from clintime.papers.dupuis.choices import NO_LABELS
-from clintime.papers.dupuis.label_sets import NO_2015_TABLE, Labelled, labels_2015
+from clintime.papers.dupuis.label_sets import NO_2015_TABLE, LabelledMention, labels_2015
 from clintime.time.conventions import Convention
 
 
@@ -26,7 +26,7 @@ def label_tables(
     }
 
 
-def _counts(mentions: Sequence[Labelled]) -> Metrics:
+def _counts(mentions: Sequence[LabelledMention]) -> Metrics:
     anchors, relations = (
         {name: sum(mention.labels[name] for mention in mentions) for name in names}
         for names in ((*ANCHOR_CLASSES, "other"), RELATIONS)

@@ -5,12 +5,14 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import ClassVar, Self
 
+from clintime.document.document import Document
 from clintime.document.note import ADMISSION, Note
 from clintime.formats.model_files import read_description, save_model
 from clintime.time.bounded import Bounded
 from clintime.timelines.baselines.params import ConstantParams
-from clintime.timelines.baselines.typical import placed, timed_events, typical, typical_spread
-from clintime.timelines.positions import admission
+from clintime.timelines.baselines.typical import timed_events, typical, typical_spread
+from clintime.timelines.events import placed
+from clintime.timelines.positions import admission_time
 
 
 @dataclass(frozen=True)
@@ -26,8 +28,8 @@ class Constant:
         durations = [event.duration for event in events if event.duration]
         return cls(typical_spread(events), typical(durations, params.duration_quantile))
 
-    def predict(self, note: Note) -> Note:
-        start = self.spread.shifted(admission(note).point - note.zero)
+    def predict(self, note: Note, document: Document) -> Note:
+        start = self.spread.shifted(admission_time(note).point - note.zero)
         return replace(note, events=tuple(placed(event, ADMISSION, start, self.duration) for event in note.events))
 
     def save(self, folder: Path) -> None:

@@ -6,13 +6,15 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import ClassVar, Self
 
+from clintime.document.document import Document
 from clintime.document.layout import Layout, Phase
 from clintime.document.note import ADMISSION, DISCHARGE, Event, Note, Timex
 from clintime.formats.model_files import read_description, save_model
 from clintime.time.bounded import Bounded
 from clintime.time.minutes import WEEK
 from clintime.timelines.baselines.params import NearestDateParams
-from clintime.timelines.baselines.typical import placed, timed_events, typical, typical_spread
+from clintime.timelines.baselines.typical import timed_events, typical, typical_spread
+from clintime.timelines.events import placed
 from clintime.timelines.positions import positions
 
 _ANY_TYPE = "ANY"
@@ -38,8 +40,8 @@ class NearestDate:
         }
         return cls(params.max_sentences, typical_spread(events), durations)
 
-    def predict(self, note: Note) -> Note:
-        layout, places = Layout(note.text), positions(note)
+    def predict(self, note: Note, document: Document) -> Note:
+        layout, places = document.layout, positions(note)
         dates = [timex for timex in note.timexes if timex.id in places]
         events = []
         for event in note.events:

@@ -12,7 +12,7 @@ from clintime.formats.model_files import Arrays
 
 Item = Sequence[str]
 """The features of one position."""
-Example = tuple[Sequence[Item], Sequence[str]]
+TaggedSequence = tuple[Sequence[Item], Sequence[str]]
 Weights = NDArray[np.float32]
 
 
@@ -25,7 +25,7 @@ class Perceptron:
     transitions: Weights
 
     @classmethod
-    def fit(cls, examples: Sequence[Example], epochs: int, min_count: int, seed: int) -> Self:
+    def fit(cls, examples: Sequence[TaggedSequence], epochs: int, min_count: int, seed: int) -> Self:
         counts = Counter(feature for items, _ in examples for item in items for feature in item)
         kept = sorted(feature for feature, count in counts.items() if count >= min_count)
         labels = sorted({label for _, gold in examples for label in gold})
@@ -37,8 +37,9 @@ class Perceptron:
             np.zeros(shapes[1], np.float32),
         )
         encoded = [(model._rows(items), np.array([labels.index(label) for label in gold])) for items, gold in examples]
-        # Updates weighted by when they came give the average without summing at every step.
-        late_weights, late_transitions = np.zeros(shapes[0]), np.zeros(shapes[1])
+        # The mean of the weights over all steps is the last weights, less each update times its step over the
+        # number of steps. Keeping that sum saves adding up the whole table at every step.
+        timed_weights, timed_transitions = np.zeros(shapes[0]), np.zeros(shapes[1])
         generator, step = np.random.default_rng(seed), 0
         for index in np.concatenate([generator.permutation(len(encoded)) for _ in range(epochs)]):
             rows, gold = encoded[index]
@@ -49,13 +50,13 @@ class Perceptron:
                 for path, sign in ((gold, 1), (guess, -1)):
                     for weights, transitions, size in (
                         (model.weights, model.transitions, sign),
-                        (late_weights, late_transitions, sign * step),
+                        (timed_weights, timed_transitions, sign * step),
                     ):
                         np.add.at(weights, (rows[wrong], path[wrong, None]), size)
                         np.add.at(transitions, (path[:-1], path[1:]), size)
                         weights[0] = 0
-        model.weights -= (late_weights / step).astype(np.float32)
-        model.transitions -= (late_transitions / step).astype(np.float32)
+        model.weights -= (timed_weights / step).astype(np.float32)
+        model.transitions -= (timed_transitions / step).astype(np.float32)
         return model
 
     def predict(self, items: Sequence[Item]) -> list[str]:
@@ -68,7 +69,7 @@ class Perceptron:
         return rows
 
     def _decode(self, rows: NDArray[np.intp]) -> NDArray[np.intp]:
-        """Viterbi."""
+        """The best sequence of labels, by the Viterbi algorithm."""
         scores = self.weights[rows].sum(axis=1)
         best, back = scores[0], []
         for emission in scores[1:]:

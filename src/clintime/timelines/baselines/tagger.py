@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import ClassVar, Self
 
+from clintime.document.document import Document
 from clintime.document.layout import Layout
 from clintime.document.note import Event, Note, Span
 from clintime.formats.model_files import read_arrays, read_description, save_model
 from clintime.timelines.baselines.params import TaggerParams
-from clintime.timelines.baselines.perceptron import Example, Perceptron
+from clintime.timelines.baselines.perceptron import Perceptron, TaggedSequence
 
 _ATTRIBUTES = ("type", "polarity", "modality")
 _OUTSIDE = "O"
@@ -30,9 +31,9 @@ class Tagger:
 
     @classmethod
     def fit(cls, notes: Sequence[Note], params: TaggerParams) -> Self:
-        examples: dict[str, list[Example]] = {head: [] for head in ("spans", *_ATTRIBUTES)}
-        for note in notes:
-            layout = Layout(note.text)
+        examples: dict[str, list[TaggedSequence]] = {head: [] for head in ("spans", *_ATTRIBUTES)}
+        for document in map(Document, notes):
+            note, layout = document.note, document.layout
             examples["spans"] += [
                 (_token_features(layout, tokens), _tags(tokens, note.events)) for tokens in _sentences(layout)
             ]
@@ -50,23 +51,22 @@ class Tagger:
             }
         )
 
-    def predict(self, note: Note) -> Note:
+    def predict(self, note: Note, document: Document) -> Note:
         """Replace the note's events with those found."""
-        layout = Layout(note.text)
+        layout = document.layout
         found = [
             (span, kind)
             for tokens in _sentences(layout)
             for span, kind in _spans(tokens, self.heads["spans"].predict(_token_features(layout, tokens)))
         ]
         events = (Event(f"E{number}", span, note.text[slice(*span)], kind) for number, (span, kind) in enumerate(found))
-        return self.describe(replace(note, events=tuple(events)), layout)
+        return self.describe(replace(note, events=tuple(events)), document)
 
-    def describe(self, note: Note, layout: Layout | None = None) -> Note:
+    def describe(self, note: Note, document: Document) -> Note:
         """Fill in the attributes that the note's events lack."""
-        layout = layout or Layout(note.text)
         events = []
         for event in note.events:
-            features = [_span_features(layout, event.span)]
+            features = [_span_features(document.layout, event.span)]
             kind, polarity, modality = (
                 getattr(event, name) or self.heads[name].predict(features)[0] for name in _ATTRIBUTES
             )

@@ -1,7 +1,6 @@
 """Typical sizes in the training labels, which the baselines give to every event."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -24,7 +23,3 @@ def typical(values: Sequence[Bounded], quantile: float = 0.5) -> Bounded:
 def typical_spread(events: Sequence[Event]) -> Bounded:
     """The median bounds of a start, around 0."""
     return typical([event.start.shifted(-event.start.mode) for event in events if event.start])
-
-
-def placed(event: Event, anchor: str, start: Bounded, duration: Bounded) -> Event:
-    return replace(event, anchor=anchor, start=start, duration=duration, end=start.plus(duration), inferred=None)

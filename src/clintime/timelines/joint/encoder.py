@@ -21,19 +21,23 @@ _PROBED_ROWS, _PROBE_TOLERANCE = 2000, 1e-4
 
 
 @dataclass(frozen=True)
-class Encoder:
+class JointEncoder:
     source: TransformerParams
     module: WordEncoder
     is_tuned: bool = False
-    stored: Callable[[Words, slice], torch.Tensor] | None = None
+    stored: Callable[[str], torch.Tensor | None] | None = None
+    """Looks up vectors that were computed earlier for a text."""
 
     @classmethod
     def pretrained(cls, params: TransformerParams, is_tuned: bool = False) -> Self:
         source = TransformerParams(**{name: getattr(params, name) for name in TransformerParams.model_fields})
-        return cls(source, WordEncoder(Transformer.pretrained(source)), is_tuned)
+        transformer = Transformer.pretrained(source)
+        # A branch can move, so the model names the commit that it was trained on.
+        return cls(source.model_copy(update={"revision": transformer.commit}), WordEncoder(transformer), is_tuned)
 
     def vectors(self, words: Words, part: slice) -> torch.Tensor:
-        return self.stored(words, part) if self.stored else self.module.encode(words.text, words.spans[part])
+        stored = self.stored(words.text) if self.stored else None
+        return self.module.encode(words.text, words.spans[part]) if stored is None else stored[part]
 
     def save(self, folder: Path) -> dict[str, Any]:
         """A frozen encoder is only named. A fine-tuned one is stored whole."""
@@ -61,7 +65,7 @@ class Encoder:
     def _probe(self) -> float:
         """A number that tells one encoder's weights from another's, whatever their file format."""
         table = next(self.module.network.get_input_embeddings().parameters())
-        return round(table.detach()[:_PROBED_ROWS].double().abs().sum().item(), 3)
+        return round(table.detach()[:_PROBED_ROWS].cpu().double().abs().sum().item(), 3)
 
 
 def _supplied(source: TransformerParams, copy: Path | None) -> Transformer:

@@ -1,4 +1,4 @@
-"""Apply, store and load `joint`."""
+"""`joint` finds a note's events and places them, in one pass over its words. This module runs, stores and loads it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -7,14 +7,16 @@ from typing import Any, ClassVar, Self
 
 import torch
 
+from clintime.document.document import Document
 from clintime.document.note import Event, Note, Span
 from clintime.formats.model_files import read_arrays, read_description, save_model
 from clintime.neural.device import choose_device, moved
 from clintime.params.training import DeviceName
 from clintime.problems import InputError
 from clintime.timelines.events import with_events
-from clintime.timelines.joint.decoding.forecast import Forecast, Prices
-from clintime.timelines.joint.encoder import Encoder
+from clintime.timelines.joint.decoding.clock import NoteClock
+from clintime.timelines.joint.decoding.prediction import IntervalPenalty, Prediction
+from clintime.timelines.joint.encoder import JointEncoder
 from clintime.timelines.joint.features.given import among_found
 from clintime.timelines.joint.features.graph import Graph
 from clintime.timelines.joint.features.tags import ATTRIBUTES, tagged_runs
@@ -31,23 +33,23 @@ EVENTS_AT_ONCE = 500
 class Joint:
     name: ClassVar[str] = "joint"
 
-    encoder: Encoder
+    encoder: JointEncoder
     network: Network
-    prices: Prices = field(default_factory=Prices)
+    penalty: IntervalPenalty = field(default_factory=IntervalPenalty)
     facts: dict[str, Any] = field(default_factory=dict)
 
-    def predict(self, note: Note) -> Note:
+    def predict(self, note: Note, document: Document) -> Note:
         """Place the note's events, given its resolved time expressions, and fill in the attributes that they lack."""
-        return self._placed(*self.forecast(note))
+        return self._placed(*self.decode(note, document))
 
-    def find_and_place(self, dated: Note) -> Note:
+    def find_and_place(self, dated: Note, document: Document) -> Note:
         """`dated` comes from `dates`, so its only events are the operations that serve as anchors."""
-        return self._placed(*self.forecast(dated, finds_events=True))
+        return self._placed(*self.decode(dated, document, finds_events=True))
 
     @torch.inference_mode()
-    def forecast(self, note: Note, finds_events: bool = False) -> tuple[Note, list[Forecast]]:
-        """Given events are read among those that the tagger finds, since the narrative is told by all of them."""
-        words = Words(note.text, bool(note.admitted))
+    def decode(self, note: Note, document: Document, finds_events: bool = False) -> tuple[Note, list[Prediction]]:
+        """The note with its events, and their times. Given events are read among all those found, as in training."""
+        words = Words(document)
         if not len(words) or not (note.events or finds_events):
             return note, []
         found, vectors = self._read(note, words)
@@ -59,7 +61,7 @@ class Joint:
         graph = Graph(replace(note, events=events), words, self.network.without)
         mentions = torch.stack([vectors[mention.span] for mention in graph.mentions])
         graph.events = self._described(graph.events, mentions[graph.event_mentions])
-        return note, list(self._forecasts(graph, mentions))
+        return note, list(self._predictions(document, graph, mentions, NoteClock(note, graph.anchors)))
 
     def _read(self, note: Note, words: Words) -> tuple[list[Span], dict[Span, torch.Tensor]]:
         """The one pass over the text: the events found, and a vector for each of them and each given mention."""
@@ -91,15 +93,17 @@ class Joint:
             described.append(replace(event, type=kind, polarity=polarity, modality=modality))
         return described
 
-    def _forecasts(self, graph: Graph, mentions: torch.Tensor) -> Iterator[Forecast]:
+    def _predictions(
+        self, document: Document, graph: Graph, mentions: torch.Tensor, note_clock: NoteClock
+    ) -> Iterator[Prediction]:
         events, anchors = self.network.narrate(mentions, moved(graph_tensors(graph), self._device))
         for first in range(0, len(graph.events), EVENTS_AT_ONCE):
             pairs = graph.pairs(slice(first, first + EVENTS_AT_ONCE))
             scores = self.network.score(events[pairs.events], anchors, moved(pair_tensors(graph, pairs), self._device))
-            yield Forecast.of(graph, pairs, scores, "order" not in self.network.without)
+            yield Prediction.of(document, graph, pairs, scores, note_clock, "order" not in self.network.without)
 
-    def _placed(self, note: Note, forecasts: Sequence[Forecast]) -> Note:
-        placed = {event.id: event for forecast in forecasts for event in forecast.placed(self.prices, note.zero)}
+    def _placed(self, note: Note, predictions: Sequence[Prediction]) -> Note:
+        placed = {event.id: event for prediction in predictions for event in prediction.placed(self.penalty, note.zero)}
         events = (replace(placed.get(event.id, event), span=event.span, text=event.text) for event in note.events)
         return replace(note, events=tuple(events))
 
@@ -111,7 +115,7 @@ class Joint:
         content = {
             "encoder": self.encoder.save(folder),
             "network": self.network.layout,
-            "prices": self.prices._asdict(),
+            "prices": self.penalty._asdict(),
             "facts": self.facts,
         }
         arrays = {name: weight.cpu().half().numpy() for name, weight in self.network.state_dict().items()}
@@ -122,7 +126,8 @@ class Joint:
         """`encoder` is a local copy of the encoder that the model names."""
         stored, place = read_description(folder, cls.name), choose_device(device)
         try:
-            network, prices = Network(**stored["network"]), Prices(**stored["prices"])
+            # The stored key of the penalty is `prices`.
+            network, penalty = Network(**stored["network"]), IntervalPenalty(**stored["prices"])
             network.load_state_dict({name: torch.from_numpy(array) for name, array in read_arrays(folder).items()})
             described = stored["encoder"]
         except (KeyError, TypeError, RuntimeError) as error:
@@ -130,4 +135,6 @@ class Joint:
             raise InputError(
                 folder, f"the description and the weights are incomplete or do not match ({cause})"
             ) from None
-        return cls(Encoder.load(described, folder, encoder, place), network.to(place).eval(), prices, stored["facts"])
+        return cls(
+            JointEncoder.load(described, folder, encoder, place), network.to(place).eval(), penalty, stored["facts"]
+        )

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import relu
 
-from clintime.neural.device import Batch
+from clintime.neural.device import Batch, Float32Lstm
 from clintime.timelines.joint.features.graph import ANCHOR_SIZES, MENTION_SIZES, ORDER_SIZES, PAIR_SIZES
 from clintime.timelines.joint.features.scales import CLOCK_SHIFTS, DURATIONS, HOURS, NO_SHIFT, SHIFTS
 from clintime.timelines.joint.features.tags import ATTRIBUTES, TAGS
@@ -17,13 +17,14 @@ from clintime.timelines.joint.features.words import FEATURE_SIZES, PHASE_COLUMN,
 ORDERS = 5
 """Against an earlier mention, an event starts: on an earlier day, earlier, with it, later, or on a later day."""
 NEVER = -1e4
+"""The log probability of what cannot be. It is finite, so that gradients stay finite too."""
 _PRIOR_GAIN = 3.0
-"""Position alone is quickly learned and carries over to other kinds of note, so it gets a head start."""
+"""Multiplies the score that an anchor gets from its position alone, which carries over best to other kinds of note."""
 _SPELLING_WIDTH = 24
 _MENTION_PHASE_COLUMN = 1
 
 
-class Scores(NamedTuple):
+class LogProbabilities(NamedTuple):
     """Log probabilities, with a row for each event."""
 
     anchor: Tensor
@@ -45,7 +46,7 @@ class Categories(nn.Module):
         self.register_buffer("offsets", torch.tensor([0, *accumulate(sizes[:-1])]), persistent=False)
 
     def forward(self, values: Tensor) -> Tensor:
-        # A product, since an embedding's gradient is slow on a CPU and not repeatable on a GPU.
+        # A one-hot matrix product, since the gradient of `nn.Embedding` is slow on a CPU and not repeatable on a GPU.
         chosen = self.table.new_zeros(*values.shape[:-1], len(self.table)).scatter_(-1, values + self.offsets, 1.0)
         return chosen @ self.table
 
@@ -61,14 +62,15 @@ class Network(nn.Module):
         self.spellings = nn.Embedding(SPELLINGS, _SPELLING_WIDTH)
         nn.init.normal_(self.spellings.weight, std=0.1)
         self.spelled = nn.Linear(2 * _SPELLING_WIDTH, wide, bias=False)
-        self.sentences = nn.LSTM(wide, width, bidirectional=True)
+        self.sentences = Float32Lstm(wide, width, bidirectional=True)
         state = 2 * width + wide
         self.tags = nn.Sequential(nn.Linear(state, width), nn.ReLU(), nn.Linear(width, len(TAGS)))
 
         self.mention = nn.Linear(4 * width + wide, wide)
         self.attributes = nn.Linear(wide, sum(map(len, ATTRIBUTES.values())))
         self.mention_kinds = Categories(MENTION_SIZES, wide)
-        self.narrative = nn.LSTM(wide, wide // 2, bidirectional=True)
+        self.narrative = Float32Lstm(wide, wide // 2, bidirectional=True)
+        # This projects the narrative LSTM's output. Like every layer's, its name is a key in stored weights.
         self.told = nn.Linear(wide // 2 * 2, wide)
 
         self.anchor_kinds = Categories(ANCHOR_SIZES, wide)
@@ -78,7 +80,7 @@ class Network(nn.Module):
         self._outputs = (1, 1, 1, len(SHIFTS), HOURS + len(CLOCK_SHIFTS))
         self.pair_scores = nn.Linear(width, sum(self._outputs))
         self.pair_prior = Categories(PAIR_SIZES, 1)
-        # Most events lie on a stated day. Starting from there, the anchors learn to mean that.
+        # Most events lie on their anchor's own day. Starting with that belief teaches the network to pick such anchors.
         nn.init.constant_(self.pair_scores.bias[3 + NO_SHIFT], 3.0)
         self.durations = nn.Sequential(nn.Linear(wide, width), nn.ReLU(), nn.Linear(width, len(DURATIONS)))
         self.as_later, self.as_earlier = nn.Linear(wide, 2 * width), nn.Linear(wide, 2 * width)
@@ -94,7 +96,7 @@ class Network(nn.Module):
             words = words + self.vectors(vectors)
         if "spelling" not in self.without:
             words = words + self.spelled(self.dropout(self.spellings(spellings)).flatten(-2))
-        context, _ = self.sentences(self.dropout(words))
+        context = self.sentences.states(self.dropout(words))
         states: Tensor = self.dropout(torch.cat([context, words.to(context.dtype)], dim=-1))
         return states
 
@@ -108,13 +110,13 @@ class Network(nn.Module):
 
     def narrate(self, mentions: Tensor, graph: Batch) -> tuple[Tensor, Tensor]:
         """The events and the anchors, each knowing the mentions before and after it."""
-        told = mentions + self.mention_kinds(self._hiding_phase(graph["mention_features"], _MENTION_PHASE_COLUMN))
+        states = mentions + self.mention_kinds(self._hiding_phase(graph["mention_features"], _MENTION_PHASE_COLUMN))
         if "narrative" not in self.without:
-            told = told + self.told(self.dropout(self.narrative(self.dropout(told))[0]))
-        anchors = told[graph["anchor_mentions"]] * graph["in_text"][:, None]
-        return told[graph["event_mentions"]], anchors + self.anchor_kinds(graph["anchor_features"])
+            states = states + self.told(self.dropout(self.narrative.states(self.dropout(states))))
+        anchors = states[graph["anchor_mentions"]] * graph["in_text"][:, None]
+        return states[graph["event_mentions"]], anchors + self.anchor_kinds(graph["anchor_features"])
 
-    def score(self, events: Tensor, anchors: Tensor, pairs: Batch) -> Scores:
+    def score(self, events: Tensor, anchors: Tensor, pairs: Batch) -> LogProbabilities:
         events = self.dropout(events)
         own, own_if_left, own_match = self.as_event(events)[:, None].chunk(3, dim=-1)
         other, other_if_left, other_match = self.as_anchor(self.dropout(anchors))[pairs["candidates"]].chunk(3, dim=-1)
@@ -131,7 +133,7 @@ class Network(nn.Module):
         ]
         hours, relative = clock.tensor_split([HOURS], dim=-1)
         clock = torch.cat([hours, relative.masked_fill(~pairs["has_clock"][..., None], NEVER)], dim=-1)
-        return Scores(
+        return LogProbabilities(
             anchor[..., 0].masked_fill(~allowed, NEVER).log_softmax(-1),
             shift.log_softmax(-1),
             clock.log_softmax(-1),

@@ -9,7 +9,11 @@ from clintime.params.training import TrainingParams, TransformerParams
 Part = Literal[
     "encoder", "spelling", "sections", "narrative", "far_anchors", "stated_durations", "end_anchors", "order"
 ]
-"""What an ablation can leave out. docs/joint.md says what each does."""
+"""What `without` can leave out, to measure what it adds.
+
+`narrative` is the LSTM over mentions, `far_anchors` all dates but the nearest on each side and the note's own,
+and `end_anchors` the dates as ends of a duration.
+"""
 
 
 class JointParams(TrainingParams, TransformerParams):

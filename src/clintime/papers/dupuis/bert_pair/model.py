@@ -13,15 +13,14 @@ from clintime.evaluation.anchors.classes import relative_mentions
 from clintime.formats.model_files import read_description, save_model
 from clintime.neural.batching import padded, sorted_batches
 from clintime.neural.checkpoints import checkpoint_path, read_tensors, write_tensors
-from clintime.neural.curves import Point
 from clintime.neural.device import Batch, autocast, choose_device, half_precision, moved
-from clintime.neural.progress import progress_bar
+from clintime.neural.progress import CurvePoint, progress_bar
 from clintime.neural.seeding import generator, seed_torch
 from clintime.neural.training import Objective, Trainer
 from clintime.neural.transformer import Transformer
 from clintime.papers.dupuis.bert_pair.pair_text import PairText, Segments
 from clintime.papers.dupuis.bert_pair.params import BertPairParams
-from clintime.papers.dupuis.choices import RELATION_NAMES, Choice, anchor_name, with_choices
+from clintime.papers.dupuis.choices import RELATION_NAMES, AnchorChoice, anchor_name, with_choices
 from clintime.papers.dupuis.pairs.dataset import PAIR_LABELS, Pair, candidates
 from clintime.params.training import DeviceName
 from clintime.problems import InputError
@@ -73,14 +72,16 @@ class BertPair:
             )
         self.transformer, self.params = transformer, params
         self.network = PairNetwork(transformer, params)
-        self.curve: list[Point] = []
-        # The scores and the choice of an anchor ask about the same pairs.
+        self.curve: list[CurvePoint] = []
+        # Logits are kept, because scoring the pairs and choosing an anchor both need those of the same pairs.
         self._known: dict[Segments, NDArray[np.float32]] = {}
 
     @classmethod
     def untrained(cls, params: BertPairParams) -> Self:
         seed_torch(params.seed, "weights")
-        return cls(Transformer.pretrained(params), params)
+        transformer = Transformer.pretrained(params)
+        # A branch can move, so the model and its metrics name the commit that it was trained from.
+        return cls(transformer, params.model_copy(update={"revision": transformer.commit}))
 
     @classmethod
     def fit(
@@ -117,7 +118,7 @@ class BertPair:
     def predict(self, note: Note) -> Note:
         """The candidate with the highest is-anchor score, and that pair's likeliest relation."""
         text = PairText(note, self.params)
-        choices: dict[str, Choice] = {}
+        choices: dict[str, AnchorChoice] = {}
         for mention in relative_mentions(note):
             # With no other date in the note, only the relation is the model's.
             names = list(candidates(note, mention, "standard"))

@@ -6,7 +6,8 @@ from clintime.papers.dupuis.choices import SECTION_TIMES
 from clintime.papers.dupuis.token_windows import TokenWindows
 
 Segments = tuple[str, str]
-# By how many dates lie between. Words, since digits would be lost among those of the dates.
+# A candidate's position, indexed by how many dates lie between it and the mention. These are words, since the
+# encoder would confuse digits with those of the dates.
 _EARLIER, _LATER = ("previous", "second", "near", "near", "far"), ("next", "future")
 
 

@@ -76,7 +76,7 @@ def build_pairs(notes: Sequence[Note], convention: Convention, params: PairsPara
     if convention == "standard":
         train, validation = sampled("train"), all_pairs(of_split(notes, "dev"), convention)
     else:
-        # By pair and after sampling, so one note, one mention and even one input can be on both sides.
+        # The authors split by pair, after sampling, so one note, mention or even input can be on both sides.
         train, validation = [], []
         for pair in sampled("train", "dev"):
             (validation if chance.random() < params.validation_share else train).append(pair)

@@ -15,13 +15,13 @@ from clintime.papers.dupuis.choices import NO_LABELS
 from clintime.papers.dupuis.label_sets import (
     NO_2015_TABLE,
     ROLES,
-    Labelled,
+    LabelledMention,
     labels_2015,
     labels_2020,
     role_labels,
     with_label_bug,
 )
-from clintime.papers.dupuis.svm.features import Features, vocabulary_of
+from clintime.papers.dupuis.svm.features import BagOfWords, vocabulary_of
 from clintime.papers.dupuis.svm.folds import CrossValidation
 from clintime.papers.dupuis.svm.machine import APPENDIX
 from clintime.papers.dupuis.svm.model import Svm, gold_flags
@@ -49,7 +49,7 @@ def on_release(
     predicted: list[Note] = []
     for year, mentions in sets.items():
         mentions = list(map(with_label_bug, mentions)) if is_published else mentions
-        features = Features(convention, params.window, loses_numbers=is_published and year == "2015")
+        features = BagOfWords(convention, params.window, loses_numbers=is_published and year == "2015")
         if _training(mentions):
             model, metrics[year] = _experiment(mentions, ANCHOR_CLASSES, features, params, not is_published)
             model.save(folder if year == "2020" else folder / year)
@@ -65,19 +65,19 @@ def on_roles(notes: Sequence[Note], convention: Convention, params: SvmParams, f
     mentions = role_labels(notes)
     if not _training(mentions):
         return Outcome({"roles": {"missing": "labelled training notes"}})
-    model, scores = _experiment(mentions, list(ROLES), Features(convention, params.window), params, by_note=True)
+    model, scores = _experiment(mentions, list(ROLES), BagOfWords(convention, params.window), params, by_note=True)
     model.save(folder)
     predicted, single = _predictions(Svm.load(folder), mentions, notes)
     return Outcome({"input": GOLD_INPUT, "roles": scores, "single_anchor": single}, predicted)
 
 
-def _training(mentions: Sequence[Labelled]) -> list[Labelled]:
+def _training(mentions: Sequence[LabelledMention]) -> list[LabelledMention]:
     """The paper has no development set: it trains on all of i2b2's training notes."""
     return [mention for mention in mentions if mention.split != "test"]
 
 
 def _experiment(
-    mentions: Sequence[Labelled], classes: Sequence[str], features: Features, params: SvmParams, by_note: bool
+    mentions: Sequence[LabelledMention], classes: Sequence[str], features: BagOfWords, params: SvmParams, by_note: bool
 ) -> tuple[Svm, Metrics]:
     is_published, labels = features.convention == "published", [*classes, *RELATIONS]
     training, test = _training(mentions), [mention for mention in mentions if mention.split == "test"]
@@ -101,8 +101,8 @@ def _experiment(
     return model, scores
 
 
-def _predictions(model: Svm, mentions: Sequence[Labelled], notes: Sequence[Note]) -> tuple[list[Note], Metrics]:
-    """`model` has learned from the development notes, so a second one that has not predicts those."""
+def _predictions(model: Svm, mentions: Sequence[LabelledMention], notes: Sequence[Note]) -> tuple[list[Note], Metrics]:
+    """`model` has learned from the development notes, so those are predicted by a second model that has not."""
     settings = {label: machine.setting for label, machine in model.machines.items()}
     without_dev = Svm.fit([mention for mention in mentions if mention.split == "train"], model.features, settings)
     held_out = of_split(notes, "dev", "test")

@@ -20,7 +20,7 @@ _windows = lru_cache(maxsize=1)(TokenWindows)
 
 
 @dataclass(frozen=True, slots=True)
-class Features:
+class BagOfWords:
     convention: Convention
     window: int
     loses_numbers: bool = False

@@ -9,16 +9,16 @@ from numpy.typing import NDArray
 from clintime.corpora.splits import name_hash
 from clintime.evaluation.anchors.classifiers import Flags, binary_scores, mean_over_folds
 from clintime.formats.metrics import Metrics
-from clintime.papers.dupuis.label_sets import Labelled
-from clintime.papers.dupuis.svm.features import Features, vectors, vocabulary_of
-from clintime.papers.dupuis.svm.machine import GRID, Kernels, Machine, Setting
+from clintime.papers.dupuis.label_sets import LabelledMention
+from clintime.papers.dupuis.svm.features import BagOfWords, vectors, vocabulary_of
+from clintime.papers.dupuis.svm.machine import GRID, BinarySvm, Hyperparameters, Kernels
 from clintime.papers.dupuis.svm.model import gold_flags
 
 Folds = NDArray[np.int64]
 """Each mention's fold."""
 
 
-def folds_by_note(mentions: Sequence[Labelled], count: int) -> Folds:
+def folds_by_note(mentions: Sequence[LabelledMention], count: int) -> Folds:
     names = sorted({mention.note.id for mention in mentions}, key=name_hash)
     folds = {name: place % count for place, name in enumerate(names)}
     return np.array([folds[mention.note.id] for mention in mentions])
@@ -35,11 +35,13 @@ def stratified_folds(gold: Flags, count: int) -> Folds:
 
 @dataclass(frozen=True)
 class CrossValidation:
-    mentions: Sequence[Labelled]
-    features: Features
+    mentions: Sequence[LabelledMention]
+    features: BagOfWords
     by_note: bool
 
-    def scores(self, settings: Mapping[str, Sequence[Setting]], count: int) -> dict[tuple[str, Setting], Metrics]:
+    def scores(
+        self, settings: Mapping[str, Sequence[Hyperparameters]], count: int
+    ) -> dict[tuple[str, Hyperparameters], Metrics]:
         """`published` averages the folds' scores. `standard` scores all held-out answers together."""
         is_published = self.features.convention == "published"
         bags = [self.features.bag(mention.note, mention.timex) for mention in self.mentions]
@@ -56,7 +58,7 @@ class CrossValidation:
                 (holds, known), held = gold[label], folds[label] == fold
                 # A word that only the held-out fold has would add to its distances.
                 seen = counts if is_published else counts.multiply(counts[~held].sum(0) > 0).tocsr()
-                machine = Machine.fit(kernels, holds, known & ~held, setting)
+                machine = BinarySvm.fit(kernels, holds, known & ~held, setting)
                 predicted[held] = machine.margins(Kernels(seen[held], counts)) > 0
         scores = {}
         for (label, setting), predicted in answers.items():
@@ -67,7 +69,7 @@ class CrossValidation:
             scores[label, setting] = mean_over_folds(by_fold) if is_published else pooled
         return scores
 
-    def best_settings(self, labels: Sequence[str], count: int) -> dict[str, Setting]:
+    def best_settings(self, labels: Sequence[str], count: int) -> dict[str, Hyperparameters]:
         """By F. The first of the grid wins a tie."""
         scores = self.scores(dict.fromkeys(labels, GRID), count)
         return {label: GRID[np.argmax([scores[label, setting]["f1"] or 0 for setting in GRID])] for label in labels}

@@ -14,13 +14,13 @@ Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True, slots=True)
-class Setting:
+class Hyperparameters:
     kernel: Literal["rbf", "linear"]
     c: float
     gamma: float = 0.0
 
 
-_WIDE, _NARROW = Setting("rbf", 1000, 1e-4), Setting("rbf", 100, 1e-3)
+_WIDE, _NARROW = Hyperparameters("rbf", 1000, 1e-4), Hyperparameters("rbf", 100, 1e-3)
 APPENDIX = {
     "admission": _WIDE,
     "discharge": _NARROW,
@@ -34,8 +34,8 @@ APPENDIX = {
     "operation": _NARROW,
 }
 GRID = (
-    *(Setting("rbf", c, gamma) for c in (1, 10, 100, 1000) for gamma in (1e-3, 1e-4)),
-    *(Setting("linear", c) for c in (1, 10, 100, 1000)),
+    *(Hyperparameters("rbf", c, gamma) for c in (1, 10, 100, 1000) for gamma in (1e-3, 1e-4)),
+    *(Hyperparameters("linear", c) for c in (1, 10, 100, 1000)),
 )
 
 
@@ -48,7 +48,7 @@ class Kernels:
         self._distances: Floats = row_squares + column_squares.T - 2 * self._products
         self._rbf: dict[float, Floats] = {}
 
-    def of(self, setting: Setting) -> Floats:
+    def of(self, setting: Hyperparameters) -> Floats:
         if setting.kernel == "linear":
             return self._products
         if setting.gamma not in self._rbf:
@@ -57,14 +57,14 @@ class Kernels:
 
 
 @dataclass(frozen=True)
-class Machine:
-    setting: Setting
+class BinarySvm:
+    setting: Hyperparameters
     weights: Floats
     """One per training vector; zero unless it is a support vector."""
     bias: float
 
     @classmethod
-    def fit(cls, kernels: Kernels, gold: Flags, used: Flags, setting: Setting) -> Self:
+    def fit(cls, kernels: Kernels, gold: Flags, used: Flags, setting: Hyperparameters) -> Self:
         weights = np.zeros(len(gold))
         if len(set(gold[used])) < 2:
             return cls(setting, weights, 1.0 if gold[used].any() else -1.0)

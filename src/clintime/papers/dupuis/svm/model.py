@@ -12,13 +12,13 @@ from clintime.document.note import ADMISSION, Note, Timex
 from clintime.evaluation.anchors.classes import named_anchor, neighbours, relative_mentions
 from clintime.evaluation.anchors.classifiers import Flags
 from clintime.formats.model_files import read_arrays, read_description, save_model
-from clintime.papers.dupuis.choices import RELATION_NAMES, Choice, with_choices
-from clintime.papers.dupuis.label_sets import ROLES, Labelled
-from clintime.papers.dupuis.svm.features import Bag, Features, vectors, vocabulary_of
-from clintime.papers.dupuis.svm.machine import Floats, Kernels, Machine, Setting
+from clintime.papers.dupuis.choices import RELATION_NAMES, AnchorChoice, with_choices
+from clintime.papers.dupuis.label_sets import ROLES, LabelledMention
+from clintime.papers.dupuis.svm.features import Bag, BagOfWords, vectors, vocabulary_of
+from clintime.papers.dupuis.svm.machine import BinarySvm, Floats, Hyperparameters, Kernels
 
 
-def gold_flags(mentions: Sequence[Labelled], label: str) -> tuple[Flags, Flags]:
+def gold_flags(mentions: Sequence[LabelledMention], label: str) -> tuple[Flags, Flags]:
     """Where the label holds, and where it is known."""
     answers = [mention.labels.get(label) for mention in mentions]
     return np.array([bool(answer) for answer in answers], bool), np.array([a is not None for a in answers], bool)
@@ -28,17 +28,17 @@ def gold_flags(mentions: Sequence[Labelled], label: str) -> tuple[Flags, Flags]:
 class Svm:
     name: ClassVar[str] = "svm"
 
-    features: Features
+    features: BagOfWords
     vocabulary: Sequence[str]
     training: csr_matrix
-    machines: Mapping[str, Machine]
+    machines: Mapping[str, BinarySvm]
 
     @classmethod
     def fit(
         cls,
-        mentions: Sequence[Labelled],
-        features: Features,
-        settings: Mapping[str, Setting],
+        mentions: Sequence[LabelledMention],
+        features: BagOfWords,
+        settings: Mapping[str, Hyperparameters],
         vocabulary: Sequence[str] | None = None,
     ) -> Self:
         """Unless one is given, the vocabulary is that of the training mentions."""
@@ -47,7 +47,7 @@ class Svm:
         training = vectors(bags, vocabulary)
         kernels = Kernels(training, training)
         machines = {
-            label: Machine.fit(kernels, *gold_flags(mentions, label), setting) for label, setting in settings.items()
+            label: BinarySvm.fit(kernels, *gold_flags(mentions, label), setting) for label, setting in settings.items()
         }
         return cls(features, vocabulary, training, machines)
 
@@ -59,7 +59,7 @@ class Svm:
         """The anchor class and the relation with the widest margins, whether or not those are positive."""
         mentions = relative_mentions(note)
         margins = self.margins([self.features.bag(note, timex) for timex in mentions])
-        choices: dict[str, Choice] = {}
+        choices: dict[str, AnchorChoice] = {}
         for place, timex in enumerate(mentions):
             scores = {label: float(column[place]) for label, column in margins.items()}
             anchors = self._anchors(note, timex)
@@ -98,7 +98,7 @@ class Svm:
         shape = len(arrays["indptr"]) - 1, len(content["vocabulary"])
         training = csr_matrix((arrays["data"], arrays["indices"], arrays["indptr"]), shape)
         machines = {
-            label: Machine(Setting(**stored["setting"]), arrays[f"weights_{label}"], stored["bias"])
+            label: BinarySvm(Hyperparameters(**stored["setting"]), arrays[f"weights_{label}"], stored["bias"])
             for label, stored in content["machines"].items()
         }
-        return cls(Features(**content["features"]), content["vocabulary"], training, machines)
+        return cls(BagOfWords(**content["features"]), content["vocabulary"], training, machines)

@@ -7,23 +7,24 @@ from typing import NamedTuple, Self
 
 import torch
 
+from clintime.document.document import Document
 from clintime.document.note import Note
 from clintime.formats.model_files import read_description
-from clintime.neural.curves import Point
 from clintime.neural.device import Batch
+from clintime.neural.progress import CurvePoint
 from clintime.neural.seeding import seed_torch
-from clintime.papers.leeuwenberg.atlm.candidates import Candidates
+from clintime.papers.leeuwenberg.atlm.candidates import NearbyDates
 from clintime.papers.leeuwenberg.atlm.network import AtlmNetwork
-from clintime.papers.leeuwenberg.atlm.params import AtlmParams, Form, Loss
+from clintime.papers.leeuwenberg.atlm.params import AtlmParams, AtlmVariant, Loss
 from clintime.papers.leeuwenberg.embeddings.store import Embeddings
 from clintime.papers.leeuwenberg.regression import storage
-from clintime.papers.leeuwenberg.regression.fitting import Task, end_to_end, training_and_validation
+from clintime.papers.leeuwenberg.regression.fitting import TrainingPhase, end_to_end, training_and_validation
 from clintime.papers.leeuwenberg.regression.layers import bounded, durations, triple
 from clintime.papers.leeuwenberg.regression.word_table import Rows, WordTable, training_vocabulary
 from clintime.params.training import DeviceName
 from clintime.problems import InputError
 from clintime.time.timing import Timing
-from clintime.timelines.baselines.typical import placed
+from clintime.timelines.events import placed
 from clintime.timelines.training import blind
 
 
@@ -57,8 +58,8 @@ class Atlm:
     def __init__(self, name: str, params: AtlmParams, embeddings: Embeddings, vocabulary: Sequence[str]) -> None:
         self.name, self.params, self.embeddings, self.vocabulary = name, params, embeddings, vocabulary
         seed_torch(params.seed, "weights")
-        self.network = AtlmNetwork(Form.named(name).encoder, embeddings.width, len(vocabulary), params)
-        self.curve: list[Point] = []
+        self.network = AtlmNetwork(AtlmVariant.named(name).encoder, embeddings.width, len(vocabulary), params)
+        self.curve: list[CurvePoint] = []
 
     @classmethod
     def fit(
@@ -70,21 +71,22 @@ class Atlm:
         development: Sequence[Note] = (),
         checkpoints: Path | None = None,
     ) -> Self:
-        form = Form.named(name)
-        if (form.embeddings == "glove") != (embeddings.kind == "glove"):
+        variant = AtlmVariant.named(name)
+        if (variant.embeddings == "glove") != (embeddings.kind == "glove"):
             raise InputError(embeddings.folder, f"holds {embeddings.kind} embeddings, which {name} does not read")
-        params = params.of(form)
+        params = params.of(variant)
         notes, validation = training_and_validation(notes, development, params.validation_notes)
-        vocabulary = training_vocabulary(notes) if params.tune_glove and form.embeddings == "glove" else []
+        vocabulary = training_vocabulary(notes) if params.tune_glove and variant.embeddings == "glove" else []
         model = cls(name, params, embeddings, vocabulary)
         model._train(notes, validation, checkpoints)
         return model
 
-    def predict(self, note: Note) -> Note:
+    def predict(self, note: Note, document: Document | None = None) -> Note:
+        """It needs no `document`: the words are those of `note.text`, which its embeddings are cached by."""
         if not note.events:
             return note
         table, scaling = WordTable([note], self.embeddings, self.vocabulary), self.params.scaling
-        candidates = Candidates(note, table.words(note), self.params.max_context)
+        candidates = NearbyDates(note, table.words(note), self.params.max_context)
         cases = self._anchored(self._cases(note, candidates, table), table)
         shifts = bounded(self._timing(table, ["start"]).apply(self.network.shift, cases), scaling)
         lengths = durations(self._timing(table, ["duration"]).apply(self.network.duration, cases), scaling)
@@ -111,7 +113,7 @@ class Atlm:
 
         def labelled(note: Note) -> list[_Case]:
             # An expression can count from an event, and must not get its date from that event's label.
-            candidates = Candidates(blind(note), table.words(note), params.max_context)
+            candidates = NearbyDates(blind(note), table.words(note), params.max_context)
             return [case for case in self._cases(note, candidates, table) if case.gold]
 
         splits = [[*map(labelled, notes)] for notes in (training, validation)]
@@ -124,7 +126,7 @@ class Atlm:
             curves.append(task.train(fitted, held, params.in_phase(task.name), table, checkpoints))
         self.curve = list(end_to_end(curves))
 
-    def _cases(self, note: Note, candidates: Candidates, table: WordTable) -> list[_Case]:
+    def _cases(self, note: Note, candidates: NearbyDates, table: WordTable) -> list[_Case]:
         words = table.words(note)
         return [
             _Case(
@@ -143,14 +145,14 @@ class Atlm:
                 chosen[place] = cases[place]._replace(options=(cases[place].options[logit > 0],))
         return chosen
 
-    def _anchoring(self, table: WordTable) -> Task[_Case]:
+    def _anchoring(self, table: WordTable) -> TrainingPhase[_Case]:
         def collate(cases: Sequence[_Case]) -> Batch:
             contexts = table.batch("anchor", [option.context for case in cases for option in case.options])
             return {**contexts, "right_is_closer": torch.tensor([float(bool(case.right_is_closer)) for case in cases])}
 
-        return Task("anchor", self.network, collate, self.network.anchor_loss, lambda case: case.length)
+        return TrainingPhase("anchor", self.network, collate, self.network.anchor_loss, lambda case: case.length)
 
-    def _timing(self, table: WordTable, losses: Sequence[Loss]) -> Task[_Case]:
+    def _timing(self, table: WordTable, losses: Sequence[Loss]) -> TrainingPhase[_Case]:
         reads_shift, reads_duration = (bool({own, "end"} & set(losses)) for own in ("start", "duration"))
 
         def collate(cases: Sequence[_Case]) -> Batch:
@@ -161,7 +163,7 @@ class Atlm:
                 **(table.batch("duration", [case.words for case in cases]) if reads_duration else {}),
             }
 
-        return Task(
+        return TrainingPhase(
             "+".join(losses),
             self.network,
             collate,

@@ -11,7 +11,7 @@ from clintime.papers.leeuwenberg.regression.encoders import Cnn, Lstm
 from clintime.papers.leeuwenberg.regression.layers import TripleHead, in_minutes, l1_loss, scaled
 
 
-class Reader(nn.Module):
+class ContextEncoder(nn.Module):
     """One module's encoder. Fine-tuning is a learned change to the frozen vectors of the training words."""
 
     def __init__(self, name: str, encoder: str, inputs: int, tuned_words: int, params: AtlmParams) -> None:
@@ -37,7 +37,7 @@ class AtlmNetwork(nn.Module):
         super().__init__()
         self._scaling = params.scaling
         anchor, shift, duration = (
-            Reader(name, encoder, inputs, tuned_words, params) for name in ("anchor", "shift", "duration")
+            ContextEncoder(name, encoder, inputs, tuned_words, params) for name in ("anchor", "shift", "duration")
         )
         self.anchor = nn.Sequential(anchor, nn.Linear(anchor.width, 1, bias=False))
         self.shift = nn.Sequential(shift, TripleHead(shift.width, params, signed=True))

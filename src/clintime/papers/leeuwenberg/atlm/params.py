@@ -10,8 +10,8 @@ Loss = Literal["start", "duration", "end"]
 _NAME = re.compile(r"atlm-(cnn|lstm)-(glove|contextual)(?:-(paper|log)-scaling)?")
 
 
-class Form(NamedTuple):
-    """What a model's name says."""
+class AtlmVariant(NamedTuple):
+    """What a name such as `atlm-cnn-glove` says."""
 
     name: str
     encoder: str
@@ -56,9 +56,9 @@ class AtlmParams(RegressionParams):
         steps = {"anchor": self.anchor_steps, "start": self.start_steps}.get(name)
         return self.model_copy(update={"max_steps": steps or self.max_steps})
 
-    def of(self, form: Form) -> Self:
-        """With the form's own settings in place of the shared ones."""
-        own: dict[str, object] = {"scaling": form.scaling}
-        if form.encoder == "cnn":
+    def of(self, variant: AtlmVariant) -> Self:
+        """With the variant's own settings in place of the shared ones."""
+        own: dict[str, object] = {"scaling": variant.scaling}
+        if variant.encoder == "cnn":
             own |= {"patience": self.cnn_patience, "validation_notes": self.cnn_validation_notes}
         return self.model_copy(update={name: value for name, value in own.items() if value is not None})

@@ -8,17 +8,18 @@ from typing import ClassVar, NamedTuple, Self
 import torch
 from torch import nn
 
+from clintime.document.document import Document
 from clintime.document.note import Event, Note
 from clintime.formats.model_files import read_description
 from clintime.neural.batching import padded
-from clintime.neural.curves import Point
 from clintime.neural.device import Batch
+from clintime.neural.progress import CurvePoint
 from clintime.neural.seeding import seed_torch
 from clintime.papers.leeuwenberg.dlstm.params import DlstmParams
 from clintime.papers.leeuwenberg.embeddings.store import Embeddings
 from clintime.papers.leeuwenberg.regression import storage
 from clintime.papers.leeuwenberg.regression.encoders import Lstm
-from clintime.papers.leeuwenberg.regression.fitting import Task, training_and_validation
+from clintime.papers.leeuwenberg.regression.fitting import TrainingPhase, training_and_validation
 from clintime.papers.leeuwenberg.regression.layers import Triple, TripleHead, durations, l1_loss, triple
 from clintime.papers.leeuwenberg.regression.word_table import Rows, WordTable, training_vocabulary
 from clintime.params.training import DeviceName
@@ -59,7 +60,7 @@ class Dlstm:
         self.params, self.embeddings, self.vocabulary = params, embeddings, vocabulary
         seed_torch(params.seed, "weights")
         self.network = DlstmNetwork(embeddings.width, len(vocabulary), params)
-        self.curve: list[Point] = []
+        self.curve: list[CurvePoint] = []
 
     @classmethod
     def fit(
@@ -80,7 +81,8 @@ class Dlstm:
         model.curve = model._task(table).train(fitted, held, params, table, checkpoints)
         return model
 
-    def predict(self, note: Note) -> Note:
+    def predict(self, note: Note, document: Document | None = None) -> Note:
+        """It needs no `document`: the words are those of `note.text`, which its embeddings are cached by."""
         if not note.events:
             return note
         table = WordTable([note], self.embeddings, self.vocabulary)
@@ -109,7 +111,7 @@ class Dlstm:
         gold = triple(event.duration) if event.duration else None
         return _Case(table.rows(note, read), range(first, first + max(len(own), 1)), gold)
 
-    def _task(self, table: WordTable) -> Task[_Case]:
+    def _task(self, table: WordTable) -> TrainingPhase[_Case]:
         def collate(cases: Sequence[_Case]) -> Batch:
             # Each side is read towards the event and through it, so neither is ever empty.
             sides = {
@@ -127,4 +129,4 @@ class Dlstm:
         def loss(batch: Batch) -> torch.Tensor:
             return l1_loss(self.network(batch), batch["gold"], self.params.scaling)
 
-        return Task("duration", self.network, collate, loss, lambda case: len(case.sentence))
+        return TrainingPhase("duration", self.network, collate, loss, lambda case: len(case.sentence))

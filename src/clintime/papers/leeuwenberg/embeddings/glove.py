@@ -11,7 +11,7 @@ import torch
 from clintime.formats.atomic import write_json
 from clintime.formats.files import read_json
 from clintime.neural.checkpoints import read_tensors, write_tensors
-from clintime.papers.leeuwenberg.embeddings.words import plain
+from clintime.papers.leeuwenberg.embeddings.tokens import plain
 from clintime.problems import InputError
 
 _WORDS, _VECTORS = "words.json", "vectors.safetensors"

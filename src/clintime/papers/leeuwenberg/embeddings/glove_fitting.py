@@ -11,7 +11,7 @@ from torch.nn.functional import embedding
 from clintime.neural.seeding import seed_torch
 from clintime.papers.leeuwenberg.embeddings.glove import Glove
 from clintime.papers.leeuwenberg.embeddings.params import GloveParams
-from clintime.papers.leeuwenberg.embeddings.words import plain
+from clintime.papers.leeuwenberg.embeddings.tokens import plain
 from clintime.problems import InputError
 
 # The published weighting saturates at 100, which few pairs of a small corpus reach.

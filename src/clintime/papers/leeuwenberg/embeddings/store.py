@@ -18,7 +18,7 @@ from clintime.papers.leeuwenberg.embeddings.elmo import Elmo
 from clintime.papers.leeuwenberg.embeddings.glove import Glove, read_glove, spellings
 from clintime.papers.leeuwenberg.embeddings.glove_fitting import fit_glove
 from clintime.papers.leeuwenberg.embeddings.params import ContextualParams, GloveParams
-from clintime.papers.leeuwenberg.embeddings.words import Words
+from clintime.papers.leeuwenberg.embeddings.tokens import TokenizedText
 from clintime.params.training import DeviceName
 from clintime.problems import InputError
 
@@ -35,12 +35,14 @@ class Embeddings:
         self.kind: str = stored["kind"]
         self.width: int = stored["width"]
         self.facts: dict[str, Any] = {"embeddings": self.kind, "embeddings_source": stored["source"]}
+        if stored.get("revision"):
+            self.facts["embeddings_revision"] = stored["revision"]
         self._encode = cached(cache, lambda text: self._encoder(text)) if cache else self._encoder
 
     @classmethod
     def glove(cls, folder: Path, training_texts: Sequence[str], params: GloveParams) -> Self:
         """Read or fit the vectors, and store them in `folder`."""
-        texts = [Words(text).spelled for text in training_texts]
+        texts = [TokenizedText(text).spelled for text in training_texts]
         if params.file:
             wanted = {spelling for text in texts for word in text for spelling in spellings(word)}
             glove, source = read_glove(params.file, params.max_words, wanted), params.file.name
@@ -53,6 +55,7 @@ class Embeddings:
     @classmethod
     def contextual(cls, folder: Path, params: ContextualParams) -> Self:
         """Store ELMo in `folder` if its files are given, and else the transformer."""
+        revision = None
         if params.elmo_options and params.elmo_weights:
             kind, source, width = "elmo", params.elmo_weights.name, Elmo(params.elmo_options, params.elmo_weights).width
             _copy(params.elmo_options, folder / _OPTIONS)
@@ -64,14 +67,14 @@ class Embeddings:
             transformer = Transformer.pretrained(params)
             transformer.save_layout(folder / _LAYOUT)
             write_tensors(folder / _WEIGHTS, transformer.network.state_dict())
-            # Metrics are shared, and should not tell of anyone's folders.
+            # Metrics are shared, so they get a folder's name and not its path.
             source = Path(params.encoder).resolve().name if Path(params.encoder).is_dir() else params.encoder
-            kind, width = "transformer", transformer.width
-        save_model(folder, _NAME, {"kind": kind, "source": source, "width": width})
+            kind, width, revision = "transformer", transformer.width, transformer.commit
+        save_model(folder, _NAME, {"kind": kind, "source": source, "revision": revision, "width": width})
         return cls(folder, device=params.device)
 
     def encode(self, text: str) -> torch.Tensor:
-        """(words, width), a row for each of `Words(text)`."""
+        """(words, width), a row for each of `TokenizedText(text)`."""
         # The cache holds half precision, and a note must get the same vectors with it as without.
         return self._encode(text).half().float()
 
@@ -85,10 +88,10 @@ class Embeddings:
     def _encoder(self) -> Encode:
         if self.kind == "glove":
             glove = Glove.load(self.folder)
-            return lambda text: glove.look_up(Words(text).spelled)
+            return lambda text: glove.look_up(TokenizedText(text).spelled)
         if self.kind == "elmo":
             elmo = Elmo(self.folder / _OPTIONS, self.folder / _ELMO_WEIGHTS, choose_device(self._device))
-            return lambda text: elmo.encode(_sentences(Words(text)))
+            return lambda text: elmo.encode(_sentences(TokenizedText(text)))
         if self.kind != "transformer":
             raise InputError(self.folder / DESCRIPTION, f"this release knows no embeddings of the kind {self.kind!r}")
         from clintime.neural.transformer import Transformer
@@ -97,10 +100,10 @@ class Embeddings:
         transformer = Transformer.from_layout(self.folder / _LAYOUT)
         transformer.network.load_state_dict(read_tensors(self.folder / _WEIGHTS)[0])
         encoder = WordEncoder(transformer).to(choose_device(self._device))
-        return lambda text: encoder.encode(text, Words(text).spans)
+        return lambda text: encoder.encode(text, TokenizedText(text).spans)
 
 
-def _sentences(words: Words) -> list[list[str]]:
+def _sentences(words: TokenizedText) -> list[list[str]]:
     return [words.spelled[sentence.start : sentence.stop] for sentence in words.sentences]
 
 

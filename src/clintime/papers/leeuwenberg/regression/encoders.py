@@ -5,6 +5,8 @@ from collections.abc import Sequence
 import torch
 from torch import nn
 
+from clintime.neural.device import Float32Lstm
+
 
 class Cnn(nn.Module):
     def __init__(self, inputs: int, filters: int, widths: Sequence[int]) -> None:
@@ -28,8 +30,8 @@ class Lstm(nn.Module):
         super().__init__()
         self.width = size
         # The authors' code lacks `batch_first`, and so recurs across events instead of words.
-        self.lstm = nn.LSTM(inputs, size, batch_first=True)
+        self.lstm = Float32Lstm(inputs, size, batch_first=True)
 
     def forward(self, vectors: torch.Tensor, lengths: torch.Tensor) -> torch.Tensor:
-        states: torch.Tensor = self.lstm(vectors)[0]
+        states = self.lstm.states(vectors)
         return states[torch.arange(len(states), device=states.device), lengths - 1]

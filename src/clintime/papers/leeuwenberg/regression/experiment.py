@@ -5,15 +5,18 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Protocol
 
+from clintime.document.document import Document
 from clintime.document.note import Note
-from clintime.neural.curves import Point, write_curves
+from clintime.neural.progress import CurvePoint, write_curves
 from clintime.time.conventions import Convention
 from clintime.timelines.protocol import TimelineModel
 from clintime.timelines.training import train_and_predict
 
 
 class Trained(TimelineModel, Protocol):
-    curve: list[Point]
+    curve: list[CurvePoint]
+
+    def predict(self, note: Note, document: Document | None = None) -> Note: ...
 
 
 Fit = Callable[[Sequence[Note], Sequence[Note], Path], Trained]
@@ -28,6 +31,8 @@ def run(fit: Fit, corpus: str, name: str, conventions: Sequence[Convention]) -> 
         Path("data/models", corpus, name),
         Path("data/predictions", corpus, name),
         conventions,
+        # As in the paper, the model reads the corpus's text as it is, in training and here.
+        lambda model, note: model.predict(note),
     )
     curves = {str(convention): model.curve for convention, model in models.items()}
     write_curves(Path("metrics/plots", corpus, f"{name}.csv"), curves)

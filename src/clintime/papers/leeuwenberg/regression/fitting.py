@@ -11,21 +11,21 @@ from clintime.corpora.splits import held_out
 from clintime.document.note import Note
 from clintime.neural.batching import sorted_batches
 from clintime.neural.checkpoints import checkpoint_path
-from clintime.neural.curves import Point
 from clintime.neural.device import Batch, moved
+from clintime.neural.progress import CurvePoint
 from clintime.neural.training import Objective, Trainer
 from clintime.papers.leeuwenberg.regression.params import RegressionParams
 from clintime.papers.leeuwenberg.regression.word_table import WordTable
 from clintime.problems import InputError
 
-Case = TypeVar("Case")
+CaseT = TypeVar("CaseT")
 _EVENTS_AT_ONCE = 64
 
 
 def training_and_validation(
     notes: Sequence[Note], development: Sequence[Note], count: int
 ) -> tuple[list[Note], list[Note]]:
-    """Development notes validate first. At most a fifth of the training notes make up the count."""
+    """Hold out `count` notes: development notes, and then at most a fifth of the training notes if those are few."""
     if not any(event.timing for note in notes for event in note.events):
         raise InputError("training notes", "none has an event with a time label")
     kept = held_out([note.id for note in development], count)
@@ -35,37 +35,37 @@ def training_and_validation(
 
 
 @dataclass(frozen=True)
-class Task(Generic[Case]):
-    """One phase of training. A case holds an event's words with its label, so that no sampling can part them."""
+class TrainingPhase(Generic[CaseT]):
+    """One phase of training. A case holds an event's words with its label, so that sampling keeps them together."""
 
     name: str
     network: torch.nn.Module
-    collate: Callable[[Sequence[Case]], Batch]
+    collate: Callable[[Sequence[CaseT]], Batch]
     loss: Callable[[Batch], torch.Tensor]
-    length: Callable[[Case], int]
+    length: Callable[[CaseT], int]
 
     def train(
         self,
-        training: Sequence[Sequence[Case]],
-        validation: Sequence[Sequence[Case]],
+        training: Sequence[Sequence[CaseT]],
+        validation: Sequence[Sequence[CaseT]],
         params: RegressionParams,
         table: WordTable,
         checkpoints: Path | None,
-    ) -> list[Point]:
+    ) -> list[CurvePoint]:
         """The cases are listed by note. With none to train on, the network stays as it is."""
         limit = params.events_per_note
 
-        def examples(notes: Sequence[Sequence[Case]]) -> list[Sequence[Case]]:
+        def examples(notes: Sequence[Sequence[CaseT]]) -> list[Sequence[CaseT]]:
             return [cases for cases in notes if cases] if limit else [[case] for cases in notes for case in cases]
 
-        def drawn(cases: Sequence[Case]) -> Sequence[Case]:
+        def drawn(cases: Sequence[CaseT]) -> Sequence[CaseT]:
             if limit and len(cases) > limit and self.network.training:
                 return [cases[place] for place in torch.randperm(len(cases))[:limit].tolist()]
             return cases
 
         if not any(training):
             return []
-        objective: Objective[Sequence[Case]] = Objective(
+        objective: Objective[Sequence[CaseT]] = Objective(
             self.network,
             lambda batch: self.collate([case for cases in batch for case in drawn(cases)]),
             self.loss,
@@ -77,7 +77,7 @@ class Task(Generic[Case]):
         )
         return Trainer(objective, params).fit(examples(training), examples(validation), checkpoint)
 
-    def apply(self, module: Callable[[Batch], torch.Tensor], cases: Sequence[Case]) -> torch.Tensor:
+    def apply(self, module: Callable[[Batch], torch.Tensor], cases: Sequence[CaseT]) -> torch.Tensor:
         """The module's output for each case, in their order. There must be one at least."""
         batches = sorted_batches([*map(self.length, cases)], _EVENTS_AT_ONCE)
         device = next(self.network.parameters()).device
@@ -89,7 +89,7 @@ class Task(Generic[Case]):
         return torch.cat(outputs)[torch.tensor([place for batch in batches for place in batch]).argsort()]
 
 
-def end_to_end(curves: Sequence[Sequence[Point]]) -> Iterator[Point]:
+def end_to_end(curves: Sequence[Sequence[CurvePoint]]) -> Iterator[CurvePoint]:
     """The phases' curves as one, with steps that go on counting."""
     done = 0
     for curve in curves:

@@ -8,6 +8,7 @@ from clintime.time.bounded import MIN_DURATION, Bounded
 from clintime.time.minutes import CENTURY, DAY
 
 _PAPER_FACTOR = 1e8
+"""The paper's scaling (VI-E). One step of Adam at its rate of 1e-4 then moves an output by a week or more."""
 _LOG_UNIT = DAY
 _LONGEST = 2 * CENTURY
 """The span of the paper's timeline. An untrained network could otherwise leave the calendar."""
@@ -38,6 +39,7 @@ def l1_loss(predicted: torch.Tensor, gold_minutes: torch.Tensor, scaling: Scalin
 
 def bounded(predicted: torch.Tensor, scaling: ScalingName) -> list[Bounded]:
     """Whole minutes. A deviation is at least one, as in the authors' code."""
+    # float32 cannot hold every minute of two centuries. The CPU comes first, since MPS has no float64.
     rows = in_minutes(predicted.cpu().double(), scaling).clamp(-_LONGEST, _LONGEST).round().long().tolist()
     return [Bounded(mode, mode - max(left, 1), mode + max(right, 1)) for mode, left, right in rows]
 
@@ -54,8 +56,9 @@ def regression_layer(width: int, params: RegressionParams) -> nn.Module:
 
 
 class TripleHead(nn.Module):
-    """A regression layer for each. Under the paper's scaling, softplus keeps all but a signed mode positive.
+    """A regression layer each for the mode, the left deviation and the right deviation.
 
+    Under the paper's scaling, softplus keeps all but a signed mode positive.
     On the log scale most targets are next to zero, where a softplus has no gradient left to learn the others with.
     There the outputs are linear, and `bounded` and `durations` floor them.
     """

@@ -10,7 +10,7 @@ from clintime.document.note import Note
 from clintime.neural.batching import padded
 from clintime.neural.device import Batch
 from clintime.papers.leeuwenberg.embeddings.store import Embeddings
-from clintime.papers.leeuwenberg.embeddings.words import Words, plain
+from clintime.papers.leeuwenberg.embeddings.tokens import TokenizedText, plain
 
 Rows = tuple[int, ...]
 _MIN_COUNT = 2
@@ -18,7 +18,7 @@ _MIN_COUNT = 2
 
 def training_vocabulary(notes: Iterable[Note]) -> list[str]:
     """The words that get a learned vector. Rare ones get none, so that training meets unknown words too."""
-    counts = Counter(plain(word) for note in notes for word in Words(note.text).spelled)
+    counts = Counter(plain(word) for note in notes for word in TokenizedText(note.text).spelled)
     return sorted(word for word, count in counts.items() if count >= _MIN_COUNT)
 
 
@@ -27,16 +27,16 @@ class WordTable:
 
     def __init__(self, notes: Sequence[Note], embeddings: Embeddings, vocabulary: Sequence[str]) -> None:
         id_of = {word: place for place, word in enumerate(vocabulary, 1)}
-        self._notes: dict[str, tuple[Words, int]] = {}
+        self._notes: dict[str, tuple[TokenizedText, int]] = {}
         ids, vectors = [0], [torch.zeros(1, embeddings.width)]
         for text in dict.fromkeys(note.text for note in notes):
-            words = Words(text)
+            words = TokenizedText(text)
             self._notes[text] = words, len(ids)
             ids += [id_of.get(plain(word), 0) for word in words.spelled]
             vectors.append(embeddings.encode(text))
         self._ids, self._vectors = torch.tensor(ids), torch.cat(vectors)
 
-    def words(self, note: Note) -> Words:
+    def words(self, note: Note) -> TokenizedText:
         return self._notes[note.text][0]
 
     def rows(self, note: Note, places: Iterable[int]) -> Rows:

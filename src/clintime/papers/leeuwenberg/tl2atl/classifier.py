@@ -11,13 +11,13 @@ from clintime.document.layout import Layout
 from clintime.document.note import Link, Note
 from clintime.formats.model_files import read_description, save_model
 from clintime.neural.checkpoints import read_tensors, write_tensors
-from clintime.neural.curves import Point
 from clintime.neural.device import Batch, choose_device
+from clintime.neural.progress import CurvePoint
 from clintime.neural.seeding import seed_torch
 from clintime.neural.training import Objective, Trainer
 from clintime.papers.leeuwenberg.embeddings.store import Embeddings
-from clintime.papers.leeuwenberg.tl2atl.network import LinkNetwork, Reading, read
-from clintime.papers.leeuwenberg.tl2atl.pairs import LABELS, Pair, candidates, labelled
+from clintime.papers.leeuwenberg.tl2atl.network import LinkInput, LinkNetwork, link_input
+from clintime.papers.leeuwenberg.tl2atl.pairs import LABELS, MentionPair, candidates, labelled
 from clintime.papers.leeuwenberg.tl2atl.params import Tl2atlParams
 from clintime.params.training import DeviceName
 from clintime.problems import InputError
@@ -28,7 +28,7 @@ _READ_FORWARD = torch.tensor([[bool(label and label.read_forward == kind) for ki
 
 
 class _Example(NamedTuple):
-    reading: Reading
+    inputs: LinkInput
     labels: torch.Tensor
 
 
@@ -37,7 +37,7 @@ class LinkClassifier:
         self.params, self.embeddings = params, embeddings
         seed_torch(params.seed, "weights")
         self.network = LinkNetwork(embeddings.width, params).eval()
-        self.curve: list[Point] = []
+        self.curve: list[CurvePoint] = []
 
     @classmethod
     def fit(
@@ -47,20 +47,20 @@ class LinkClassifier:
         examples, validation = ([model._example(n) for n in notes if labelled(n)] for notes in (training, development))
         if not examples:
             raise InputError("run.tl2atl", "no training note has a TLINK; drop tl2atl for this corpus")
-        objective = Objective(model.network, _collate, model._loss, lambda example: len(example.reading.vectors))
+        objective = Objective(model.network, _collate, model._loss, lambda example: len(example.inputs.vectors))
         model.curve = Trainer(objective, params).fit(examples, validation)
         return model
 
     def links(self, note: Note) -> tuple[Link, ...]:
         """A pair is linked when that is more likely than not, whatever the doubt about its type."""
         pairs = candidates(note, Layout(note.text), self.params)
-        chances = self._chances(note, pairs)
-        best = (chances[:, 1:].argmax(1) + 1) * (chances[:, 0] < 0.5)
+        probabilities = self._probabilities(note, pairs)
+        best = (probabilities[:, 1:].argmax(1) + 1) * (probabilities[:, 0] < 0.5)
         return tuple(label.link(pair) for pair, at in zip(pairs, best.tolist(), strict=True) if (label := LABELS[at]))
 
-    def types(self, note: Note, pairs: Sequence[Pair]) -> list[str]:
+    def types(self, note: Note, pairs: Sequence[MentionPair]) -> list[str]:
         """How the first of each pair lies to the second, given that they are linked."""
-        return [_TYPES[at] for at in (self._chances(note, pairs) @ _READ_FORWARD.float()).argmax(1).tolist()]
+        return [_TYPES[at] for at in (self._probabilities(note, pairs) @ _READ_FORWARD.float()).argmax(1).tolist()]
 
     def save(self, folder: Path, name: str) -> None:
         self.embeddings.save(folder / _EMBEDDINGS)
@@ -79,12 +79,12 @@ class LinkClassifier:
         layout, gold = Layout(note.text), labelled(note)
         pairs = list(dict.fromkeys([*candidates(note, layout, self.params), *gold]))
         labels = torch.tensor([LABELS.index(gold.get(pair)) for pair in pairs])
-        return _Example(read(note, layout, self.embeddings.encode(note.text), pairs), labels)
+        return _Example(link_input(note, layout, self.embeddings.encode(note.text), pairs), labels)
 
     def _loss(self, batch: Batch) -> torch.Tensor:
         losses = []
-        for at in range(len(batch) // (len(Reading._fields) + 1)):
-            logits = self.network(Reading(*(batch[f"{at} {name}"] for name in Reading._fields)))
+        for at in range(len(batch) // (len(LinkInput._fields) + 1)):
+            logits = self.network(LinkInput(*(batch[f"{at} {name}"] for name in LinkInput._fields)))
             labels = batch[f"{at} labels"]
             linked = labels > 0
             among_types = cross_entropy(logits[linked, 1:], labels[linked] - 1)
@@ -92,13 +92,13 @@ class LinkClassifier:
         return torch.stack(losses).mean()
 
     @torch.no_grad()
-    def _chances(self, note: Note, pairs: Sequence[Pair]) -> torch.Tensor:
+    def _probabilities(self, note: Note, pairs: Sequence[MentionPair]) -> torch.Tensor:
         if not pairs or not note.text.strip():
             return torch.eye(len(LABELS))[[0] * len(pairs)]
-        reading = read(note, Layout(note.text), self.embeddings.encode(note.text), pairs)
+        inputs = link_input(note, Layout(note.text), self.embeddings.encode(note.text), pairs)
         device = self.network.pair.weight.device
-        chances: torch.Tensor = self.network(Reading(*(part.to(device) for part in reading))).softmax(1).cpu()
-        return chances
+        probabilities: torch.Tensor = self.network(LinkInput(*(part.to(device) for part in inputs))).softmax(1).cpu()
+        return probabilities
 
 
 def _collate(examples: Sequence[_Example]) -> Batch:
@@ -106,5 +106,5 @@ def _collate(examples: Sequence[_Example]) -> Batch:
     return {
         f"{at} {name}": tensor
         for at, example in enumerate(examples)
-        for name, tensor in (example.reading._asdict() | {"labels": example.labels}).items()
+        for name, tensor in (example.inputs._asdict() | {"labels": example.labels}).items()
     }

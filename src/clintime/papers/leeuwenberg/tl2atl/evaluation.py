@@ -11,7 +11,7 @@ from clintime.evaluation.measures.shares import share, share_true
 from clintime.evaluation.measures.spans import precision_recall
 from clintime.formats.metrics import Metrics
 from clintime.papers.leeuwenberg.tl2atl.classifier import LinkClassifier
-from clintime.papers.leeuwenberg.tl2atl.pairs import Pair, candidates, labelled
+from clintime.papers.leeuwenberg.tl2atl.pairs import MentionPair, candidates, labelled
 from clintime.timelines.training import blind
 
 
@@ -23,7 +23,7 @@ def score_classifier(classifier: LinkClassifier, notes: Sequence[Note]) -> Metri
     return {"input": {"spans": "gold"}, "facts": classifier.embeddings.facts} | scores
 
 
-def _types(note: Note) -> dict[Pair, str]:
+def _types(note: Note) -> dict[MentionPair, str]:
     """Read in text order, so that a link's direction gives nothing away."""
     return {pair: label.read_forward for pair, label in labelled(note).items()}
 

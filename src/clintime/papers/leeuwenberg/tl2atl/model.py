@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import ClassVar, Self
 
+from clintime.document.document import Document
 from clintime.document.note import ADMISSION, Event, Note
 from clintime.evaluation.measures.timelines import date_intervals
 from clintime.papers.leeuwenberg.tl2atl.classifier import LinkClassifier
@@ -20,7 +21,8 @@ class Tl2atl:
 
     classifier: LinkClassifier
 
-    def predict(self, note: Note) -> Note:
+    def predict(self, note: Note, document: Document | None = None) -> Note:
+        """It needs no `document`: the words are those of `note.text`, which its embeddings are cached by."""
         links, places = self.classifier.links(note), positions(note)
         events = [event.id for event in note.events]
         # In an undated note the expressions have no values, and lie where their anchors and offsets lead.

@@ -9,8 +9,9 @@ from torch import nn
 
 from clintime.document.layout import Layout, Phase
 from clintime.document.note import TIMEX_TYPES, Event, Note
-from clintime.papers.leeuwenberg.embeddings.words import Words
-from clintime.papers.leeuwenberg.tl2atl.pairs import LABELS, SECTION_DATES, Pair, linkable
+from clintime.neural.device import Float32Lstm
+from clintime.papers.leeuwenberg.embeddings.tokens import TokenizedText
+from clintime.papers.leeuwenberg.tl2atl.pairs import LABELS, SECTION_DATES, MentionPair, linkable
 from clintime.papers.leeuwenberg.tl2atl.params import Tl2atlParams
 
 _KINDS = ("word", "event", "other time", *TIMEX_TYPES)
@@ -21,7 +22,7 @@ _FACT_SIZES = (_FARTHEST + 1 + len(SECTION_DATES), _FARTHEST + 1, 2, 2, 2)
 _FACT_OFFSETS = tuple(accumulate(_FACT_SIZES[:-1], initial=0))
 
 
-class Reading(NamedTuple):
+class LinkInput(NamedTuple):
     """One note with some of its pairs, as tensors."""
 
     vectors: torch.Tensor
@@ -31,11 +32,11 @@ class Reading(NamedTuple):
     spans: torch.Tensor
     """(pairs, 3, 2): the words of the first mention, of the second, and between them."""
     facts: torch.Tensor
-    """(pairs, facts)"""
+    """(pairs, 5): the features that `_FACT_SIZES` lists."""
 
 
-def read(note: Note, layout: Layout, vectors: torch.Tensor, pairs: Sequence[Pair]) -> Reading:
-    words, mentions = Words(note.text), linkable(note)
+def link_input(note: Note, layout: Layout, vectors: torch.Tensor, pairs: Sequence[MentionPair]) -> LinkInput:
+    words, mentions = TokenizedText(note.text), linkable(note)
     marks = [[0, len(_KINDS) + _PHASES.index(layout.section(start).phase)] for start, _ in words.spans]
     for mention in note.mentions:
         kind = "event" if isinstance(mention, Event) else mention.type if mention.type in TIMEX_TYPES else "other time"
@@ -58,7 +59,9 @@ def read(note: Note, layout: Layout, vectors: torch.Tensor, pairs: Sequence[Pair
             apart = [min(gap, _FARTHEST) for gap in (two - one, sentences[two] - sentences[one])]
             facts.append([*apart, opens[one], opens[two], paragraphs[one] == paragraphs[two]])
         spans.append([(run.start, run.stop) for run in runs])
-    return Reading(vectors, torch.tensor(marks), torch.tensor(spans), torch.tensor(facts) + torch.tensor(_FACT_OFFSETS))
+    return LinkInput(
+        vectors, torch.tensor(marks), torch.tensor(spans), torch.tensor(facts) + torch.tensor(_FACT_OFFSETS)
+    )
 
 
 class LinkNetwork(nn.Module):
@@ -70,20 +73,21 @@ class LinkNetwork(nn.Module):
             nn.LayerNorm(width, elementwise_affine=False), self.dropout, nn.Linear(width, size)
         )
         self.marks = nn.Embedding(len(_KINDS) + len(_PHASES), size)
-        self.lstm = nn.LSTM(size, params.size, bidirectional=True)
+        self.lstm = Float32Lstm(size, params.size, bidirectional=True)
         self.facts = nn.Embedding(sum(_FACT_SIZES), size)
         self.pair = nn.Linear(4 * size, size)
         self.judge = nn.Sequential(nn.ReLU(), self.dropout, nn.Linear(size, len(LABELS)))
         for table in (self.marks, self.facts):
             nn.init.normal_(table.weight, std=0.3)
 
-    def forward(self, reading: Reading) -> torch.Tensor:
+    def forward(self, inputs: LinkInput) -> torch.Tensor:
         """(pairs, labels) logits."""
-        states = self.lstm(self.project(reading.vectors) + self.marks(reading.marks).sum(1))[0].float()
-        # Any run's mean from two running sums. Embedding's gradient is added in a fixed order; indexing's is not.
-        sums = nn.functional.embedding(reading.spans, nn.functional.pad(states.cumsum(0), (0, 0, 1, 0)))
-        lengths = reading.spans.diff(dim=2).clamp(min=1)
+        states = self.lstm.states(self.project(inputs.vectors) + self.marks(inputs.marks).sum(1))
+        # The mean over a run of words is the difference of two running sums. They are looked up with `embedding`,
+        # whose gradient is added in a fixed order, where that of indexing would make training unrepeatable.
+        sums = nn.functional.embedding(inputs.spans, nn.functional.pad(states.cumsum(0), (0, 0, 1, 0)))
+        lengths = inputs.spans.diff(dim=2).clamp(min=1)
         first, second, between = ((sums[:, :, 1] - sums[:, :, 0]) / lengths).unbind(1)
         joined = self.pair(torch.cat([first, second, between, first * second], 1))
-        logits: torch.Tensor = self.judge(joined + self.facts(reading.facts).sum(1))
+        logits: torch.Tensor = self.judge(joined + self.facts(inputs.facts).sum(1))
         return logits

@@ -18,8 +18,8 @@ _FIRST_STEP, _LAST_STEP = DAY, 0.02
 """Minutes. Adam moves about its rate at each step, so the rate must fall from a day to well below the margin."""
 _BETAS = 0.9, 0.999
 
-Point = tuple[str, int]
-Order = tuple[Point, Point, int]
+Endpoint = tuple[str, int]
+Constraint = tuple[Endpoint, Endpoint, int]
 """The first point lies at least so many minutes before the second."""
 
 
@@ -32,17 +32,19 @@ def place(
     guesses = _first_guesses(dates, usable)
     starts = [guesses.get(name, default) for name in events]
     times = np.array([*((start, start + params.first_duration) for start in starts), *dates.values()], float)
-    orders = [((name, _START), (name, _END), MIN_DURATION) for name in events]
-    orders += [order for link in usable for order in _orders(link, params)]
-    rows = np.array([(2 * names[a] + a_side, 2 * names[b] + b_side, gap) for (a, a_side), (b, b_side), gap in orders])
+    constraints = [((name, _START), (name, _END), MIN_DURATION) for name in events]
+    constraints += [constraint for link in usable for constraint in _constraints(link, params)]
+    rows = np.array(
+        [(2 * names[a] + a_side, 2 * names[b] + b_side, gap) for (a, a_side), (b, b_side), gap in constraints]
+    )
     if events:
         times = _minimised(times.ravel(), 2 * len(events), rows, params.placing_steps)
     placed = np.floor(times + 0.5).astype(int).reshape(-1, 2).tolist()
     return {name: (start, max(end, start + MIN_DURATION)) for name, (start, end) in zip(events, placed, strict=False)}
 
 
-def _orders(link: Link, params: Tl2atlParams) -> Iterator[Order]:
-    """Eq. 9. Its first case wins, so *after* must also not start earlier."""
+def _constraints(link: Link, params: Tl2atlParams) -> Iterator[Constraint]:
+    """A link as inequalities, by the timeline paper's Eq. 9. *Before* wins a tie, so *after* must not start earlier."""
     start, end, other_start, other_end = (
         (name, side) for name in (link.source, link.target) for side in (_START, _END)
     )
@@ -76,9 +78,11 @@ def _first_guesses(dates: Mapping[str, Interval], links: Sequence[Link]) -> dict
     return guesses
 
 
-def _minimised(times: NDArray[np.float64], free: int, orders: NDArray[np.int64], steps: int) -> NDArray[np.float64]:
+def _minimised(
+    times: NDArray[np.float64], free: int, constraints: NDArray[np.int64], steps: int
+) -> NDArray[np.float64]:
     """Adam on Σ max(a + m − b, 0) over the first `free` times. Written out, as torch takes ten times as long here."""
-    earlier, later, margins = orders.T
+    earlier, later, margins = constraints.T
     mean, square = np.zeros(free), np.zeros(free)
     for step, rate in enumerate(np.geomspace(_FIRST_STEP, _LAST_STEP, steps), 1):
         broken = times[earlier] + margins > times[later]

@@ -9,12 +9,12 @@ from clintime.time.amount import Amount, Unit
 from clintime.time.bounded import Bounded
 from clintime.time.minutes import CENTURY, DAY, MONTH, NOON, WEEK, YEAR, midnight
 from clintime.time.moment import Moment, Precision
-from clintime.timelines.positions import positions
+from clintime.timelines.positions import day_positions
 
 _USUAL_STAY, _LONGEST_STAY = 5 * DAY, 120 * DAY
 
 
-class Kind(IntEnum):
+class AnchorKind(IntEnum):
     ADMISSION = 0
     DISCHARGE = 1
     WRITTEN = 2
@@ -27,10 +27,10 @@ class Kind(IntEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Anchor:
+class CandidateAnchor:
     name: str
-    """What the output calls it."""
-    kind: Kind
+    """What an event's `anchor` field says when this one is chosen."""
+    kind: AnchorKind
     place: Bounded
     """In epoch minutes."""
     span: Span | None = None
@@ -40,21 +40,21 @@ class Anchor:
     is_guess: bool = False
 
 
-def find_anchors(note: Note, without: Collection[str] = ()) -> list[Anchor]:
-    """The note's own dates, the admission first; then the rest in text order."""
-    known = _places(note, positions(note))
-    places = known if DISCHARGE in known else _places(note, positions(note, _likely_discharge(note, known)))
+def find_anchors(note: Note, without: Collection[str] = ()) -> list[CandidateAnchor]:
+    """The note's own dates as whole days, the admission first; then the rest in text order."""
+    known = _places(note, day_positions(note))
+    places = known if DISCHARGE in known else _places(note, day_positions(note, _likely_discharge(note, known)))
 
-    def anchor(name: str, kind: Kind, span: Span | None = None) -> Anchor:
-        return Anchor(name, kind, places[name], span, is_guess=name not in known)
+    def anchor(name: str, kind: AnchorKind, span: Span | None = None) -> CandidateAnchor:
+        return CandidateAnchor(name, kind, places[name], span, is_guess=name not in known)
 
-    own = [anchor(role, Kind[role]) for role in NOTE_DATES if role in places]
-    stated = [anchor(event.id, Kind.OPERATION, event.span) for event in note.events if event.id in places]
+    own = [anchor(role, AnchorKind[role]) for role in NOTE_DATES if role in places]
+    stated = [anchor(event.id, AnchorKind.OPERATION, event.span) for event in note.events if event.id in places]
     previous = own[0]
     for timex in sorted(note.timexes, key=lambda timex: timex.span):
         length = 0 if "stated_durations" in without else _stated_minutes(timex)
         if timex.id in places:
-            stated.append(replace(anchor(timex.id, Kind.DATE, timex.span), stated=length))
+            stated.append(replace(anchor(timex.id, AnchorKind.DATE, timex.span), stated=length))
             previous = stated[-1] if stated[-1].place.width < WEEK and not timex.role else previous
         elif length:
             stated += _of_duration(timex, own[0], previous)
@@ -75,7 +75,7 @@ def _places(note: Note, found: dict[str, Bounded]) -> dict[str, Bounded]:
 
 
 def _likely_discharge(note: Note, places: dict[str, Bounded]) -> Moment | None:
-    """Where dates count from a discharge that has none: soon after the stay's last date."""
+    """A guess at an undated discharge that "two weeks after discharge" counts from: the day after the stay's last."""
     first = min((timex.span for timex in note.timexes if DISCHARGE in (timex.anchor, timex.role)), default=None)
     if first is None:
         return None
@@ -90,13 +90,16 @@ def _stated_minutes(timex: Timex) -> int:
     return max(amount.minutes, 1) if amount and 0 < amount.number * amount.unit.value <= CENTURY else 0
 
 
-def _of_duration(timex: Timex, admission: Anchor, previous: Anchor) -> list[Anchor]:
+def _of_duration(timex: Timex, admission: CandidateAnchor, previous: CandidateAnchor) -> list[CandidateAnchor]:
     minutes = _stated_minutes(timex)
     slack = YEAR // 2 if minutes >= YEAR else MONTH // 2 if minutes >= MONTH else 0
 
-    def counted(base: Anchor, kind: Kind, shift: int) -> Anchor:
+    def counted(base: CandidateAnchor, kind: AnchorKind, shift: int) -> CandidateAnchor:
         day = Moment(midnight(base.place.mode + shift) + NOON, Precision.DAY).bounded()
         place = Bounded(day.mode, day.lower - slack, day.upper + slack)
-        return Anchor(base.name, kind, place, timex.span, minutes, base.is_guess)
+        return CandidateAnchor(base.name, kind, place, timex.span, minutes, base.is_guess)
 
-    return [counted(admission, Kind.BEFORE_ADMISSION, -minutes), counted(previous, Kind.AFTER_DATE, minutes)]
+    return [
+        counted(admission, AnchorKind.BEFORE_ADMISSION, -minutes),
+        counted(previous, AnchorKind.AFTER_DATE, minutes),
+    ]

@@ -1,4 +1,4 @@
-"""Set the events that a user brings among those that the tagger finds."""
+"""Align the events that a user brings with those that the network finds."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,20 +12,24 @@ _SPARE_WORDS = 1
 
 
 def among_found(note: Note, found: Sequence[Span], words: Words) -> tuple[Event, ...]:
-    """The given events, then the found ones that stand for none of them, which have no id.
+    """The given events, then the found ones that match none of them, which have no id.
 
-    Schemes differ: a head word, or a whole clause such as "was started on heparin", is read as the phrase found there.
+    Other annotation schemes mark a head word, or a whole clause such as "was started on heparin". The network
+    learned from phrases, so such a span is replaced by the phrase that was found in it.
     """
-    ours, theirs = words.covering(found), words.covering([event.span for event in note.events])
-    firsts, lasts = np.searchsorted(ours[:, 1], theirs[:, 0]), np.searchsorted(ours[:, 0], theirs[:, 1], "right")
+    found_words, given_words = words.covering(found), words.covering([event.span for event in note.events])
+    firsts, lasts = (
+        np.searchsorted(found_words[:, 1], given_words[:, 0]),
+        np.searchsorted(found_words[:, 0], given_words[:, 1], "right"),
+    )
     events, taken = [], set()
-    for event, (first, last), low, high in zip(note.events, theirs, firsts, lasts, strict=True):
+    for event, (first, last), low, high in zip(note.events, given_words, firsts, lasts, strict=True):
         span = event.span
         if low < high:
-            shared = np.minimum(ours[low:high, 1], last) - np.maximum(ours[low:high, 0], first)
+            shared = np.minimum(found_words[low:high, 1], last) - np.maximum(found_words[low:high, 0], first)
             best = int(low + shared.argmax())
             taken.add(best)
-            if np.abs(ours[best] - (first, last)).sum() > _SPARE_WORDS:
+            if np.abs(found_words[best] - (first, last)).sum() > _SPARE_WORDS:
                 span = found[best]
         events.append(replace(event, span=span))
     return (

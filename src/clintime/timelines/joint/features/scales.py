@@ -21,7 +21,7 @@ NO_SHIFT = len(_LATER)
 
 HOURS = 24
 CLOCK_SHIFTS = np.array([-6 * HOUR, -2 * HOUR, -30, 0, 15, HOUR, 2 * HOUR, 5 * HOUR])
-"""Minutes from an anchor that has a time of day. These follow the hours among the clock's classes."""
+"""Minutes from an anchor that has a time of day. The classes of a clock time are the 24 hours, and then these."""
 CLOCK_EDGES = np.array([-10 * HOUR, -4 * HOUR, -HOUR, -3, 4, 35, 90, 210, 10 * HOUR])
 
 DURATIONS = np.array(

@@ -37,10 +37,10 @@ def attributes_of(events: Sequence[Event]) -> Ints:
     return np.array(rows, dtype=np.int64).reshape(-1, len(ATTRIBUTES))
 
 
-def tagged_runs(chances: NDArray[np.float32], sentence: Ints) -> list[tuple[int, int]]:
+def tagged_runs(probabilities: NDArray[np.float32], sentence: Ints) -> list[tuple[int, int]]:
     """The first and last word of each event. Types are summed over, so doubt about one loses no event."""
-    begins, continues = chances[:, 1::2].sum(axis=1), chances[:, 2::2].sum(axis=1)
-    inside = begins + continues > chances[:, 0]
+    begins, continues = probabilities[:, 1::2].sum(axis=1), probabilities[:, 2::2].sum(axis=1)
+    inside = begins + continues > probabilities[:, 0]
     joins = inside & (continues > begins) & np.roll(inside, 1) & (np.diff(sentence, prepend=-1) == 0)
     firsts, lasts = np.flatnonzero(inside & ~joins), np.flatnonzero(inside & ~np.roll(joins, -1))
     return list(zip(firsts.tolist(), lasts.tolist(), strict=True))

@@ -7,10 +7,9 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from clintime.neural.checkpoints import Tensors
 from clintime.time.minutes import DAY
-from clintime.timelines.joint.features.graph import Graph, Pairs
-
-Tensors = dict[str, torch.Tensor]
+from clintime.timelines.joint.features.graph import EventAnchorPairs, Graph
 
 
 def as_tensors(arrays: Mapping[str, NDArray[Any]]) -> Tensors:
@@ -30,7 +29,7 @@ def graph_tensors(graph: Graph) -> Tensors:
     )
 
 
-def pair_tensors(graph: Graph, pairs: Pairs) -> Tensors:
+def pair_tensors(graph: Graph, pairs: EventAnchorPairs) -> Tensors:
     candidates = pairs.candidates
     is_before = graph.anchor_mentions[candidates] < graph.event_mentions[pairs.events, None]
     return as_tensors(

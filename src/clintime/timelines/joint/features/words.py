@@ -1,4 +1,4 @@
-"""A note's words, and what the network is told about each beside the encoder's vector."""
+"""A note's words, and the features that the network reads for each beside the encoder's vector."""
 
 import re
 import zlib
@@ -8,9 +8,9 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from clintime.document.case_report import outline_of
+from clintime.document.document import Document
 from clintime.document.folding import BREAK
-from clintime.document.layout import Layout, Phase
+from clintime.document.layout import Phase
 from clintime.document.note import TIMEX_TYPES, Span, Timex
 
 Ints = NDArray[np.int64]
@@ -23,7 +23,9 @@ SPELLINGS = 1 << 13
 """Words and their endings are hashed into so many rows."""
 _SHAPES = tuple(map(re.compile, (r"[a-z]+", r"[A-Z][a-z]+", r"[A-Z]+", r"[A-Za-z]+", r"\d+", r"[\d./-]+", r".", r".*")))
 _OPENINGS = 4
+"""A word opens nothing, or else some of a sentence, a line and a paragraph."""
 _TABS_IN_A_ROW = 2
+"""A sentence with so many tabs is a row of a table."""
 FEATURE_SIZES = (PHASE_COUNT, len(_SHAPES), _OPENINGS, 1 + 2 * len(TIMEX_TYPES))
 PHASE_COLUMN = 0
 
@@ -31,10 +33,11 @@ _DIGITS = re.compile(r"\d+")
 
 
 class Words:
-    def __init__(self, text: str, is_dated: bool = False) -> None:
-        self.text = text
-        layout = Layout(self.text)
-        self.folded = layout.folded
+    """A document's words, with the number of each one's sentence, paragraph, section and phase."""
+
+    def __init__(self, document: Document) -> None:
+        layout, text = document.layout, document.note.text
+        self.text, self.folded = text, layout.folded
         sentences = [tokens for sentence in layout.sentences if (tokens := layout.tokens(sentence))]
         self.spans = [token for tokens in sentences for token in tokens]
         self._starts, self._ends = np.array(self.spans, dtype=np.int64).reshape(-1, 2).T
@@ -43,10 +46,10 @@ class Words:
         self.paragraph: Ints = np.repeat([layout.paragraph_number(tokens[0][0]) for tokens in sentences], sizes)
         self.section: Ints = np.searchsorted([part.start for part in layout.sections], self._starts, "right") - 1
         self.phase: Ints = np.array([PHASES[part.phase] for part in layout.sections])[self.section]
-        if outline := outline_of(layout, is_dated):
+        if outline := document.outline:
             spans = ((tokens[0][0], tokens[-1][1]) for tokens in sentences)
-            is_told = [outline.tells(start) and text.count("\t", start, end) < _TABS_IN_A_ROW for start, end in spans]
-            self.phase = np.repeat(np.where(is_told, STORY, ASIDE), sizes)
+            in_story = [outline.tells(start) and text.count("\t", start, end) < _TABS_IN_A_ROW for start, end in spans]
+            self.phase = np.repeat(np.where(in_story, STORY, ASIDE), sizes)
 
     def __len__(self) -> int:
         return len(self.spans)

@@ -1,52 +1,33 @@
 """A labelled note as the network learns from it, and its loss."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import torch
 from torch.nn.functional import cross_entropy
 
 from clintime.document.note import Note
-from clintime.neural.checkpoints import prefixed, under
+from clintime.neural.checkpoints import Tensors, prefixed, under
 from clintime.neural.device import Batch
-from clintime.timelines.events import with_events
 from clintime.timelines.joint.features.graph import Graph
 from clintime.timelines.joint.features.tags import ATTRIBUTES, UNLABELLED, attributes_of, tags_of
-from clintime.timelines.joint.features.tensors import Tensors, as_tensors, graph_tensors, pair_tensors
+from clintime.timelines.joint.features.tensors import as_tensors, graph_tensors, pair_tensors
 from clintime.timelines.joint.features.words import Words
 from clintime.timelines.joint.network import Network
+from clintime.timelines.joint.training.labelled import UNFINISHED
 from clintime.timelines.joint.training.loss import time_loss, time_targets
-from clintime.timelines.positions import admission
-from clintime.timelines.training import blind
 
-UNFINISHED = "unfinished"
-"""The key in `meta` of a note that is still being annotated, where an unmarked word may yet be an event."""
 _EVENTS_IN_A_NOTE = 50
 """Losses are summed and divided by this, so that an event in a short note counts no more than any other."""
 
 
 @dataclass(frozen=True)
-class Example:
+class NoteExample:
     words: Words
     tensors: Tensors
 
 
-def with_gold_dates(gold: Note) -> Note:
-    """The events without their times, and the dates as i2b2 has them: values with no offsets."""
-    note = blind(gold)
-    return replace(note, timexes=tuple(replace(timex, offset=None) for timex in note.timexes)) if note.origin else note
-
-
-def with_found_dates(gold: Note, dated: Note) -> Note:
-    return with_events(dated, blind(gold).events, may_add=False)
-
-
-def is_comparable(given: Note, gold: Note) -> bool:
-    """Times on the calendar and times from an unknown admission cannot be compared."""
-    return bool(given.origin) == bool(gold.origin) and admission(given) == admission(gold)
-
-
-def example(given: Note, gold: Note, words: Words, without: Collection[str]) -> Example:
+def example(given: Note, gold: Note, words: Words, without: Collection[str]) -> NoteExample:
     graph, labelled = Graph(given, words, without), {event.id: event for event in gold.events}
     events = [labelled[event.id] for event in graph.events]
     tags = tags_of(events, words)
@@ -66,7 +47,7 @@ def example(given: Note, gold: Note, words: Words, without: Collection[str]) -> 
         tensors |= prefixed("pairs", pair_tensors(graph, pairs)) | prefixed(
             "times", time_targets(graph, pairs, timings)
         )
-    return Example(words, tensors)
+    return NoteExample(words, tensors)
 
 
 def note_loss(network: Network, vectors: torch.Tensor, note: Batch) -> torch.Tensor:

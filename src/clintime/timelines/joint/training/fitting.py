@@ -1,43 +1,35 @@
 """Fit `joint` to labelled notes."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import torch
 
 from clintime.document.note import Note
-from clintime.neural.checkpoints import prefixed, under
-from clintime.neural.curves import Point
+from clintime.neural.checkpoints import Tensors, prefixed, under
 from clintime.neural.device import Batch
+from clintime.neural.progress import CurvePoint
 from clintime.neural.seeding import generator, seed_torch
 from clintime.neural.training import Objective, Trainer
 from clintime.neural.word_encoder import Pieces
-from clintime.timelines.joint.encoder import Encoder
-from clintime.timelines.joint.features.tensors import Tensors
+from clintime.timelines.joint.encoder import JointEncoder
 from clintime.timelines.joint.features.words import Words
 from clintime.timelines.joint.model import WORDS_AT_ONCE, Joint
 from clintime.timelines.joint.network import Network
 from clintime.timelines.joint.params import JointParams
-from clintime.timelines.joint.training.examples import (
-    Example,
-    example,
-    is_comparable,
-    note_loss,
-    with_found_dates,
-    with_gold_dates,
-)
+from clintime.timelines.joint.training.examples import NoteExample, example, note_loss
+from clintime.timelines.joint.training.labelled import FindDates, LabelledDocument
 
-FindDates = Callable[[Note], Note]
-"""A gold note to what `dates` makes of its raw text."""
 _GOLD_DATES_SHARE = 0.4
+"""How often a step shows a note with its gold dates, in place of those that were found."""
 
 
 @dataclass(frozen=True)
 class _Views:
     """One note, with its gold dates and then with the dates that were found, so that the model can use either."""
 
-    examples: list[Example]
+    examples: list[NoteExample]
     encoder_input: Tensors
 
     def drawn(self, chance: random.Random | None) -> Tensors:
@@ -46,8 +38,12 @@ class _Views:
 
 
 def fit_joint(
-    training: Sequence[Note], development: Sequence[Note], find_dates: FindDates, encoder: Encoder, params: JointParams
-) -> tuple[Joint, list[Point]]:
+    training: Sequence[Note],
+    development: Sequence[Note],
+    find_dates: FindDates,
+    encoder: JointEncoder,
+    params: JointParams,
+) -> tuple[Joint, list[CurvePoint]]:
     """The model is not yet calibrated. Notes whose events have no times teach the tagger alone."""
     seed_torch(params.seed, "joint")
     network = Network(encoder.module.width, params.width, params.dropout, params.without)
@@ -70,21 +66,20 @@ def fit_joint(
     slow = (encoder.module, params.encoder_rate_share) if params.fine_tune else None
     trainer = Trainer(Objective(model, collate, loss, lambda views: len(views.examples[0].words), slow), params)
     seen, held = (
-        [_views(note, find_dates, encoder, params) for note in notes if note.events]
+        [_views(LabelledDocument.of(note, find_dates), encoder, params) for note in notes if note.events]
         for notes in (training, development)
     )
     curve = trainer.fit(seen, held)
-    # As stored, so that calibration and scores are those of the model that users load.
+    # Round the weights to half precision as storing does, so that calibration is of the model that users load.
     network.half().float()
     return Joint(encoder, network), curve
 
 
-def _views(gold: Note, find_dates: FindDates, encoder: Encoder, params: JointParams) -> _Views:
-    found = with_found_dates(gold, find_dates(gold))
-    words = Words(gold.text, bool(found.admitted))
+def _views(labelled: LabelledDocument, encoder: JointEncoder, params: JointParams) -> _Views:
+    gold, found, words = labelled.gold, labelled.with_found_dates, Words(labelled.document)
     if any(event.timing for event in gold.events):
-        given = [with_gold_dates(gold)] if gold.timexes or not is_comparable(found, gold) else []
-        given += [found] if is_comparable(found, gold) else []
+        given = [labelled.with_gold_dates] if gold.timexes or not labelled.is_comparable else []
+        given += [found] if labelled.is_comparable else []
     else:
         given = [found]
     if params.fine_tune:

@@ -7,24 +7,26 @@ import torch
 from torch import Tensor
 from torch.nn.functional import nll_loss
 
+from clintime.neural.checkpoints import Tensors
 from clintime.neural.device import Batch
 from clintime.time.minutes import DAY, HOUR
 from clintime.time.timing import Timing
-from clintime.timelines.joint.decoding.options import duration_options
+from clintime.timelines.joint.decoding.distributions import duration_options
 from clintime.timelines.joint.features import scales
-from clintime.timelines.joint.features.graph import Graph, Pairs
+from clintime.timelines.joint.features.graph import EventAnchorPairs, Graph
 from clintime.timelines.joint.features.tags import UNLABELLED
-from clintime.timelines.joint.features.tensors import Tensors, as_tensors
+from clintime.timelines.joint.features.tensors import as_tensors
 from clintime.timelines.joint.features.words import Ints
-from clintime.timelines.joint.network import NEVER, Scores
+from clintime.timelines.joint.network import NEVER, LogProbabilities
 
-# A label is itself uncertain, so it is learned as five points: so far toward each bound, with these weights.
+# A label is itself uncertain, so it is learned as five points with these weights. Each point lies this share of
+# the way from the mode to the lower bound (negative) or the upper one.
 _REACH = np.array([0.0, -0.4, 0.4, -0.85, 0.85])
 _WEIGHTS = (0.6, 0.13, 0.13, 0.07, 0.07)
 _CLOCK_WEIGHT = 0.3
 
 
-def time_targets(graph: Graph, pairs: Pairs, timings: Sequence[Timing | None]) -> Tensors:
+def time_targets(graph: Graph, pairs: EventAnchorPairs, timings: Sequence[Timing | None]) -> Tensors:
     """`timings` are in epoch minutes, one for each of the graph's events."""
     is_timed = np.array([timing is not None for timing in timings])
     rows = [
@@ -71,7 +73,7 @@ def _clocks(places: Ints, starts: Ints) -> dict[str, np.ndarray]:
     }
 
 
-def _durations(graph: Graph, pairs: Pairs, starts: Ints, durations: Ints) -> dict[str, np.ndarray]:
+def _durations(graph: Graph, pairs: EventAnchorPairs, starts: Ints, durations: Ints) -> dict[str, np.ndarray]:
     options = duration_options(graph.places[pairs.candidates], graph.stated[pairs.candidates], starts[:, 0])
     points = _points(np.log(np.maximum(durations, 1)))
     points = np.clip(points, scales.DURATION_EDGES[0], scales.DURATION_EDGES[-1])[:, None]
@@ -88,7 +90,7 @@ def _orders(starts: Ints, is_timed: np.ndarray, earlier: Ints) -> Ints:
     return np.where((earlier >= 0) & is_timed[:, None] & is_timed[earlier], orders, UNLABELLED)
 
 
-def time_loss(scores: Scores, targets: Batch) -> Tensor:
+def time_loss(scores: LogProbabilities, targets: Batch) -> Tensor:
     """Summed over the events."""
     weights = scores.anchor.new_tensor(_WEIGHTS)
     on_day = scores.anchor[..., None] + scores.shift.gather(-1, targets["shift"]) + targets["shift_density"]

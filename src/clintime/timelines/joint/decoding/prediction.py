@@ -1,4 +1,4 @@
-"""A run of events with their times chosen, waiting only for the width of their bounds."""
+"""Decode the network's output for a run of events into times, and then give those their bounds."""
 
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -6,41 +6,57 @@ from typing import NamedTuple
 
 import numpy as np
 
+from clintime.document.document import Document
 from clintime.document.note import Event
 from clintime.time.bounded import Bounded
 from clintime.time.minutes import to_minutes
+from clintime.timelines.joint.decoding.case_reports import CaseReportDecoder
+from clintime.timelines.joint.decoding.clock import NoteClock
 from clintime.timelines.joint.decoding.durations import Durations, choose_durations
-from clintime.timelines.joint.decoding.starts import Starts, choose_starts
-from clintime.timelines.joint.features.graph import Graph, Pairs
-from clintime.timelines.joint.network import Scores
+from clintime.timelines.joint.decoding.starts import StartDecoder, Starts
+from clintime.timelines.joint.features.graph import EventAnchorPairs, Graph
+from clintime.timelines.joint.network import LogProbabilities
 
 _CALENDAR = to_minutes(datetime.min), to_minutes(datetime.max)
 
 
-class Prices(NamedTuple):
-    """The chance that a unit of log width must add to an interval to be worth it. Calibration sets them."""
+class IntervalPenalty(NamedTuple):
+    """The probability that an interval must gain for each unit of log width. Calibration sets both."""
 
     start: float = 0.1
     duration: float = 0.06
 
 
 @dataclass(frozen=True)
-class Forecast:
+class Prediction:
+    """The modes are fixed. The bounds depend on a penalty, so calibration can try many on one prediction."""
+
     graph: Graph
     events: list[Event]
     starts: Starts
     durations: Durations
 
     @classmethod
-    def of(cls, graph: Graph, pairs: Pairs, scores: Scores, uses_order: bool) -> "Forecast":
+    def of(
+        cls,
+        document: Document,
+        graph: Graph,
+        pairs: EventAnchorPairs,
+        scores: LogProbabilities,
+        note_clock: NoteClock,
+        uses_order: bool,
+    ) -> "Prediction":
         anchor, shift, clock, duration, order = (score.exp().cpu().numpy() for score in scores)
-        starts = choose_starts(graph, pairs, anchor, shift, clock, order if uses_order else None)
-        return cls(graph, graph.events[pairs.events], starts, choose_durations(graph, pairs, duration, starts.modes))
+        joined = (anchor[..., None] * shift).astype(np.float64)
+        decoder = CaseReportDecoder if document.outline else StartDecoder
+        starts = decoder(graph, pairs, note_clock).choose(joined, clock, order if uses_order else None)
+        durations = choose_durations(graph, pairs, duration, starts.modes, note_clock.ends())
+        return cls(graph, graph.events[pairs.events], starts, durations)
 
-    def placed(self, prices: Prices, zero: int) -> list[Event]:
+    def placed(self, penalty: IntervalPenalty, zero: int) -> list[Event]:
         """`zero` is the note's origin in epoch minutes."""
-        starts = np.column_stack([self.starts.modes, *self.starts.bounds(prices.start)]).clip(*_CALENDAR)
-        durations = np.column_stack([self.durations.modes, *self.durations.bounds(prices.duration)])
+        starts = np.column_stack([self.starts.modes, *self.starts.bounds(penalty.start)]).clip(*_CALENDAR)
+        durations = np.column_stack([self.durations.modes, *self.durations.bounds(penalty.duration)])
         durations[:, :2] = np.minimum(durations[:, :2], np.maximum(_CALENDAR[1] - starts[:, :1], 0))
         ends = starts + durations
         # An end at a date is as sure as that date, however unsure the start, if the duration's bounds agree.

@@ -1,4 +1,4 @@
-"""Where a plain reading of the narrative would put each event. The network learns when to trust it."""
+"""Where the order of the text alone would put each event. These are features: the network learns when to trust them."""
 
 import re
 from collections.abc import Sequence
@@ -15,31 +15,34 @@ _STEM = 6
 
 
 @dataclass(frozen=True)
-class Story:
-    """Numbers of anchors, with a value for each event. Anchor 0 is the admission, and -1 is none."""
+class NarrativePositions:
+    """Numbers of anchors, with a value for each event. CandidateAnchor 0 is the admission, and -1 is none."""
 
     carried: Ints
-    """The last date before the event's sentence that moved the story on."""
+    """The last date before the event's sentence that is in the stay or after it, and is not in a header or a table."""
     nearest: Ints
     """The nearest date in its sentence."""
-    first_told: Ints
-    """Where these two put the first other event that has the same last word."""
-    last_told: Ints
-    """And the latest earlier event that shares any word with it."""
+    first_mention: Ints
+    """The `position` of the first other event that ends in the same word, as "the fever" does with "high fever"."""
+    last_mention: Ints
+    """The `position` of the latest earlier event that shares any word with it."""
 
     @property
-    def told(self) -> Ints:
+    def position(self) -> Ints:
+        """The date in the event's sentence, or else the one carried from before."""
         return np.where(self.nearest < 0, self.carried, self.nearest)
 
     @classmethod
-    def of(cls, words: Words, events: Sequence[Event], dates: Ints, covered: Ints, moves_on: np.ndarray) -> "Story":
-        """`dates` are numbers of anchors in text order, with the words that they cover."""
+    def of(
+        cls, words: Words, events: Sequence[Event], dates: Ints, covered: Ints, moves_on: np.ndarray
+    ) -> "NarrativePositions":
+        """`dates` are numbers of anchors in text order, `covered` their words, and `moves_on` those that carry."""
         own = words.covering([event.span for event in events])
         nearest = np.append(dates, -1)[_nearest(words, own, covered)]
         carried = np.append(dates[moves_on], 0)[_carried(words, own[:, 0], covered[moves_on, 0])]
-        told = np.append(np.where(nearest < 0, carried, nearest), -1)
-        first, last = _retold([_stems(words.folded[slice(*event.span)]) for event in events])
-        return cls(carried, nearest, told[first], told[last])
+        positions = np.append(np.where(nearest < 0, carried, nearest), -1)
+        first, last = _other_mentions([_stems(words.folded[slice(*event.span)]) for event in events])
+        return cls(carried, nearest, positions[first], positions[last])
 
 
 def _nearest(words: Words, events: Ints, dates: Ints) -> Ints:
@@ -65,7 +68,7 @@ def _stems(phrase: str) -> list[str]:
     return [word[:_STEM] for word in _CONTENT_WORD.findall(phrase) if word not in _FILLERS][-4:]
 
 
-def _retold(events: Sequence[Sequence[str]]) -> tuple[list[int], list[int]]:
+def _other_mentions(events: Sequence[Sequence[str]]) -> tuple[list[int], list[int]]:
     firsts: dict[str, list[int]] = {}
     latest: dict[str, int] = {}
     last = []

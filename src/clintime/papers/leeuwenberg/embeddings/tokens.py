@@ -14,8 +14,8 @@ def plain(word: str) -> str:
     return _DIGIT.sub("0", word.lower())
 
 
-class Words:
-    """They depend on the text alone, so vectors can be cached whatever the note's labels are."""
+class TokenizedText:
+    """The words depend on the text alone, so vectors can be cached whatever the note's labels are."""
 
     def __init__(self, text: str) -> None:
         layout = Layout(text)
