@@ -13,7 +13,7 @@ run:
     i2b2: data/raw/timeline-annotations/data/tsv
   glove: [i2b2]
   contextual: [i2b2]
-  atlm_glove: [atlm-cnn-glove, atlm-lstm-glove, atlm-cnn-glove-log-scaling]
+  atlm_glove: [atlm-cnn-glove, atlm-lstm-glove, atlm-cnn-glove-paper-scaling]
   dlstm: [i2b2]
   tl2atl: [i2b2]
   joint: [i2b2]
@@ -22,7 +22,7 @@ run:
     - nearest-date
     - dlstm
     - tl2atl
-    - atlm-cnn-glove-log-scaling
+    - atlm-cnn-glove-paper-scaling
     - atlm-cnn-glove
     - atlm-lstm-glove
     - atlm-cnn-contextual
@@ -81,9 +81,10 @@ contextual:
   lower_case: false
   layers: null
 
+# Under the paper's own scaling one step moves a start by a week, so only the model named for it uses that.
 atlm:
   conventions: [standard, published]
-  scaling: paper
+  scaling: log
   filters: 75
   lstm_size: 75
   duration_window: 1
@@ -106,7 +107,7 @@ atlm:
 
 dlstm:
   conventions: [standard, published]
-  scaling: paper
+  scaling: log
   lstm_size: 200
   learned_size: 100
   max_context: null
