@@ -49,9 +49,7 @@ def values(result):
         ("FOLLOW-UP: Clinic in two weeks, and labs on Monday.", {"two weeks": "2020-01-23", "Monday": "2020-01-13"}),
     ],
 )
-def test_expressions_in_a_stay_across_new_year(pipeline, body, expected, request):
-    if "since Tuesday" in body and request.node.callspec.params["pipeline"] == "resolver":
-        request.applymarker(pytest.mark.xfail(strict=True, reason="a known fault: see the end of docs/resolver.md"))
+def test_expressions_in_a_stay_across_new_year(pipeline, body, expected):
     assert values(pipeline.dates(HEADER + body)).items() >= expected.items()
 
 
@@ -112,7 +110,7 @@ def test_a_date_of_birth_is_not_the_origin(pipeline):
 
 
 def test_an_impossible_date_is_named(pipeline):
-    assert pipeline.dates("Seen on Feb 30, 2023.").warnings == ("T0 'Feb 30, 2023' is an impossible date",)
+    assert pipeline.dates("Seen on Feb 30, 2023.").warnings == ("T0 is an impossible date",)
 
 
 def test_date_order(pipeline):
@@ -158,3 +156,7 @@ def test_anchors_exist_and_never_form_a_cycle(pipeline, phrases):
             seen.add(name)
             name = anchors[name]
         assert name in (None, "ADMISSION", "DISCHARGE", "WRITTEN")
+
+
+def test_a_grade_near_the_stay_is_no_date(pipeline):
+    assert not pipeline.dates("There is a 2/6 vibratory sound. The left leg is 3/5.", written="2024-03-01").timexes

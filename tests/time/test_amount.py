@@ -26,7 +26,7 @@ def test_parsing(value, number, unit, minutes):
     assert Amount.parse(value).minutes == minutes
 
 
-@pytest.mark.parametrize("value", [None, "", "P", "3D", "P1Y6M", "PT3D", "PXD", "P-1D", "RP1D", "P1.D"])
+@pytest.mark.parametrize("value", [None, "", "P", "3D", "PT", "PT3D", "PXD", "P-1D", "RP1D", "P1.D"])
 def test_anything_outside_the_one_unit_grammar_is_none(value):
     assert Amount.parse(value) is None
 
@@ -60,3 +60,10 @@ def test_clock_units_are_those_below_a_day():
 def test_adding_to_a_point(value, sign, expected):
     start = to_minutes(datetime(2020, 1, 31, 10))
     assert format_minutes(Amount.parse(value).times(sign).added_to(start)) == expected
+
+
+@pytest.mark.parametrize(
+    ("value", "total"), [("PT1H45M", "PT105M"), ("P2Y3M", "P27M"), ("P3W2D", "P23D"), ("P1DT6H", "PT30H")]
+)
+def test_several_units_are_summed_in_the_smallest(value, total):
+    assert Amount.parse(value).iso == total

@@ -1,11 +1,15 @@
 """The usual genre: a discharge summary, a progress note, a letter."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from clintime.dates.context import DateContext, Node
 from clintime.dates.grammar.forms import Expression
+from clintime.dates.resolver.constraints.constraint import Constraint
+from clintime.dates.resolver.constraints.find import constraint_on, within_constraints
 from clintime.dates.resolver.resolution import Choice, Resolution
 from clintime.dates.resolver.rules.choice import choose_in_a_record
+from clintime.dates.tense import is_a_plan, is_listed_as_a_plan
 from clintime.document.note import Note, Span
 
 
@@ -27,10 +31,21 @@ class ClinicalRecord:
         return found
 
     def choose(self, resolution: Resolution, node: Node) -> Choice | None:
-        return choose_in_a_record(resolution, node)
+        return within_constraints(resolution, node, choose_in_a_record(resolution, node))
+
+    def constraint(self, resolution: Resolution, node: Node, by_rule: Choice | None) -> Constraint | None:
+        return constraint_on(resolution, node, by_rule)
 
     def is_ranked(self, context: DateContext, node: Node) -> bool:
         return True
 
     def with_origin(self, resolution: Resolution, note: Note) -> Note:
-        return note.with_origin()
+        """A follow-up date says nothing of when the patient was seen, so it is never the origin."""
+        layout = resolution.context.layout
+        past = (
+            timex
+            for timex in note.timexes
+            if timex.moment and not is_a_plan(layout, timex.span) and not is_listed_as_a_plan(layout, timex.span)
+        )
+        is_dated = note.admitted or note.written
+        return replace(note, origin=replace(note, timexes=() if is_dated else tuple(past)).with_origin().origin)

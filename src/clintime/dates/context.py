@@ -3,50 +3,49 @@
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 
+from clintime.dates import note_type, todays_counts
 from clintime.dates.counting import Counting
 from clintime.dates.genre import Genre
-from clintime.dates.grammar.forms import Expression, Reference
+from clintime.dates.grammar.forms import Expression
+from clintime.dates.note_dates.clocks import find_note_clocks
+from clintime.dates.note_dates.fields import field_role
 from clintime.dates.note_dates.roles import find_note_dates
 from clintime.dates.operations import Operation, find_operations
-from clintime.dates.tense import Tense, is_surely_ahead, tense_of
+from clintime.dates.resolver.arithmetic import ImpossibleDateError, absolute_value
+from clintime.dates.tense import Tense, follows_will, tense_of
 from clintime.document.document import Document
 from clintime.document.layout import Phase
-from clintime.document.note import ADMISSION, BIRTH, DISCHARGE, NOTE_DATES, WRITTEN, Span
+from clintime.document.note import ADMISSION, BIRTH, DISCHARGE, NOTE_DATES, WRITTEN, Note, Span
+from clintime.time.minutes import DAY
+from clintime.time.moment import Moment, Precision
 
 Node = int | Operation
 """What needs an anchor: an expression, by its index, or an operation."""
 Anchor = Node | str
-"""A node, or ADMISSION, DISCHARGE or WRITTEN."""
+"""A node, or ADMISSION, DISCHARGE, WRITTEN or a given BIRTH."""
 
-_SUMMARY = re.compile(
-    r"\b(?:(?:discharge|d/c|dc|transfer|death) (?:summary|summ|note|letter|diagnos|date)|hospital course"
-    r"|course in hospital"
-    r"|day of discharge|hospital day|post-?op\w* day|pod ?#? ?\d)"
-)
-_TITLED_SUMMARY = re.compile(r"\b(?:(?:discharge|d/c|dc|transfer) (?:summ|diagnos)|hospital course)")
-_ENDS_A_STAY = re.compile(r"\b(?:discharged?|d/c|went home|going home|hospital course)")
-_WAS_ADMITTED = re.compile(r"\bwas admitted\b.{0,6000}?\b(?:(?:was|being) discharged|went home)", re.DOTALL)
-_ONE_ENCOUNTER = re.compile(
-    r"\b(?:(?:ed|er|emergency (?:department|room)) course|medical decision making"
-    r"|reason for (?:consult|visit|referral))"
-)
-_NARRATES_AN_ARRIVAL = re.compile(r"\b(?:was (?:admitted|referred|brought|hospitali[sz]ed|transferred)|presented)\b")
-_ONE_VISIT = re.compile(
-    r"\b(?:today|yesterday|tomorrow|presents|comes in|is (?:here|seen)|chief complaint"
-    r"|(?:plan|assessment|impression|recommendations?|axis i) ?:)"
-)
 _NEWBORN = re.compile(r"\b(?:apgars?|nicu|neonat|newborn|birth ?weight|dol\b|days? of life)")
 _MOTHER = re.compile(r"\b(?:post-?partum|postnatal|ppd|lochia)\b")
 _ARRIVAL = re.compile(
     r"\b(?:(?:on|at|upon) (?:arrival|admission|examination|presentation)|in (?:the |our )?(?:ed|er|a&e|emergency)"
     r"|on exam|ed:|exam:)"
 )
-_HEAD_OF_NOTE = 250
 SHORT_NOTE = 600
-"""Under so many characters, a place in the note says nothing about a place in the story."""
+"""Under so many characters, how far into the note a mention stands says nothing about its date."""
 _BEFORE_THE_COURSE = (Phase.OPENING, Phase.HISTORY)
+
+
+def _given_clocks(note: Note) -> dict[str, int]:
+    """Minutes past midnight. Databases store a date that has no time as 00:00, so that is no clock time."""
+    moments = {role: moment for role in NOTE_DATES if (moment := note.moment_of(role))}
+    return {
+        role: moment.point % DAY
+        for role, moment in moments.items()
+        if moment.precision is Precision.MINUTE and moment.point % DAY
+    }
 
 
 class DateContext:
@@ -57,6 +56,9 @@ class DateContext:
         """The expressions that are points in time, by their index."""
         self.given = {role: moment for role in NOTE_DATES if (moment := document.note.date_of(role))}
         """Dates that the user supplied, which override the text."""
+        self.given_clocks = _given_clocks(document.note)
+        self.born = Moment.parse(document.note.born)
+        """The date of birth, if the user supplied it."""
         self.own_dates: dict[Operation, int | None] = {}
         """What `operation_days.own_date` has worked out so far."""
         self._tenses: dict[int, Tense] = {}
@@ -86,7 +88,26 @@ class DateContext:
         if BIRTH in roles and self.is_newborn and WRITTEN not in roles and not {ADMISSION, WRITTEN} & set(self.given):
             # A baby who never left the hospital was admitted at birth.
             roles.setdefault(ADMISSION, roles[BIRTH])
-        return roles
+        return {role: index for role, index in roles.items() if not self._is_of_another_stay(role, index)}
+
+    def _is_of_another_stay(self, role: str, index: int) -> bool:
+        """Prose such as "was discharged on 1/9/2019" cannot end a stay that is known to begin later."""
+        other, side = {ADMISSION: (DISCHARGE, 1), DISCHARGE: (ADMISSION, -1)}.get(role, ("", 0))
+        stated = self._full_date_of(index) if other in self.given and role not in self.given else None
+        is_on_the_wrong_side = stated is not None and stated.order(self.given[other]) == side
+        return is_on_the_wrong_side and field_role(self.layout, self.span(index)[0]) != role
+
+    @cached_property
+    def clock_roles(self) -> dict[str, int]:
+        """For each of the note's dates, the clock time that is stated apart from it: "admitted at 23:30"."""
+        return find_note_clocks(self.layout, self.expressions, self.roles)
+
+    @cached_property
+    def ambiguous(self) -> frozenset[int]:
+        """The dates that have no value because nothing says whether their day or month comes first."""
+        return frozenset(
+            index for index, when in self.points.items() if when.is_masked and self.expressions[index].reading.swappable
+        )
 
     @cached_property
     def _point_starts(self) -> tuple[list[int], list[int]]:
@@ -108,7 +129,7 @@ class DateContext:
             is_past = (
                 self.is_summary and self.is_history(self.span(index)[0]) and self.phase(index) is not Phase.OPENING
             )
-            is_past = is_past and not is_surely_ahead(self.layout, self.span(index))
+            is_past = is_past and not follows_will(self.layout, self.span(index))
             self._tenses[index] = Tense.PAST if is_past or self.phase(index) is Phase.BACKGROUND else tense
         return self._tenses[index]
 
@@ -130,22 +151,27 @@ class DateContext:
         return inside[:-1] if inside and inside[-1][1] > end else inside
 
     def states(self, role: str) -> bool:
-        return role in self.roles or role in self.given or (role == ADMISSION and self.todays_count is not None)
+        """Whether the user or the text gives this date. "HD 5" on a known day gives the admission."""
+        if role in self.roles or role in self.given:
+            return True
+        return role == ADMISSION and self.states(WRITTEN) and self.todays_count is not None
 
     @cached_property
     def todays_count(self) -> int | None:
-        """A progress note's "HD 5" or "DOL 19", which gives the admission that it does not state."""
-        if ADMISSION in self.roles or DISCHARGE in self.roles or not self.states(WRITTEN):
-            return None
-        for index in self.points_between(0, _HEAD_OF_NOTE):
-            when = self.points[index]
-            is_a_count = when.ordinal and when.cue != "day" and when.reference in (Reference.ADMISSION, Reference.BIRTH)
-            if is_a_count and not re.search(r"\b(?:on|since)\s*$", self.layout.words_before(self.span(index)[0])):
-                return index
+        return todays_counts.hospital_day(self)
+
+    def full_date(self, role: str) -> Moment | None:
+        """The given date, or else the stated one if it needs no anchor."""
+        return self.given.get(role) or (self._full_date_of(self.roles[role]) if role in self.roles else None)
+
+    def _full_date_of(self, index: int) -> Moment | None:
+        latest_year = max((moment.datetime.year + 1 for moment in self.given.values()), default=None)
+        with suppress(ImpossibleDateError):
+            return absolute_value(self.points[index], latest_year)
         return None
 
     def is_history(self, offset: int) -> bool:
-        """Whether the story has not yet reached the hospital here."""
+        """Whether the patient has yet to reach the hospital at this point of the text."""
         phase = self.layout.section(offset).phase
         return phase is Phase.BACKGROUND or (phase in _BEFORE_THE_COURSE and offset < self.course_start)
 
@@ -164,27 +190,24 @@ class DateContext:
     @cached_property
     def is_summary(self) -> bool:
         """Whether it tells a whole stay, where other notes tell one day."""
-        if self.states(DISCHARGE):
-            return True
-        folded = self.layout.folded
-        if self.states(WRITTEN):
-            return bool(_TITLED_SUMMARY.search(folded))
-        if _ONE_ENCOUNTER.search(folded) and not self.states(ADMISSION):
-            return False
-        return bool(_SUMMARY.search(folded) and _ENDS_A_STAY.search(folded)) or bool(
-            _WAS_ADMITTED.search(folded) and self.starts_at_admission
-        )
+        return note_type.is_summary(self)
 
     @cached_property
     def starts_at_admission(self) -> bool:
         """Whether it is told from the admission or first presentation, as case reports and admission notes are."""
-        folded, stated = self.layout.folded, self.roles.get(ADMISSION)
-        if self.genre.counts_from_presentation or self.states(WRITTEN):
-            return self.genre.counts_from_presentation
-        # A consultation tells of an admission in passing, and is written days later.
-        is_a_field = stated is not None and self.phase(stated) is Phase.OPENING
-        is_told = stated is not None or bool(_NARRATES_AN_ARRIVAL.search(folded))
-        return ADMISSION in self.given or is_a_field or (is_told and not _ONE_VISIT.search(folded))
+        return note_type.starts_at_admission(self)
+
+    @cached_property
+    def knows_today(self) -> bool:
+        """Whether the note's own day is its "today" even if it is a summary, where that is otherwise the discharge."""
+        if WRITTEN in self.given:
+            return True
+        written, discharged = self.full_date(WRITTEN), self.given.get(DISCHARGE)
+        return bool(written and discharged and written.order(discharged) <= 0)
+
+    @cached_property
+    def todays_postoperative_days(self) -> list[int]:
+        return todays_counts.postoperative_days(self)
 
     @cached_property
     def is_newborn(self) -> bool:

@@ -1,9 +1,18 @@
-"""`clintime dates` for one note: find, anchor and resolve its time expressions."""
+"""`clintime dates` for one note: find, anchor and resolve its time expressions.
+
+1. `analysis` finds the expressions with the `grammar`, and makes the `DateContext`: which expressions state the
+   note's own dates (`note_dates`), its `operations`, and its `genre`.
+2. An anchorer chooses what each expression counts from: the `resolver.rules`, or the trained `resolver.ranker`.
+   Both keep within `resolver.constraints`, and `resolver.resolution` works out the dates that follow.
+3. `consistency` checks the note's own dates, and `output` writes the result as a `Note`.
+"""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Protocol
 
 from clintime.dates.analysis import date_context
+from clintime.dates.consistency import check_dates
 from clintime.dates.context import DateContext
 from clintime.dates.counting import Counting
 from clintime.dates.grammar.forms import DateOrder, TableOrder
@@ -34,9 +43,14 @@ def find_dates(
     anchorer: Anchorer | None = None,
     table_order: TableOrder | None = None,
 ) -> Note:
-    """The note with its time expressions, in the offsets of the tidy text. Given dates override the text's."""
+    """The note with its time expressions, in the offsets of the tidy text. Given dates override the text's.
+
+    Raises InputError if the given dates contradict each other or the text.
+    """
     note, context = date_context(document, params, order, table_order)
-    return resolved_note(note, *(anchorer or Rules()).resolve(context))
+    resolution, confidences = (anchorer or Rules()).resolve(context)
+    note = replace(note, warnings=(*note.warnings, *check_dates(note, resolution)))
+    return resolved_note(note, resolution, confidences)
 
 
 def predict_all(gold: Iterable[Note], params: Counting, anchorer: Anchorer) -> list[Note]:

@@ -11,6 +11,7 @@ from clintime.document.note import Note, Span
 
 if TYPE_CHECKING:
     from clintime.dates.context import DateContext, Node
+    from clintime.dates.resolver.constraints.constraint import Constraint
     from clintime.dates.resolver.resolution import Choice, Resolution
 
 
@@ -32,6 +33,9 @@ class Genre(Protocol):
 
     def choose(self, resolution: "Resolution", node: "Node") -> "Choice | None":
         """The anchor that this genre's rules give."""
+
+    def constraint(self, resolution: "Resolution", node: "Node", by_rule: "Choice | None") -> "Constraint | None":
+        """What limits a trained resolver's choice, whatever its weights."""
 
     def is_ranked(self, context: "DateContext", node: "Node") -> bool:
         """Whether a trained resolver may choose another anchor than the rules'."""

@@ -21,6 +21,8 @@ _SURGERY = (
     rf"(?!anatomy|phlebotomy){_ending_in('ectomy ectomies otomy ostomy plasty pexy rrhaphy desis')}|cabg|[amt]a?vr"
     r"|orif|t[hk][ar]|turp|t?evar|ex-?~lap|lap (?:chole|appy)"
     r"|bypass|(?:valve|hip|knee|root|joint|shoulder) replacement|transplant(?:ation|ed)?|resect(?:ion|ed)"
+    r"|(?:valve|hip|knee|joint|shoulder)s? (?:was |were )?replaced"
+    r"|(?:appendix|gall~bladder|spleen|kidney|uterus|prostate|thyroid|tumou?r) (?:was )?(?:removed|taken out)"
     r"|repair(?:ed)?|fixation|fusion|amputation|debridement|washout"
     r"|(?:re-?)?explor(?:ation|ed)|(?:re-?)?operat(?:ion|ed)|surgery|whipple|hartmann|nail(?:ing|ed)|clipp(?:ing|ed)"
     r"|evacuat(?:ion|ed)|excision|ligation|revision"
@@ -41,7 +43,7 @@ _HAPPENS = re.compile(
     r"\b(?:underwent|undergo(?:ne|ing)?|performed|undertaken|done|carried out|taken|took|brought|went|returned|back to"
     r"|to (?:the )?(?:or|theatre)|had an?|required|proceeded"
     r"|received|delivered|born|(?:re-?)?(?:operated|explored)|repaired|resected|transplanted|nailed|clipped"
-    r"|evacuated|s/p|took place|infused|grafted|created|placed|inserted|revised)\b"
+    r"|evacuated|s/p|took place|infused|grafted|created|placed|inserted|revised|replaced)\b"
 )
 _DOES_NOT = re.compile(
     r"\b(?:no|not|declined?|refused|without|history of|h/o|hx|prior(?! to)|previous(?:ly)?|remote|will|planned"

@@ -40,6 +40,7 @@ _PATIENT = (
 )
 _WAS_SEEN = r"\b(?:was (?:(?:re-?)?admitted|referred|brought|hospitali[sz]ed|diagnosed)|presented|attended|consulted)\b"
 _ONE_VISIT = r"\b(?:today|yesterday|tomorrow|presents|comes in|is (?:here|seen|an?)|will|pod|hd)\b|[a-z]~:"
+_FROM_TODAY = r"\b(?:yesterday|tomorrow|tonight|last night|this (?:morning|afternoon|evening)|return to clinic|plan~:)"
 _CAPTION = r"[¶\n.]~(?:fig(?:ure|\.)?|table)~\d\d?[.:]?\s{1,3}(?![a-z]+(?:s|ed) (?:the|an?|that)\b)[^¶\n]*"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\b\.?"
 # A date that names its day, or the mask that stands for one. Records have them, and case reports seldom do.
@@ -71,7 +72,7 @@ def _around(spans: list[Span], offset: int) -> Span | None:
 
 
 def outline_of(layout: Layout, is_given_dates: bool) -> Outline | None:
-    """None for a clinical record."""
+    """Where a case report tells of its patient; None for a clinical record."""
     folded = layout.folded
     if compiled(_RECORD).search(folded, 0, _HEAD):
         return None
@@ -108,7 +109,10 @@ def _reads_as_a_case(layout: Layout, is_given_dates: bool) -> bool:
     # A record says "he is a 50-year-old man", where a report opens with "A 50-year-old man".
     if patient and patient.start() < 3 * _HEAD and compiled(_OPENING).fullmatch(layout.words_before(patient.start())):
         is_headed = compiled(_DAY).search(folded, 0, layout.sentence(patient.start())[0])
-        return not is_headed and not compiled(r"\b(?:today|presents|comes in)\b").search(folded)
+        is_of_today = compiled(r"\b(?:today|presents|comes in)\b").search(folded) or (
+            is_given_dates and compiled(_FROM_TODAY).search(folded)
+        )
+        return not is_headed and not is_of_today
     return bool(compiled(_WAS_SEEN).search(folded)) and not (
         is_given_dates or compiled(_DAY).search(folded) or compiled(_ONE_VISIT).search(folded)
     )

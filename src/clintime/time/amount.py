@@ -34,6 +34,10 @@ _UNITS = {pattern.replace("{}", ""): unit for unit, pattern in _PATTERNS.items()
     "PS": Unit.SECOND,
 }
 _ISO = re.compile(r"(PT?)(\d+(?:\.\d+)?|\.\d+)([YMWDHS])")
+_SEVERAL_UNITS = re.compile(
+    r"P(?:(?P<YEAR>\d+)Y)?(?:(?P<MONTH>\d+)M)?(?:(?P<WEEK>\d+)W)?(?:(?P<DAY>\d+)D)?"
+    r"(?:T(?:(?P<HOUR>\d+)H)?(?:(?P<MINUTE>\d+)M)?(?:(?P<SECOND>\d+)S)?)?"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,9 +49,12 @@ class Amount:
 
     @classmethod
     def parse(cls, value: str | None) -> "Amount | None":
-        """Read an i2b2 duration; None when it does not fit the one-unit grammar."""
-        match = _ISO.fullmatch((value or "").strip().upper())
-        if not match or match[1] + match[3] not in _UNITS:
+        """Read an ISO duration. One of several units becomes their sum in the smallest: `PT1H45M` is 105 minutes."""
+        value = (value or "").strip().upper()
+        match = _ISO.fullmatch(value)
+        if not match:
+            return _sum_of_units(value)
+        if match[1] + match[3] not in _UNITS:
             return None
         return cls(float(match[2]), _UNITS[match[1] + match[3]])
 
@@ -75,6 +82,15 @@ class Amount:
         months = self.number * (12 if self.unit is Unit.YEAR else 1)
         whole = int(months)
         return minutes.add_months(point, whole) + round((months - whole) * 30) * minutes.DAY
+
+
+def _sum_of_units(value: str) -> Amount | None:
+    match = _SEVERAL_UNITS.fullmatch(value)
+    parts = {Unit[name]: int(number) for name, number in match.groupdict().items() if number} if match else {}
+    if len(parts) < 2:
+        return None
+    smallest = list(parts)[-1]
+    return Amount(round(sum(number * unit.value for unit, number in parts.items()) / smallest.value, 2), smallest)
 
 
 SAME_DAY = Amount(0, Unit.DAY)

@@ -8,6 +8,7 @@ from clintime.dates.case_reports.rules import choose_in_a_case
 from clintime.dates.case_reports.steps import with_steps
 from clintime.dates.context import DateContext, Node
 from clintime.dates.grammar.forms import Expression, Reference
+from clintime.dates.resolver.constraints.constraint import Constraint
 from clintime.dates.resolver.resolution import Choice, Resolution
 from clintime.document.note import ADMISSION, DISCHARGE, WRITTEN, Note, Timex, relation_of
 from clintime.time.amount import SAME_DAY, Amount, Unit
@@ -40,6 +41,9 @@ class CaseReport(Landmarks):
 
     def choose(self, resolution: Resolution, node: Node) -> Choice | None:
         return choose_in_a_case(resolution, node)
+
+    def constraint(self, resolution: Resolution, node: Node, by_rule: Choice | None) -> Constraint | None:
+        return None
 
     def is_ranked(self, context: DateContext, node: Node) -> bool:
         """There is no stay for a date to fit, so only incomplete calendar dates are ranked."""

@@ -27,7 +27,7 @@ from clintime.dates.resolver.rules.choice import (
 )
 from clintime.dates.resolver.rules.operation_days import birth, last_count, named_operation, operations_before, own_date
 from clintime.dates.resolver.rules.word_overlap import content_words, sentence_words
-from clintime.document.note import ADMISSION, DISCHARGE
+from clintime.document.note import ADMISSION, DISCHARGE, WRITTEN
 from clintime.document.patterns import compiled
 from clintime.time.minutes import DAY, MONTH, WEEK
 
@@ -59,8 +59,8 @@ def choose_in_a_case(resolution: Resolution, node: Node) -> Choice | None:
     if context.points[node].cue == "part" and isinstance(anchor, int):
         # "That night ... by the morning" has crossed midnight.
         parts = context.expressions[anchor].reading.mod, context.expressions[node].reading.mod
-        return Choice(anchor, Setting(next_day=parts == ("END", "START")))
-    return Choice(anchor, Setting(next_day=is_past_midnight(resolution, node, anchor)))
+        return Choice(anchor, Setting(day_shift=int(parts == ("END", "START"))))
+    return Choice(anchor, Setting(day_shift=int(is_past_midnight(resolution, node, anchor))))
 
 
 def _for_an_offset(resolution: Resolution, index: int) -> Anchor | None:
@@ -77,6 +77,8 @@ def _for_an_offset(resolution: Resolution, index: int) -> Anchor | None:
             return _end_of_the_stay(resolution, index)
         case Reference.BIRTH:
             return birth(resolution, context.span(index)[0])
+        case Reference.NOW if WRITTEN in context.given and not context.states(ADMISSION):
+            return WRITTEN
     beside = written_beside(context, index)
     return _for_a_step(resolution, index) if beside is None else beside
 

@@ -1,6 +1,6 @@
 """How strongly the words before a date say that it is the admission, the discharge or the note's day.
 
-No list of labels is complete, so these are evidence for `note_dates` to weigh, not verdicts.
+No list of labels is complete, so these are evidence for `roles` to weigh, not verdicts.
 """
 
 import re
@@ -11,6 +11,7 @@ from clintime.document.note import ADMISSION, BIRTH, DISCHARGE, WRITTEN
 from clintime.document.patterns import compiled, ends_with
 
 LABEL, PLAIN, HINT = 6.0, 3.5, 2.0
+"""The weight of a field's label ("Date of admission:"), a plain verb ("admitted on") and a hint ("arrived")."""
 
 _GAP = rf"(?:[\s:.,=|{BREAK}\[*-]|\(s\)|/~time|and time|&~time|is|was|of|on){{0,16}}"
 _LABELS = {
@@ -64,7 +65,7 @@ _WORDS = {
         WRITTEN,
         HINT,
     ): r"note|pn|rounds|seen|seeing|saw|reviewed|visit|clinic|consult[a-z]*|dated?|d(?=~:)|report|letter"
-    r"|encounter|attend[a-z]+|today",
+    r"|record|encounter|attend[a-z]+|today",
 }
 _KINDS = sorted(_WORDS, key=lambda kind: -kind[1])
 _CUE = "|".join(f"(?P<c{number}>{_WORDS[kind]})" for number, kind in enumerate(_KINDS))

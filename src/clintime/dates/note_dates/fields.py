@@ -1,8 +1,8 @@
-"""Labels that do not stand right before their date: a column's heading, or one label for both ends of a stay."""
+"""Read a field's label, which may stand before its date, head its column, or serve both ends of a stay."""
 
 import re
 
-from clintime.dates.note_dates.cues import PLAIN, cue_strengths, role_of_label
+from clintime.dates.note_dates.cues import PLAIN, cue_strengths, labelled_role, role_of_label
 from clintime.document.layout import Layout
 from clintime.document.note import ADMISSION, DISCHARGE
 
@@ -16,9 +16,10 @@ _JOINS_LABELS = re.compile(r"(?:[/&-]|\band\b|\bto\b)\s*(?:d/c|[a-z .])+\s*:")
 _REACH, _LONGEST_HEADING = 400, 4
 
 
-def distant_role(layout: Layout, start: int) -> str | None:
+def field_role(layout: Layout, start: int) -> str | None:
+    """The role that a label gives to the date at this offset, if that is the value of a field."""
     *above, line = layout.text[max(start - _REACH, 0) : start].lower().split("\n")
-    return _shared_label(line[-90:]) or _column(above, line)
+    return _shared_label(line[-90:]) or _column(above, line) or labelled_role(layout, start)
 
 
 def _shared_label(line: str) -> str | None:

@@ -112,7 +112,7 @@ def _stay(
         ranked = sorted((found for found in mentions if found.scores[role] > 0), key=lambda found: -found.scores[role])
         return [None, *ranked[:_MOST_CANDIDATES]]
 
-    def worth(pair: tuple[Mention | None, Mention | None]) -> float:
+    def joint_score(pair: tuple[Mention | None, Mention | None]) -> float:
         first, last = pair
         total = sum(
             found.scores[role] - _ENOUGH + 0.4
@@ -148,7 +148,7 @@ def _stay(
             + 1.5 * _enclosed_share(first, last, mentions)
         )
 
-    best = max(product(likely(ADMISSION), likely(DISCHARGE)), key=worth)
+    best = max(product(likely(ADMISSION), likely(DISCHARGE)), key=joint_score)
     return {role: found.index for role, found in zip((ADMISSION, DISCHARGE), best, strict=True) if found}
 
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from clintime.dates.grammar.forms import Expression, Reference, When
-from clintime.dates.note_dates.cues import HINT, LABEL, PLAIN, cue_strengths, labelled_role, lead_of
-from clintime.dates.note_dates.fields import distant_role
-from clintime.dates.tense import Tense, tense_of
+from clintime.dates.note_dates.cues import HINT, LABEL, PLAIN, cue_strengths, lead_of
+from clintime.dates.note_dates.fields import field_role
+from clintime.dates.tense import Tense, is_a_plan, tense_of
 from clintime.document.folding import BREAK
 from clintime.document.layout import Layout, Phase
 from clintime.document.note import ADMISSION, BIRTH, DISCHARGE, NOTE_DATES, WRITTEN, Span
@@ -19,6 +19,7 @@ _ARRIVES = re.compile(r"\b(?:presented|arrived|came|brought|born|received)\b")
 _ATTACHED = re.compile(r"(?:\b(?:on|home|her|him|discharged|released|admitted|died|expired)|^|,)$")
 _ONLY_A_PREPOSITION = re.compile(r"\bnot\b.*\buntil$")
 _WHEN_ADMITTED = re.compile(r"\s*, when (?:we|s?he was) admitted")
+_A_LATER_VISIT = re.compile(r"\b(?:see|seen by|follow|f/u|return|rtc|appointment|appt|re-?check)\b")
 _TODAY_IS = re.compile(r"\btoday\s*(?:[,(]|is|, which is)$")
 _ENDS = (Reference.ADMISSION, Reference.DISCHARGE)
 _RESTATED = re.compile(r"\s*[,(]\s*(?:[a-z]+,? ){0,2}\d")
@@ -58,7 +59,7 @@ def weigh(layout: Layout, expressions: Sequence[Expression]) -> list[Mention]:
         is_a_step = when.reference is Reference.THEN and bool(when.offset and when.offset.number)
         is_attached = is_a_step or (_ATTACHED.search(lead) and (lead or when.reference is not Reference.EVENT))
         cues = _cues(layout, lead, span) if is_a_date else _cues(layout, lead[-_NEAR:], span) if is_attached else {}
-        role = (distant_role(layout, span[0]) or labelled_role(layout, span[0])) if is_a_date else None
+        role = field_role(layout, span[0]) if is_a_date else None
         is_a_field = role is not None or ":" in lead[-3:] or _stands_in_a_title(layout, span)
         if not is_a_date:
             scores = _of_a_relative_day(
@@ -71,13 +72,17 @@ def weigh(layout: Layout, expressions: Sequence[Expression]) -> list[Mention]:
             scores = {name: cues.get(name, 0.0) + place for name in NOTE_DATES}
         else:
             scores = _in_the_body(layout, when, span, cues)
-        is_a_plan = span[0] > HEAD and cues.get(DISCHARGE) != PLAIN and tense_of(layout, span) is Tense.FUTURE
+        is_likely_a_plan = span[0] > HEAD and cues.get(DISCHARGE) != PLAIN and tense_of(layout, span) is Tense.FUTURE
         if (
-            (is_a_plan or layout.section(span[0]).phase is Phase.BACKGROUND)
+            (is_likely_a_plan or layout.section(span[0]).phase is Phase.BACKGROUND)
             and max(scores.values()) < LABEL + HINT
             and BIRTH not in scores
         ):
             scores = {name: score - 3.0 for name, score in scores.items()}
+        # "Is to be discharged on 3/9" states the discharge, where "discharged, to return on 3/23" does not.
+        is_cued = cues.get(WRITTEN) == LABEL or (PLAIN in cues.values() and not _A_LATER_VISIT.search(lead))
+        if not role and not is_cued and is_a_plan(layout, span):
+            scores = dict.fromkeys(NOTE_DATES, -LABEL)
         dated += is_a_date and BIRTH not in scores
         mentions.append(
             Mention(index, when, scores, frozenset(NOTE_DATES) if is_a_field else _announced(layout, span, lead, cues))
@@ -126,7 +131,7 @@ def _in_the_body(layout: Layout, when: When, span: Span, cues: Scores) -> Scores
         # In running prose, a hint such as "until" or "from" is only a preposition.
         scores = {name: 0.0 if cues.get(name) == HINT else cues.get(name, 0.0) for name in NOTE_DATES}
     is_late = start > len(layout.text) * 0.45 and layout.section(start).phase is not Phase.HISTORY
-    # Once a story is under way, writers give the year again only for a date that matters.
+    # Once the course is under way, writers give the year again only for a date that matters.
     stands_out = is_late and has_year and cues.get(DISCHARGE) != PLAIN and not cues.get(WRITTEN)
     scores[DISCHARGE] += HINT * stands_out + (-1.5 if start > HEAD and not is_late else 0.5)
     scores[ADMISSION] += -1.0 if is_late else 0.5

@@ -33,11 +33,13 @@ class Setting:
     until: Moment | None = None
     """Any date from the anchor up to this one, the end of the stay, is as good as the anchor's."""
     after: bool = False
-    """The story moves on from the anchor, so a weekday is not the anchor's own day."""
+    """The narrative moves on from the anchor, so a weekday is not the anchor's own day."""
     is_today: bool = False
     """The count only says what the anchor's day is: a progress note's "POD 4"."""
-    next_day: bool = False
-    """A clock time has crossed midnight since its anchor."""
+    day_shift: int = 0
+    """1 where midnight lies between the anchor and a later clock time, and -1 for an earlier one."""
+    is_strict: bool = False
+    """The tense is certain, so the other side of the anchor is ruled out and not merely less likely."""
 
 
 def order(one: Moment, other: Moment) -> int:
@@ -85,7 +87,7 @@ def offset_of(when: When, params: Counting, setting: Setting, anchor: object) ->
     if when.ordinal and not (when.cue == "day" and isinstance(anchor, Operation) and anchor.kind != "delivery"):
         first = {Reference.ADMISSION: params.first_hospital_day, Reference.BIRTH: params.first_day_of_life}
         offset = Amount(max(offset.number - first.get(when.reference or Reference.EVENT, 1), 0), Unit.DAY)
-    return Amount(offset.number + 1, Unit.DAY) if setting.next_day else offset
+    return Amount(offset.number + setting.day_shift, Unit.DAY) if setting.day_shift else offset
 
 
 def relative_value(when: When, anchor: Moment, params: Counting, setting: Setting, source: object) -> Moment | None:
@@ -122,6 +124,9 @@ def _completed(when: When, anchor: Moment, setting: Setting) -> Moment | None:
         and (when.day is None or anchor.precision is Precision.YEAR)
     ):
         return None
+    if when.weekday is not None and when.offset and not when.direction:
+        # "Wednesday of next week": weeks run from Monday to Sunday.
+        return anchor.day.shifted(Amount(7 * when.offset.number + when.weekday - anchor.datetime.weekday(), Unit.DAY))
     candidates = _candidates(when, anchor)
     if not candidates:
         raise ImpossibleDateError
@@ -133,6 +138,9 @@ def _completed(when: When, anchor: Moment, setting: Setting) -> Moment | None:
         nearest = min(beyond, key=lambda moment: abs(moment.point - anchor.point), default=None)
         # "A week on Tuesday" goes on from the Tuesday.
         return nearest.shifted(when.offset) if nearest and when.offset else nearest
+    if setting.is_strict:
+        wrong_side = 1 if setting.tense is Tense.PAST else -1
+        candidates = [moment for moment in candidates if _side(moment, anchor, when) != wrong_side] or candidates
     return _nearest(candidates, anchor, when, setting)
 
 
@@ -180,14 +188,14 @@ def _nearest(candidates: Sequence[Moment], anchor: Moment, when: When, setting: 
     closes = max(closes, _whole_days(setting.until.point, setting.until.precision)[1] if setting.until else 0)
     early, late = _COSTS[setting.tense]
     is_only_a_weekday = when.month is None and when.day is None and when.holiday is None
-    # Nobody calls today "Tuesday".
+    # Nobody calls today "Tuesday", so the anchor's own day costs more than the Tuesday a week away.
     is_another_day = is_only_a_weekday and (setting.after or (setting.tense is not Tense.NEUTRAL and not setting.until))
 
     def cost(moment: Moment) -> tuple[float, int]:
         first, last = _whole_days(moment.point, max(moment.precision, Precision.MONTH))
         if is_another_day and first == opens:
             return 8.0 * DAY, moment.point
-        # Among days of the stay, the story reaches the first one first.
+        # Of two days that both lie in the stay, the earlier one wins.
         return early * max(opens - last, 0) + late * max(first - closes, 0), moment.point
 
     return min(candidates, key=cost)

@@ -1,4 +1,4 @@
-"""Follow the story: which day is "now", and which day is being told."""
+"""Follow a record's narrative: which day is "now", and which day the text has reached (its narrative position)."""
 
 import re
 
@@ -9,7 +9,8 @@ from clintime.dates.resolver.resolution import Resolution
 from clintime.dates.tense import Tense
 from clintime.document.layout import Phase
 from clintime.document.note import ADMISSION, BIRTH, DISCHARGE, WRITTEN
-from clintime.time.minutes import DAY
+from clintime.time.minutes import DAY, YEAR
+from clintime.time.moment import Moment
 
 ARRIVES = re.compile(
     r"\b(?=[abcfiopru])(?<!prior to )(?<!before )"
@@ -24,13 +25,13 @@ LEAVES = re.compile(
 )
 BORN = re.compile(r"\b(?:born|delivered|delivery|svd|birth|apgars)\b")
 REACH = 4000
-"""How far back, in characters, a story is followed."""
+"""How far back, in characters, an anchor is looked for."""
 _LOOK_BACK = 12
 _HEADER_LENGTH = 400
 
 
 def first_day(context: DateContext) -> str:
-    """Where the story starts from."""
+    """Where the narrative starts from."""
     is_one_day = not context.is_summary and not context.starts_at_admission and not context.states(ADMISSION)
     return WRITTEN if is_one_day else ADMISSION
 
@@ -45,6 +46,8 @@ def last_day(context: DateContext) -> str:
 def now(resolution: Resolution, offset: int, minutes_away: int) -> str:
     """The day that "today", "ago" and "in two weeks" count from, for words that point so far from it."""
     context = resolution.context
+    if context.is_summary and context.knows_today:
+        return ADMISSION if _is_in_the_admitting_doctors_words(context, offset) else WRITTEN
     if not context.is_summary or minutes_away > 0:
         return last_day(context)
     phase = context.layout.section(offset).phase
@@ -60,17 +63,34 @@ def now(resolution: Resolution, offset: int, minutes_away: int) -> str:
     return last_day(context) if is_the_present or LEAVES.search(sentence) else ADMISSION
 
 
+def _is_in_the_admitting_doctors_words(context: DateContext, offset: int) -> bool:
+    """A summary's history and first examination are copied from the admission note, with their "today"."""
+    layout = context.layout
+    phase, sentence = layout.section(offset).phase, layout.sentence(offset)
+    if LEAVES.search(layout.folded, *sentence):
+        return False
+    if phase is Phase.EXAMINATION:
+        return any(section.phase is Phase.COURSE for section in layout.sections) and offset < context.course_start
+    return context.is_history(offset) and (phase is not Phase.OPENING or bool(context.places(ARRIVES, *sentence)))
+
+
+def end_of_stay(resolution: Resolution) -> Moment | None:
+    """The last day that the note can tell of. A progress note knows nothing of a discharge that is yet to come."""
+    first, second = (DISCHARGE, WRITTEN) if resolution.context.is_summary else (WRITTEN, DISCHARGE)
+    return resolution.moment(first) or resolution.moment(second)
+
+
 def in_stay(resolution: Resolution, node: Anchor) -> bool | None:
     """None when the dates needed to tell are missing."""
     moment, first = resolution.moment(node), resolution.moment(ADMISSION)
     if not moment or not first:
         return None
-    last = resolution.moment(DISCHARGE) or resolution.moment(WRITTEN)
+    last = end_of_stay(resolution)
     return moment.has_day and order(moment, first) >= 0 and (not last or order(moment, last) <= 0)
 
 
 def earlier_dates(resolution: Resolution, offset: int) -> list[int]:
-    """The dates that the story could still be on, nearest first."""
+    """The dates that the narrative could still be on, nearest first."""
     context = resolution.context
     fields = {
         index
@@ -121,7 +141,7 @@ def is_nested(resolution: Resolution, index: int) -> bool:
 
 
 def _is_an_aside(resolution: Resolution, index: int, offset: int, needs_a_day: bool, looks_ahead: bool) -> bool:
-    """Whether the story mentions this date without moving to it."""
+    """Whether the text mentions this date in passing, and the narrative does not move to it."""
     context, layout = resolution.context, resolution.context.layout
     start, when, moment = context.span(index)[0], context.points[index], resolution.moment(index)
     choice = resolution.choices.get(index)
@@ -138,13 +158,19 @@ def _is_an_aside(resolution: Resolution, index: int, offset: int, needs_a_day: b
     if not is_fine and needs_a_day:
         return True
     if in_stay(resolution, index) is False and not context.is_history(offset) and not looks_ahead:
-        # The stay is being told, so this was a look back or a plan; but a sentence later it may go on.
+        # A date outside the stay, in the middle of the course, is a look back or a plan. It holds for one sentence.
         return (
             context.is_history(start)
             or layout.sentence_number(offset) - layout.sentence_number(start) > 1
             or context.tense(index) is Tense.FUTURE
         )
     return when.reference is Reference.NOW and bool(when.offset and when.offset.number > 0) and not looks_ahead
+
+
+def is_given_a_recent_birth(resolution: Resolution) -> bool:
+    """Whether days of life can count from the given date of birth, which in a mother's note is not the baby's."""
+    born, day = resolution.context.born, resolution.moment(ADMISSION) or resolution.moment(WRITTEN)
+    return born is not None and (day is None or day.point - born.point < 2 * YEAR)
 
 
 def _last_landmark(resolution: Resolution, start: int, end: int) -> Anchor | None:
@@ -159,6 +185,6 @@ def _last_landmark(resolution: Resolution, start: int, end: int) -> Anchor | Non
         for found in context.operations_between(start, end)
         if found.happens and found in resolution.choices
     ]
-    if context.is_newborn and BIRTH in context.roles:
-        marks += [(place, context.roles[BIRTH]) for _, place in context.places(BORN, start, end)]
+    if context.is_newborn and (BIRTH in context.roles or is_given_a_recent_birth(resolution)):
+        marks += [(place, context.roles.get(BIRTH, BIRTH)) for _, place in context.places(BORN, start, end)]
     return max(marks, key=lambda mark: mark[0])[1] if marks else None

@@ -15,7 +15,7 @@ from clintime.dates.resolver.rules.calendar_dates import range_end, setting_for
 from clintime.dates.resolver.rules.choice import choose_by_rule, other_end_of_stay
 from clintime.dates.resolver.rules.operation_days import operations_before, pinned_by_its_days
 from clintime.dates.tense import Tense
-from clintime.document.note import BIRTH, NOTE_DATES, WRITTEN
+from clintime.document.note import BIRTH, DISCHARGE, NOTE_DATES, WRITTEN
 from clintime.time.minutes import NOON
 from clintime.time.moment import Moment
 
@@ -47,12 +47,24 @@ class KnownDates:
 
 
 def candidates(known: KnownDates, node: Node) -> list[Candidate]:
-    """The rules' own choice comes first."""
-    resolution = known.resolution
-    choices = [choose_by_rule(resolution, node), None]
-    context = resolution.context
-    if not context.genre.is_ranked(context, node):
-        return _distinct(known, node, choices[:1])
+    """Those that are possible, with the rules' own choice first."""
+    resolution, context = known.resolution, known.resolution.context
+    by_rule = choose_by_rule(resolution, node)
+    is_a_cycle_day = isinstance(node, int) and context.points[node].cycle is not None
+    if is_a_cycle_day or not context.genre.is_ranked(context, node):
+        return _distinct(known, node, [by_rule])
+    constraint = context.genre.constraint(resolution, node, by_rule)
+    if constraint and not constraint.allows:
+        return _distinct(known, node, [by_rule])
+    options = _unconstrained(known, node, by_rule)
+    if constraint is None:
+        return options
+    return [option for option in options if constraint.admits(option.choice, option.moment)] or options[:1]
+
+
+def _unconstrained(known: KnownDates, node: Node, by_rule: Choice | None) -> list[Candidate]:
+    resolution, context = known.resolution, known.resolution.context
+    choices = [by_rule, None]
     if isinstance(node, int) and (day := day_beside(context.expressions, node, context.layout.folded)) is not None:
         # "5 a.m. the next morning" leaves no doubt about the day that it counts from.
         return _distinct(known, node, [choices[0], *_ways(resolution, node, day)])
@@ -109,14 +121,20 @@ def _distinct(known: KnownDates, node: Node, choices: list[Choice | None]) -> li
         elif not resolution.depends_on(choice.anchor, node):
             anchor = known.moment(choice.anchor)
             moment = resolution.trial(node, choice, anchor)
-            found.setdefault((choice.anchor, moment, choice.setting.next_day), Candidate(choice, anchor, moment))
+            found.setdefault((choice.anchor, moment, choice.setting.day_shift), Candidate(choice, anchor, moment))
     return list(found.values()) or [Candidate(None)]
 
 
 def _anchors(resolution: Resolution, node: Node) -> Iterator[Anchor]:
     context = resolution.context
     start, end = context.span(node)
-    yield from (role for role in NOTE_DATES if context.states(role) or role in (first_day(context), last_day(context)))
+    is_unforeseen = DISCHARGE in context.given and not context.is_summary and not _names_the_discharge(context, node)
+    for role in NOTE_DATES:
+        # A discharge that was given beside a progress note had not happened when that was written.
+        if (context.states(role) or role in (first_day(context), last_day(context))) and not (
+            role == DISCHARGE and is_unforeseen
+        ):
+            yield role
     stated = {index: role for role, index in context.roles.items() if role != BIRTH}
     earlier = [
         index
@@ -131,6 +149,10 @@ def _anchors(resolution: Resolution, node: Node) -> Iterator[Anchor]:
     if BIRTH in context.roles and context.is_newborn:
         yield context.roles[BIRTH]
     yield from operations_before(context, start if isinstance(node, Operation) else sentence_end)[-_OPERATIONS:]
+
+
+def _names_the_discharge(context: DateContext, node: Node) -> bool:
+    return isinstance(node, int) and context.points[node].reference is Reference.DISCHARGE
 
 
 def _ways(resolution: Resolution, node: Node, anchor: Anchor) -> Iterator[Choice]:
@@ -154,4 +176,4 @@ def _ways(resolution: Resolution, node: Node, anchor: Anchor) -> Iterator[Choice
     ):
         yield Choice(anchor, Setting(is_today=True))
     if when.offset is None and when.clock is not None and when.clock < NOON and isinstance(anchor, int):
-        yield Choice(anchor, Setting(next_day=True))
+        yield Choice(anchor, Setting(day_shift=1))

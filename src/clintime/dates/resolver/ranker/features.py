@@ -82,7 +82,7 @@ class FeatureExtractor:
                 **around.of_the_candidate(option),
                 _LOOKS[choice.setting.tense]: 1.0,
                 "by_rule": position == 0,
-                "next_day": choice.setting.next_day,
+                "next_day": choice.setting.day_shift > 0,
                 "is_today": choice.setting.is_today,
                 "shifted": bool(choice.shift.number),
                 "rule_has_value": days[0] is not None,
@@ -248,7 +248,7 @@ class _Surroundings:
         operations = [found for found in context.operations_between(end, end + REACH)[:6] if found.happens]
         self._marks = {
             "admission": known.moment(ADMISSION) or known.moment(first_day(context)),
-            "discharge": known.moment(DISCHARGE) or known.moment(last_day(context)),
+            "discharge": (known.moment(DISCHARGE) if context.is_summary else None) or known.moment(last_day(context)),
             "told": known.moment(self._position),
             "previous": next(
                 (moment for index in reversed(before) if (moment := known.moment(index)) and moment.has_day), None

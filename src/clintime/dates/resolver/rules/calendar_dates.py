@@ -27,9 +27,8 @@ def anchor_for_calendar_fields(resolution: Resolution, index: int) -> Choice:
     when, start = context.points[index], context.span(index)[0]
     anchor: Anchor | None = range_end(resolution, index)
     if anchor is None and when.reference is Reference.NOW:
-        anchor = now(
-            resolution, start, (when.direction or -1) * 30 * DAY if when.month else (when.direction or -1) * DAY
-        )
+        side = when.direction or (1 if when.offset and when.offset.number > 0 else -1)
+        anchor = now(resolution, start, side * (30 * DAY if when.month else DAY))
     elif anchor is None and when.reference is Reference.THEN:
         anchor = narrative_position(resolution, start, needs_a_day=when.month is None)
     elif anchor is None:
@@ -46,19 +45,19 @@ def setting_for(resolution: Resolution, index: int, anchor: Anchor) -> Setting:
     context = resolution.context
     when, tense, start = context.points[index], context.tense(index), context.span(index)[0]
     has_month = when.month is not None or when.holiday is not None
-    end_of_stay = resolution.moment(last_day(context))
+    last = resolution.moment(last_day(context))
     if anchor == last_day(context):
         return Setting(tense if tense is not Tense.NEUTRAL or has_month else Tense.PAST)
     if isinstance(anchor, str):
         is_in_stay = has_month or not context.is_history(start)
-        if is_in_stay and not end_of_stay:
+        if is_in_stay and not last:
             return Setting(Tense.PAST if context.is_history(start) else Tense.FUTURE, resolution.moment(anchor))
-        return Setting(Tense.PAST, end_of_stay if is_in_stay else None)
+        return Setting(Tense.PAST, last if is_in_stay else None)
     if isinstance(anchor, int) and anchor > index:
         return Setting(Tense.PAST, resolution.moment(anchor))
-    # The story moves forward from an earlier date, but not past the end of the stay.
-    if in_stay(resolution, anchor) and tense is not Tense.FUTURE and end_of_stay:
-        return Setting(Tense.PAST, end_of_stay, after=True)
+    # The narrative moves forward from an earlier date, but not past the end of the stay.
+    if in_stay(resolution, anchor) and tense is not Tense.FUTURE and last:
+        return Setting(Tense.PAST, last, after=True)
     return Setting(Tense.FUTURE, resolution.moment(anchor), after=True)
 
 

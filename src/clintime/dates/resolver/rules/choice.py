@@ -19,12 +19,18 @@ from clintime.time.minutes import DAY, HOUR, NOON
 
 _EVENING, _SMALL_HOURS = 17 * HOUR, 6 * HOUR
 _ADJACENT = re.compile(r"\s*(?:after|before|prior to|following|of|from)?\s*")
+_IN = re.compile(r"\b(?:with)?in\s*$")
 _CYCLE = re.compile(r"\b(?:cycle|c\d|vent|antibiotic|abx|line)\b[^.,;]{0,12}$")
 
 
 def choose_by_rule(resolution: Resolution, node: Node) -> Choice | None:
     """The anchor that the rules of the note's genre give."""
-    return resolution.context.genre.choose(resolution, node)
+    context = resolution.context
+    if isinstance(node, int) and (when := context.points[node]).cycle is not None:
+        # The grammar has found the date of another day of the same cycle, if the note has one.
+        stated = context.points_between(*when.counted_from) if when.counted_from else []
+        return Choice(stated[0]) if stated else None
+    return context.genre.choose(resolution, node)
 
 
 def choose_in_a_record(resolution: Resolution, node: Node) -> Choice | None:
@@ -39,7 +45,9 @@ def choose_in_a_record(resolution: Resolution, node: Node) -> Choice | None:
     ):
         return Choice(WRITTEN, Setting(is_today=True))
     anchor = _for_an_offset(resolution, node)
-    return None if anchor is None else Choice(anchor, Setting(next_day=is_past_midnight(resolution, node, anchor)))
+    return (
+        None if anchor is None else Choice(anchor, Setting(day_shift=int(is_past_midnight(resolution, node, anchor))))
+    )
 
 
 def is_past_midnight(resolution: Resolution, index: int, anchor: Anchor) -> bool:
@@ -74,7 +82,17 @@ def _for_an_offset(resolution: Resolution, index: int) -> Anchor | None:
             return _for_a_named_event(resolution, index)
         case Reference.NOW if when.cue == "in":
             is_follow_up = last_day(context) == ADMISSION and bool(when.offset and when.offset.minutes >= 7 * DAY)
-            return None if not _is_a_plan(resolution, index) else DISCHARGE if is_follow_up else last_day(context)
+            return (
+                None if not _is_likely_a_plan(resolution, index) else DISCHARGE if is_follow_up else last_day(context)
+            )
+        case Reference.NOW if (
+            context.is_summary
+            and _IN.search(context.layout.words_before(start))
+            and when.offset
+            and when.offset.number > 0
+        ):
+            # A follow-up "in two weeks' time" counts from the discharge, whenever the summary was written.
+            return last_day(context)
         case Reference.NOW:
             return now(resolution, start, when.offset.minutes if when.offset else 0)
     beside = day_beside(context.expressions, index, context.layout.folded)
@@ -90,7 +108,7 @@ def other_end_of_stay(context: DateContext, index: int) -> str | None:
     return None
 
 
-def _is_a_plan(resolution: Resolution, index: int) -> bool:
+def _is_likely_a_plan(resolution: Resolution, index: int) -> bool:
     context = resolution.context
     offset, tense = context.points[index].offset, context.tense(index)
     is_at_the_end = context.span(index)[0] > len(context.layout.text) * 0.7

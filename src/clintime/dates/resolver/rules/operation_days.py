@@ -4,15 +4,18 @@ import re
 
 from clintime.dates.context import Anchor, DateContext
 from clintime.dates.grammar.forms import Reference
+from clintime.dates.note_dates.fields import field_role
 from clintime.dates.operations import Operation
 from clintime.dates.resolver.arithmetic import order
-from clintime.dates.resolver.narrative import first_day, in_stay, narrative_position
+from clintime.dates.resolver.narrative import first_day, in_stay, is_given_a_recent_birth, narrative_position
 from clintime.dates.resolver.resolution import Choice, Resolution
 from clintime.dates.resolver.rules.word_overlap import content_words, sentence_words
+from clintime.dates.todays_counts import is_of_another_day
 from clintime.document.layout import Phase
-from clintime.document.note import ADMISSION, BIRTH, DISCHARGE, WRITTEN
+from clintime.document.note import ADMISSION, BIRTH, DISCHARGE, NOTE_DATES, WRITTEN
 from clintime.time.amount import Amount, Unit
 from clintime.time.minutes import DAY
+from clintime.time.moment import Precision
 
 OPERATION_REACH = 12_000
 _MOST_OPERATIONS, _MOST_COUNTS = 12, 24
@@ -53,11 +56,22 @@ def _nearest_date(context: DateContext, operation: Operation) -> int | None:
         return (
             len(gap)
             + 60 * len(_NEW_CLAUSE.findall(gap))
+            + 60 * gap.count("\n") * (first < start and context.layout.text[start].isupper())
+            + 10 * (first < start and index in context.roles.values())
             + 40 * (context.points[index].clock is not None and not context.points[index].names_a_day)
         )
 
-    dates = [index for index in context.points_in_sentence(start) if not _counts_from(context, index, operation)]
+    dates = [
+        index
+        for index in context.points_in_sentence(start)
+        if not _counts_from(context, index, operation) and not _is_a_field(context, index)
+    ]
     return min(dates, key=distance, default=None)
+
+
+def _is_a_field(context: DateContext, index: int) -> bool:
+    """A header's "Discharge Date: 3/21" has no full stop, and so shares a sentence with the line below it."""
+    return context.points[index].day is not None and field_role(context.layout, context.span(index)[0]) in NOTE_DATES
 
 
 def _counts_from(context: DateContext, index: int, operation: Operation) -> bool:
@@ -139,7 +153,12 @@ def pinned_by_its_days(resolution: Resolution, operation: Operation) -> Choice |
                 if re.fullmatch(r"\s*(?:[,(]|,? which was)\s*", gap):
                     return Choice(other, shift=back)
         is_alone = len(context.points_in_sentence(span[0])) == 1
-        if is_alone and resolution.moment(DISCHARGE) and _GOES_HOME.search(layout.folded, *layout.sentence(span[0])):
+        if (
+            is_alone
+            and context.is_summary
+            and resolution.moment(DISCHARGE)
+            and _GOES_HOME.search(layout.folded, *layout.sentence(span[0]))
+        ):
             return Choice(DISCHARGE, shift=back)
         if is_todays_count(context, index):
             return Choice(WRITTEN, shift=back)
@@ -148,16 +167,22 @@ def pinned_by_its_days(resolution: Resolution, operation: Operation) -> Choice |
 
 def is_todays_count(context: DateContext, index: int) -> bool:
     """A progress note's bare "POD 4" says what today is."""
-    is_another_day = re.search(
-        r"\b(?:on|since|until|by|through)\s*$", context.layout.words_before(context.span(index)[0])
-    )
-    return not context.is_summary and context.states(WRITTEN) and not is_another_day
+    return not context.is_summary and context.states(WRITTEN) and not is_of_another_day(context, index)
 
 
 def birth(resolution: Resolution, offset: int, other_than: Operation | None = None) -> Anchor:
-    """The stated date of birth, else the delivery, else the admission, as i2b2 has it."""
+    """The given or stated date of birth, else the delivery, else the admission, as i2b2 has it."""
     context = resolution.context
-    born, admitted = resolution.moment(BIRTH), resolution.moment(first_day(context))
+    if context.born and is_given_a_recent_birth(resolution):
+        # The text may add the clock time, which hours of life need.
+        deliveries = [found for found in operations_before(context, offset) if found.kind == "delivery"]
+        mentions: list[Anchor] = [context.roles[BIRTH]] if BIRTH in context.roles else []
+        for mention in (*mentions, *deliveries):
+            moment = resolution.moment(mention)
+            if mention != other_than and moment and moment.precision is Precision.MINUTE and moment.day == context.born:
+                return mention
+        return BIRTH
+    born, admitted = resolution.moment(context.roles.get(BIRTH)), resolution.moment(first_day(context))
     if born and (not admitted or admitted.point - born.point < _NEWBORN_AGE):
         return context.roles[BIRTH]
     for found in context.operations_between(0, min(offset, OPERATION_REACH))[:_MOST_OPERATIONS]:
