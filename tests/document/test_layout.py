@@ -16,6 +16,11 @@ def test_sentences_survive_abbreviations_and_hard_wraps():
     assert [text[slice(*span)].split()[0] for span in Layout(text).sentences] == ["Dr.", "He"]
 
 
+def test_a_line_end_inside_a_date_ends_no_sentence():
+    text = "Stent on 23\nNovember\n2021.\nBed 12\nMay eat."
+    assert [text[slice(*span)].split()[0] for span in Layout(text).sentences] == ["Stent", "Bed", "May"]
+
+
 def test_sections_are_found_in_any_case_and_spacing():
     text = (
         "Family Birth Center\n\nHISTORY OF PRESENT ILLNESS :\nPain .\nPast medical history: gout\nHospital "

@@ -53,12 +53,15 @@ _ABBREVIATION = re.compile(
     r"(?:\b(?:dr|mrs?|ms|st|vs|no|approx|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|e\.g|i\.e|q|p\.o|i\.v)"
     r"|^\s*\d{1,2} ?)$"
 )
-_DOTTED = re.compile(r"\b[a-z]\.[a-z]$|(?<![^\s])[a-z]$")
+_ENDS_WITH_AN_INITIAL = re.compile(r"\b[a-z]\.[a-z]$|(?<![^\s])[a-z]$")
 _PARAGRAPH = re.compile(rf"{BREAK} *{BREAK}")
 _TOKEN = re.compile(r"[^\W_]+(?:['./-][^\W_]+)*|\S")
+# "Procedure note" and "Length of stay" have a section's words, but name the note or a field.
 _NO_SECTION = r"\b(?:dates?|note|length|unit|service|clinic|cent(?:er|re)|program)\b"
 _A_DATE = re.compile(r" *\d{1,4}[/.-]\d")
-_TITLE_LINES = 100
+_NOTE_TITLE_ENDS = 100
+"""A heading that starts before this offset is the title of the note, and opens no section."""
+_HEADER_ENDS = 300
 _LONGEST_SENTENCE = 1200
 
 
@@ -69,6 +72,8 @@ class Section:
 
 
 class Layout:
+    """Where a text's sentences, paragraphs and sections lie, looked up by offset."""
+
     def __init__(self, text: str) -> None:
         self.text = text
         self.folded = fold(text)
@@ -113,13 +118,13 @@ def _sections(folded: str) -> list[Section]:
         if len(title.split()) > (6 if match["alone"] is None else 5):
             continue
         if (
-            match.start() < _TITLE_LINES
+            match.start() < _NOTE_TITLE_ENDS
             and len(sections) == 1
             and match["alone"] is not None
             and "history" not in title
         ):
             continue
-        if match.start() < 3 * _TITLE_LINES and _A_DATE.match(folded, match.end()):
+        if match.start() < _HEADER_ENDS and _A_DATE.match(folded, match.end()):
             continue  # "Hospital stay: 5/24/2019" is a field.
         phase = _phase_of(title)
         if phase and phase is not sections[-1].phase:
@@ -139,11 +144,11 @@ def _sentence_starts(text: str, folded: str) -> list[int]:
         if end.start() - starts[-1] > _LONGEST_SENTENCE:
             _cut_long_sentence(starts, folded, end.start())
         so_far = folded[starts[-1] : end.start()]
-        # No abbreviation has seven letters.
+        # A full stop after seven letters ends no abbreviation, which saves looking for one.
         if end[0] == "." and not (len(so_far) > 7 and so_far[-7:].isalpha()):
             following = text[end.end() : end.end() + 8].lstrip()[:2]
             starts_anew = following[:1].isupper() and not following.isupper()
-            if _ABBREVIATION.search(so_far[-12:]) or (_DOTTED.search(so_far[-5:]) and not starts_anew):
+            if _ABBREVIATION.search(so_far[-12:]) or (_ENDS_WITH_AN_INITIAL.search(so_far[-5:]) and not starts_anew):
                 continue
         if so_far.strip(f" \n{BREAK}") and end.end() < len(text):
             starts.append(end.end())
@@ -152,7 +157,7 @@ def _sentence_starts(text: str, folded: str) -> list[int]:
 
 
 def _cut_long_sentence(starts: list[int], folded: str, end: int) -> None:
-    """Rules look along a sentence, so text with no full stops must not be one."""
+    """Rules search whole sentences, so a long text with no full stops is cut up to keep them quick."""
     while end - starts[-1] > _LONGEST_SENTENCE:
         limit = starts[-1] + _LONGEST_SENTENCE
         starts.append(max(folded.rfind(" ", limit - 100, limit), 0) or limit)

@@ -8,6 +8,7 @@ import re
 from functools import cache
 
 TILDE = r"\x7e"
+"""A real tilde, as in "~3 days"."""
 CONTEXT = 64
 """How many characters a rule can see before its match."""
 

@@ -8,6 +8,7 @@ from clintime.dates.grammar.search import RULES
 from clintime.document.folding import fold
 from clintime.document.patterns import compiled
 
+PHRASINGS = Path(__file__).with_name("phrasings.txt").read_text("utf-8")
 NOTES = sorted((Path(__file__).parents[3] / "data/sample/train").glob("*.note"))[:130:40]
 
 
@@ -26,9 +27,11 @@ def test_openings(pattern, expected):
 
 
 def test_the_scanner_finds_what_a_search_for_each_rule_would():
-    examples = [re.sub(r"[\[\]]", "", rule.example) for rule in RULES]
-    folded = fold("\n".join([*examples, "x3 days, ٣ days, ~2\u2003wk", *(path.read_text("utf-8") for path in NOTES)]))
-    patterns = list(dict.fromkeys(rule.pattern for rule in RULES))
+    examples = [re.sub(r"\[(?!\*\*)|(?<!\*\*)\]", "", rule.example) for rule in RULES]
+    folded = fold(
+        "\n".join([*examples, "x3 days, ٣ days, ~2\u2003wk", PHRASINGS, *(path.read_text("utf-8") for path in NOTES)])
+    )
+    patterns = list(dict.fromkeys(pattern for rule in RULES for pattern in rule.patterns))
     searched = {
         (number, match.span())
         for number, pattern in enumerate(patterns)

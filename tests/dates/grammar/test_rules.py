@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -10,8 +12,9 @@ from clintime.document.layout import Layout
 
 @pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)
 def test_each_rule_reads_its_own_example(rule):
-    start, end = rule.example.index("["), rule.example.index("]") - 1
-    layout = Layout(rule.example.replace("[", "").replace("]", ""))
+    before, words, after = re.split(r"\[(?!\*\*)|(?<!\*\*)\]", rule.example)
+    start, end = len(before), len(before + words)
+    layout = Layout(before + words + after)
     own = [found for _, found in candidates(layout, Style()) if found.rule == rule.name and found.span == (start, end)]
     assert own
     kept = [found.rule for found in find_expressions(layout, Style())]

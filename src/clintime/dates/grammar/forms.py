@@ -37,9 +37,11 @@ class When:
     month: int | None = None
     day: int | None = None
     weekday: int | None = None
+    """0 is Monday. With an offset in weeks and no direction, it is the day of that calendar week."""
     holiday: str | None = None
     is_season: bool = False
     clock: int | None = None
+    """Minutes past midnight."""
     direction: int | None = None
     """-1 for "last Friday", 1 for "next Friday"."""
     reference: Reference | None = None
@@ -51,6 +53,11 @@ class When:
     cue: str = ""
     """The words that name the reference: "the second operation"."""
     is_masked: bool = False
+    """De-identification has hidden the date: "MM/DD/YYYY"."""
+    cycle: int | None = None
+    """The cycle of treatment whose day this is: 2 for "C2D8", and 0 for "day 8 of this cycle"."""
+    counted_from: Span | None = None
+    """For a day of a cycle, the expression that dates a day of the same cycle. The offset is from that day."""
 
     @property
     def names_a_day(self) -> bool:
@@ -63,7 +70,7 @@ class When:
 
     @property
     def is_vague(self) -> bool:
-        """ "In the past" has a direction and nothing more."""
+        """Whether it has a direction and nothing more, as "in the past" has."""
         return self.direction is not None and not self.names_calendar_fields
 
     @property
@@ -112,7 +119,9 @@ Form = When | Amount | Frequency | NotATime
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class Meaning:
+    """What a rule makes of its words: the form, its i2b2 modifier, and what the words leave open."""
+
     form: Form
     mod: str = "NA"
     doubtful: bool = False
@@ -129,8 +138,10 @@ class Reading:
 
 @dataclass(frozen=True, slots=True)
 class Expression:
+    """A time expression in a note, with the name of the rule that found it."""
+
     span: Span
-    reading: Reading
+    reading: Meaning
     rule: str
 
     @property

@@ -5,8 +5,11 @@ from dataclasses import replace
 
 from clintime.dates.grammar.forms import Expression, Frequency, When
 from clintime.dates.grammar.vocabulary import PART_OF_DAY, part_mod
+from clintime.document.note import Span
 from clintime.document.patterns import compiled, ends_with, starts_with
 from clintime.time.minutes import DAY, HOUR, NOON
+
+_BEFORE_A_CLOCK = r",?~(?:at|@|-|:)?(?:~(?:about|around|approximately))?"
 
 
 def join(expressions: list[Expression], folded: str) -> list[Expression]:
@@ -19,7 +22,7 @@ def join(expressions: list[Expression], folded: str) -> list[Expression]:
             joined[-1] = both
         else:
             joined.append(expression)
-    return [_in_its_half(joined, index, folded) for index in range(len(joined))]
+    return [_with_half_of_day(joined, index, folded) for index in range(len(joined))]
 
 
 def day_beside(expressions: Sequence[Expression], index: int, folded: str) -> int | None:
@@ -27,7 +30,7 @@ def day_beside(expressions: Sequence[Expression], index: int, folded: str) -> in
     clock = expressions[index]
     if not clock.when or not _is_only_a_clock(clock.when):
         return None
-    for other, pattern in ((index + 1, "on|of|,"), (index - 1, r",?~(?:at|@|-)?")):
+    for other, pattern in ((index + 1, "on|of|,"), (index - 1, _BEFORE_A_CLOCK)):
         when = expressions[other].when if 0 <= other < len(expressions) else None
         if (
             when
@@ -38,16 +41,18 @@ def day_beside(expressions: Sequence[Expression], index: int, folded: str) -> in
     return None
 
 
-def _in_its_half(expressions: list[Expression], index: int, folded: str) -> Expression:
-    """ "Half past five that afternoon" is 17:30."""
+def _with_half_of_day(expressions: list[Expression], index: int, folded: str) -> Expression:
+    """A clock time takes a.m. or p.m. from the day beside it: "half past five that afternoon" is 17:30."""
     time, day = expressions[index], day_beside(expressions, index, folded)
     if day is None or not time.when:
         return time
-    return replace(time, reading=replace(time.reading, form=When(clock=_clock_on(expressions[day], time))))
+    return replace(time, reading=replace(time.reading, form=When(clock=_clock_on(expressions[day], time, folded))))
 
 
 def _gap_is(first: Expression, second: Expression, folded: str, pattern: str) -> bool:
-    return bool(compiled(rf"~(?:{pattern})?~").fullmatch(folded, first.span[1], second.span[0]))
+    """Whether only white space, this pattern and the brackets of a mask stand between the two."""
+    gap = compiled(rf"(?:\*\*\])?~(?:{pattern})?~(?:\[\*\*)?")
+    return bool(gap.fullmatch(folded, first.span[1], second.span[0]))
 
 
 def _with_part_of_day(expression: Expression, folded: str, joined: list[Expression], limit: int) -> Expression:
@@ -70,7 +75,7 @@ def _with_part_of_day(expression: Expression, folded: str, joined: list[Expressi
 
 
 def _as_one(first: Expression, second: Expression, folded: str) -> Expression | None:
-    span = first.span[0], second.span[1]
+    span = _with_whole_masks(first.span[0], second.span[1], folded)
     if (
         isinstance(first.reading.form, Frequency)
         and second.rule in ("as_needed", "once_a_day")
@@ -95,11 +100,19 @@ def _as_one(first: Expression, second: Expression, folded: str) -> Expression | 
         (one.day is not None or one.is_masked)
         and one.clock is None
         and _is_only_a_clock(other)
-        and _gap_is(first, second, folded, r",?~(?:at|@|-)?")
+        and _gap_is(first, second, folded, _BEFORE_A_CLOCK)
     ):
-        timed = replace(one, clock=_clock_on(first, second))
+        timed = replace(one, clock=_clock_on(first, second, folded))
         return Expression(span, replace(first.reading, form=timed, mod=second.reading.mod, doubtful=False), first.rule)
     return None
+
+
+def _with_whole_masks(start: int, end: int, folded: str) -> Span:
+    """A span that holds one bracket of "[**2150-3-4**]" takes in the other."""
+    unclosed = folded.count("[**", start, end) - folded.count("**]", start, end)
+    if unclosed > 0 and folded.startswith("**]", end):
+        return start, end + 3
+    return (start - 3, end) if unclosed < 0 and folded.endswith("[**", 0, start) else (start, end)
 
 
 def _is_only_a_clock(when: When) -> bool:
@@ -110,10 +123,15 @@ def _takes_a_clock(when: When) -> bool:
     return (when.names_a_day or when.is_masked) and when.clock is None
 
 
-def _clock_on(day: Expression, time: Expression) -> int:
+def _clock_on(day: Expression, time: Expression, folded: str) -> int:
     clock = (time.when and time.when.clock) or 0
     if time.rule == "noon_or_midnight":
+        # "3/4/2024 at midnight" is the start of that day, where "that night at midnight" is its end.
         return 0 if clock == DAY - 1 and day.when and day.when.is_absolute else clock
     says_its_half = time.rule in ("twelve_hour_clock", "military_clock")
-    is_late = day.reading.mod == "MIDDLE" or (day.reading.mod == "END" and clock >= 5 * HOUR)
-    return clock + NOON if is_late and clock < NOON and not says_its_half else clock
+    if says_its_half or day.reading.mod not in ("MIDDLE", "END"):
+        return clock
+    # "At 12 last night" and "at 2 last night" are past midnight, but "at 4 this evening" is not.
+    if compiled("ni(?:gh|te)").search(folded, *day.span) and clock < NOON + HOUR and clock % NOON < 5 * HOUR:
+        return clock % NOON
+    return clock + NOON if clock < NOON else clock

@@ -30,7 +30,9 @@ WORD = rf"(?:{one_of(_TENS)}(?:(?:~-~| ){_UNDER_TEN})?|{one_of(_ONES)})"
 WHOLE = rf"(?:\d{{1,3}}(?!\d)|{WORD}(?![a-z]))"
 ORDINAL_SUFFIX = "(?:st|nd|rd|th)"
 ORDINAL = rf"(?:\d{{1,3}}~{ORDINAL_SUFFIX}|(?:(?:twenty|thirty)(?:~-~| ))?{one_of(_FIRSTS)}|thirtieth|fortieth)"
-_NUMBER = rf"(?:\d{{1,2}}(?:-| )1/2|1/2|\d{{1,3}}(?:\.\d\d?)?(?!\d)|{WORD}(?![a-z]))(?: and (?:a|one)(?:-| )half)?"
+_NUMBER = (
+    rf"(?:\d{{1,2}}(?:(?:-| )1/2|~½)|1/2|½|\d{{1,3}}(?:\.\d\d?)?(?!\d)|{WORD}(?![a-z]))(?: and (?:a|one)(?:-| )half)?"
+)
 RANGE_WORD = r"(?:~-? (?:to|or) |~-~|-to-)"
 QUANTITY = (
     rf"(?:{_NUMBER}(?:{RANGE_WORD}{_NUMBER})?|(?:a )?(?:few|couple(?: of)?)|several|many|(?:a )?half(?: an?)?"
@@ -38,7 +40,7 @@ QUANTITY = (
 )
 """Anything that `read_quantity` reads."""
 
-_HALF = re.compile(r"(?<=\d)[-\s]+1/2|\s+and\s+(?:a|one)[-\s]+half")
+_HALF = re.compile(r"(?<=\d)(?:[-\s]+1/2|\s*½)|\s+and\s+(?:a|one)[-\s]+half")
 _COMPOUND = re.compile(rf"({one_of(_TENS)})[-\s]+({_UNDER_TEN})\b")
 _PART = re.compile(r"(\d+(?:\.\d+)?|[a-z]+)(\+?)")
 
@@ -57,7 +59,8 @@ def range_top(words: str) -> float | None:
 
 def read_quantity(words: str) -> tuple[float, bool]:
     """The number and whether it is approximate. As in i2b2, a range is its midpoint and "several" is 3."""
-    words = _COMPOUND.sub(lambda match: str(read_whole(match[0])), _HALF.sub("+", words)).replace("1/2", "0.5")
+    words = _COMPOUND.sub(lambda match: str(read_whole(match[0])), _HALF.sub("+", words))
+    words = words.replace("1/2", "0.5").replace("½", "0.5")
     numbers = []
     for word, half in _PART.findall(words):
         if word in _VAGUE:

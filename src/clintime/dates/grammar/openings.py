@@ -13,11 +13,12 @@ from typing import Any
 from clintime.document.patterns import compiled, expanded
 
 _LENGTH = 4
+"""How many characters of a word decide which patterns are tried at it."""
 _WIDEST_CLASS = 8
 # An expression starts and ends with a word, but for the x of "x3 days".
 WORD_START = r"(?:(?<![a-z0-9])|(?<=\bx)(?=\d))"
 WORD_END = r"(?:(?<![a-z0-9])|(?![a-z0-9]))"
-_HEADS = re.compile(rf"(?=\S){WORD_START}(?=(\S{{1,{_LENGTH - 1}}}.?))", re.DOTALL)
+_PREFIXES = re.compile(rf"(?=\S){WORD_START}(?=(\S{{1,{_LENGTH - 1}}}.?))", re.DOTALL)
 _STANDS_FOR = {"CATEGORY_DIGIT": "0", "CATEGORY_SPACE": " "}
 
 
@@ -35,62 +36,66 @@ class Scanner:
     def scan(self, folded: str) -> Iterator[tuple[int, re.Match[str]]]:
         """Each match, with the number of its pattern."""
         reached, worth_trying = [0] * len(self._patterns), self._worth_trying
-        for head in _HEADS.finditer(folded):
-            if patterns := worth_trying(head[1]):
-                start = head.start()
+        for prefix in _PREFIXES.finditer(folded):
+            if patterns := worth_trying(prefix[1]):
+                start = prefix.start()
                 for number, pattern in patterns:
                     if (match := pattern.match(folded, start)) and start >= reached[number]:
                         reached[number] = match.end()
                         yield number, match
 
-    def _starting_with(self, head: str) -> tuple[tuple[int, re.Pattern[str]], ...]:
-        plain = "".join(map(_plain, head))
+    def _starting_with(self, prefix: str) -> tuple[tuple[int, re.Pattern[str]], ...]:
+        plain = "".join(map(_character_class, prefix))
         numbers = {number for size in range(len(plain) + 1) for number in self._by_opening.get(plain[:size], ())}
         return tuple((number, compiled(f"(?:{self._patterns[number]}){WORD_END}")) for number in sorted(numbers))
 
 
 def openings(pattern: str) -> set[str]:
-    """Every match starts with one of these, where 0 is any digit and a space any white space."""
-    closed: set[str] = set()
-    return _continued({""}, _parser.parse(expanded(pattern)), closed) | closed
+    """Every match starts with one of these, where 0 is any digit and a space any white space.
+
+    >>> sorted(openings("(?:the )?days?"))
+    ['day', 'days', 'the ']
+    """
+    finished: set[str] = set()
+    return _extended({""}, _parser.parse(expanded(pattern)), finished) | finished
 
 
-def _plain(character: str) -> str:
+def _character_class(character: str) -> str:
     return "0" if character.isdecimal() else " " if character.isspace() else character
 
 
-def _continued(heads: set[str], steps: Any, closed: set[str]) -> set[str]:
-    """The heads that are still open after these steps. Those that can say no more go into `closed`."""
+def _extended(prefixes: set[str], steps: Any, finished: set[str]) -> set[str]:
+    """Extend each prefix by these steps of a parsed pattern. One that cannot grow joins `finished`."""
     for kind, argument in steps:
-        if not heads:
+        if not prefixes:
             break
         match kind.name:
             case "LITERAL" | "IN" if characters := _characters(
                 [(kind, argument)] if kind.name == "LITERAL" else argument
             ):
-                longer = {head + character for head in heads for character in characters}
-                heads = {head for head in longer if len(head) < _LENGTH and head[-1] != " "}
-                closed |= longer - heads
+                longer = {prefix + character for prefix in prefixes for character in characters}
+                prefixes = {prefix for prefix in longer if len(prefix) < _LENGTH and prefix[-1] != " "}
+                finished |= longer - prefixes
             case "SUBPATTERN":
-                heads = _continued(heads, argument[-1], closed)
+                prefixes = _extended(prefixes, argument[-1], finished)
             case "BRANCH":
-                heads = {head for branch in argument[1] for head in _continued(heads, branch, closed)}
+                prefixes = {prefix for branch in argument[1] for prefix in _extended(prefixes, branch, finished)}
             case "MAX_REPEAT" | "MIN_REPEAT":
-                heads = _repeated(heads, closed, *argument)
+                prefixes = _repeated(prefixes, finished, *argument)
             case "ASSERT" | "ASSERT_NOT" | "AT":
                 pass
             case _:
-                closed |= heads
+                finished |= prefixes
                 return set()
-    return heads
+    return prefixes
 
 
-def _repeated(heads: set[str], closed: set[str], least: int, most: int, steps: Any) -> set[str]:
-    reached = set() if least else set(heads)
+def _repeated(prefixes: set[str], finished: set[str], least: int, most: int, steps: Any) -> set[str]:
+    reached = set() if least else set(prefixes)
     for count in range(1, min(most, _LENGTH) + 1):
-        heads = _continued(heads, steps, closed)
+        prefixes = _extended(prefixes, steps, finished)
         if count >= min(least, _LENGTH):
-            reached |= heads
+            reached |= prefixes
     return reached
 
 
@@ -99,9 +104,9 @@ def _characters(members: Any) -> set[str]:
     found: set[str] = set()
     for kind, argument in members:
         if kind.name == "LITERAL":
-            found.add(_plain(chr(argument)))
+            found.add(_character_class(chr(argument)))
         elif kind.name == "RANGE":
-            found.update(_plain(chr(code)) for code in range(argument[0], argument[1] + 1))
+            found.update(_character_class(chr(code)) for code in range(argument[0], argument[1] + 1))
         elif kind.name == "CATEGORY" and argument.name in _STANDS_FOR:
             found.add(_STANDS_FOR[argument.name])
         else:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from clintime.dates.grammar.forms import DateOrder, Expression, Form, NotATime, Reading
+from clintime.dates.grammar.forms import DateOrder, Expression, Form, Meaning, NotATime
 from clintime.document.layout import Layout
 from clintime.document.patterns import ends_with, starts_with
 
@@ -41,25 +41,31 @@ class Hit:
         return self.matches[0].start()
 
     @property
+    def end(self) -> int:
+        return self.matches[0].end()
+
+    @property
     def as_written(self) -> str:
-        return self.layout.text[self.start : self.matches[0].end()]
+        return self.layout.text[self.start : self.end]
 
     def follows(self, pattern: str) -> bool:
         return bool(ends_with(self.layout.folded, self.start, pattern))
 
     def precedes(self, pattern: str) -> bool:
-        return bool(starts_with(self.layout.folded, self.matches[0].end(), pattern))
+        return bool(starts_with(self.layout.folded, self.end, pattern))
 
 
-Reader = Callable[[Hit], Reading | Form | None]
+Patterns = str | tuple[str, ...]
+Reader = Callable[[Hit], Meaning | Form | None]
 
 
 @dataclass(frozen=True)
 class Rule:
     name: str
     example: str
-    """Text with the expression in square brackets."""
-    pattern: str
+    """Text with the expression in square brackets. Those of a mask, "[**" and "**]", are text."""
+    patterns: tuple[str, ...]
+    """Other ways to write the same thing, which may share the names of their groups."""
     read: Reader
     before: str | None = None
     after: str | None = None
@@ -76,11 +82,11 @@ class Rule:
             if not (before := ends_with(layout.folded, match.start(), self.before)):
                 return None
             matches.append(before)
-        reading = self.read(Hit(layout, style, tuple(matches)))
-        if reading is None:
+        meaning = self.read(Hit(layout, style, tuple(matches)))
+        if meaning is None:
             return None
         return Expression(
-            (match.start(), end), reading if isinstance(reading, Reading) else Reading(reading), self.name
+            (match.start(), end), meaning if isinstance(meaning, Meaning) else Meaning(meaning), self.name
         )
 
 
@@ -88,13 +94,20 @@ class Rules(list[Rule]):
     """Rules in order of priority. Of those that share a pattern, the first to read a match has it."""
 
     def add(
-        self, example: str, pattern: str, before: str | None = None, after: str | None = None
+        self, example: str, pattern: Patterns, before: str | None = None, after: str | None = None
     ) -> Callable[[Reader], Reader]:
         def register(read: Reader) -> Reader:
-            self.append(Rule(read.__name__, example, pattern, read, before, after))
+            self.append(Rule(read.__name__, example, _as_tuple(pattern), read, before, after))
             return read
 
         return register
 
-    def block(self, name: str, example: str, pattern: str, before: str | None = None, after: str | None = None) -> None:
-        self.append(Rule(name, example, pattern, lambda _: NotATime(), before, after))
+    def block(
+        self, name: str, example: str, pattern: Patterns, before: str | None = None, after: str | None = None
+    ) -> None:
+        """Add a rule for words that are no time, so that no shorter match inside them stands."""
+        self.append(Rule(name, example, _as_tuple(pattern), lambda _: NotATime(), before, after))
+
+
+def _as_tuple(pattern: Patterns) -> tuple[str, ...]:
+    return (pattern,) if isinstance(pattern, str) else pattern

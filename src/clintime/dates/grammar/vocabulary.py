@@ -37,6 +37,17 @@ _PARTS = {
     "eve|ni(?:gh|te)|p\\.?m|late|end": "END",
 }
 
+WHICH = (
+    r"(?:(?P<which>(?:this|the) (?:past|coming|last)|(?:the )?(?:next|following|previous|preceding|prior)|last"
+    r"|this|that) )?"
+)
+HOUR_WORD = "(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)"
+A_DAY = (
+    rf"(?:\d[/.-]\d{{1,4}}|-\d\d|\*\*\]|{MONTH}(?:~\d{{4}})?|{WEEKDAY}|{SHORT_WEEKDAY}|today|yesterday|tomorrow"
+    r"|(?:pod|hd|dol)~#?~\d+)"
+)
+"""How the words for a day end, where a time of day may follow."""
+
 ABOUT = rf"(?:about|approximately|approx\.?|around|roughly|some|{TILDE})"
 MEASURE = (
     r"(?:%|percent|mg|mcg|ug|gm?|grams?|kg|lbs?|pounds?|oz|ml|cc|l|liters?|litres?|meq|mmol|mmhg|mm|cm|units?|iu|u"
@@ -44,6 +55,13 @@ MEASURE = (
     r"|k?cal(?:ories)?|cgy|gy|tabs?|tablets?|caps?(?:ules?)?|puffs?|drops?|pills?|cells|copies|feet|ft|steps"
     r"|patients|bpm|fr|french)"
 )
+MEASURED = (
+    r"(?:wbc|hg?b|ha?emoglobin|hct|ha?ematocrit|plts?|platelets|inr|a?ptt|k|potassium|na|sodium|mag|magnesium|calcium"
+    r"|phos|cr|creat(?:inine)?|bun|urea|lactate|glucose|sugars?|bg|bili(?:rubin)?|trop(?:onin)?|crp|anc|gap|bicarb"
+    r"|trough|level|count|peep|fio2|cvp|icp|map|gcs|rass|ciwa|sats?|ph|weight|output|pressure|temp(?:erature)?|tmax"
+    r"|hr|pulse|rr|bp|oxygen|o2|ferritin|propofol|levophed|norepi(?:nephrine)?|drip|gtt|infusion)"
+)
+"""What a bare number is most often the result of."""
 DOSE = rf"(?:\d|one|two)~(?:{MEASURE}|sachets?|sprays?)\.?(?: (?:p\.?o\.?|by mouth|orally|iv|sc|subq))?"
 
 _FILLER = (
@@ -69,6 +87,24 @@ BEFORE = "(?:before|prior to|preceding)"
 AFTER = "(?:after|following|post|s/p|status post)"
 
 
+def direction_of(words: str) -> int | None:
+    """-1 for "last", 1 for "next", and None for "this"."""
+    if any(word in words for word in ("past", "last", "previous", "preceding", "prior", "before")):
+        return -1
+    return 1 if any(word in words for word in ("next", "coming", "following", "after")) else None
+
+
+def narrated_or_now(words: str) -> Reference | None:
+    """What the words count from: "last Friday" from now, "the previous Friday" from the day being narrated."""
+    if not words:
+        return None
+    is_narrated = any(
+        word in words
+        for word in ("that", "same", "following", "previous", "preceding", "prior", "the next", "before", "after")
+    )
+    return Reference.THEN if is_narrated else Reference.NOW
+
+
 def one_unit(word: str) -> Amount:
     return next(amount for prefix, amount in _UNITS.items() if word.startswith(prefix))
 
@@ -86,7 +122,7 @@ def part_mod(words: str) -> str:
 
 
 def names_an_operation(words: str) -> bool:
-    """Whether it is one that `reference_of` misses for the words before it: "liver transplantation"."""
+    """Whether an operation is named after other words, as in "liver transplantation"."""
     return bool(compiled(rf"(?:[a-z-]+ ){{1,3}}(?:{_NOUNS[Reference.OPERATION]})(?![a-z])").match(words))
 
 

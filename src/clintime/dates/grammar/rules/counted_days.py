@@ -1,6 +1,6 @@
 """Days counted from an operation, an admission, a birth or the start of a treatment."""
 
-from clintime.dates.grammar.forms import Reading, Reference, When
+from clintime.dates.grammar.forms import Meaning, Reference, When
 from clintime.dates.grammar.numbers import ORDINAL, WHOLE, read_whole
 from clintime.dates.grammar.rule import Hit, Rules
 from clintime.dates.grammar.vocabulary import MEASURE, OTHER_EVENT, REFERENCE, UNIT, part_mod, reference_of
@@ -56,12 +56,12 @@ def postoperative_day(hit: Hit) -> When | None:
     rf"{_NTH} (?:{_POST}~(?P<part>day|morning|evening|night)|pod|day {_POST})",
     after=_WHICH_OPERATION,
 )
-def nth_postoperative_day(hit: Hit) -> Reading | None:
+def nth_postoperative_day(hit: Hit) -> Meaning | None:
     when = _after_operation(hit, hit.text)
     if when and hit["part"] == "night" and when.offset:
         # The first night is that of the operation itself.
         when = When(reference=when.reference, offset=Amount(when.offset.number - 1, Unit.DAY), cue=when.cue)
-    return Reading(when, part_mod(hit["part"])) if when else None
+    return Meaning(when, part_mod(hit["part"])) if when else None
 
 
 @rules.add("on [hospital day three]", _HOSPITAL_DAY + _NUMBERED)
@@ -72,9 +72,9 @@ def hospital_day(hit: Hit) -> When | None:
 @rules.add(
     "on [the third hospital day]", rf"{_NTH} (?:hospital|inpatient|hospitali[sz]ation) (?P<part>day|night|morning)"
 )
-def nth_hospital_day(hit: Hit) -> Reading | None:
+def nth_hospital_day(hit: Hit) -> Meaning | None:
     when = _counted(hit, Reference.ADMISSION)
-    return Reading(when, part_mod(hit["part"])) if when else None
+    return Meaning(when, part_mod(hit["part"])) if when else None
 
 
 @rules.add(
@@ -102,7 +102,7 @@ _OF_WHAT = (
 )
 
 
-def _day_of_something(hit: Hit) -> Reading | None:
+def _day_of_something(hit: Hit) -> Meaning | None:
     own, cue = hit["own"], hit["cue"]
     if own:
         when = _counted(hit, Reference.BIRTH) if own.startswith("of") else _after_operation(hit, own)
@@ -115,11 +115,11 @@ def _day_of_something(hit: Hit) -> Reading | None:
         when = _counted(hit, Reference.EVENT if reference is Reference.THEN else reference, cue)
     else:
         when = When(reference=reference_of(cue), offset=Amount(read_whole(hit["number"]), Unit.DAY), cue=cue)
-    return Reading(when, part_mod(hit["part"])) if when else None
+    return Meaning(when, part_mod(hit["part"])) if when else None
 
 
 @rules.add("intubated on [day 4] of admission", rf"days?{_NUMBERED}(?:/\d\d?(?![\d/]))?", after=_OF_WHAT)
-def numbered_day(hit: Hit) -> Reading | None:
+def numbered_day(hit: Hit) -> Meaning | None:
     if "+" in hit.text or " -" in hit.text:
         return None
     is_a_rate = hit.follows(r"a|per|each|every|/|q\.?|\d+~-?|(?:next|same|that|following|previous)")
@@ -140,7 +140,7 @@ def transplant_day(hit: Hit) -> When | None:
 
 
 @rules.add("drain out on [D3]", r"d(?P<number>\d\d?)(?![\d.+/]\d)", after=_OF_WHAT)
-def clipped_day(hit: Hit) -> Reading | None:
+def clipped_day(hit: Hit) -> Meaning | None:
     # D3 is also a vitamin, D1 an artery, D2 a part of the duodenum and D5 a drip.
     is_another_d = hit.follows(r"vit(?:amin)?\.?|[a-z]+-|the|of|in|and|,|to|with") or hit.precedes(
         rf"{MEASURE}|\d|ns|w|lr|1/2|lymph[a-z]*|gastrectomy|dissection|ulcer|stenosis"
@@ -153,7 +153,7 @@ def clipped_day(hit: Hit) -> Reading | None:
 
 
 @rules.add("on [the 5th day] of admission", _NTH_DAY, after=_OF_WHAT)
-def nth_day(hit: Hit) -> Reading | None:
+def nth_day(hit: Hit) -> Meaning | None:
     return None if hit.follows("every|each") else _day_of_something(hit)
 
 
@@ -183,7 +183,7 @@ def second_of_two_days(hit: Hit) -> When | None:
 @rules.add(
     "walking by [week 3]", r"week (?P<number>\d\d?)(?![.:/-]\d)", before="at|by|in|on|during|until", after=_OF_WHAT
 )
-def numbered_week(hit: Hit) -> Reading | None:
+def numbered_week(hit: Hit) -> Meaning | None:
     number, cue = int(hit["number"]), hit["cue"]
     if not 1 <= number <= _LAST_WEEK or compiled("gestation|pregnan").search(cue) or hit.precedes(f"{MEASURE}|{UNIT}"):
         return None
@@ -194,19 +194,21 @@ def numbered_week(hit: Hit) -> Reading | None:
         if hit["own"]
         else reference_of(cue or "admission")
     )
-    return Reading(When(reference=reference, offset=Amount(number, Unit.WEEK), cue=cue), "APPROX", else_length=True)
+    return Meaning(When(reference=reference, offset=Amount(number, Unit.WEEK), cue=cue), "APPROX", else_length=True)
 
 
 @rules.add(
     "in [the third week]",
     rf"{_NTH} (?:hospital |{_POST} )?week",
-    after=rf"(?!of (?:gestation|pregnancy))(?:of (?P<cue>{REFERENCE}))?",
+    after=rf"(?!~(?:of )?(?:(?:the|her) )?(?:gestation|pregnancy))(?:of (?P<cue>{REFERENCE}))?",
 )
-def nth_week(hit: Hit) -> Reading | None:
+def nth_week(hit: Hit) -> Meaning | None:
     if hit.follows("every|each"):
         return None
     number = read_whole(hit["number"])
+    if number > _LAST_WEEK and "post" not in hit.text and not hit["cue"]:
+        return None
     if number == 1:
-        return Reading(Amount(1, Unit.WEEK))
+        return Meaning(Amount(1, Unit.WEEK))
     reference = Reference.OPERATION if "post" in hit.text else reference_of(hit["cue"] or "admission")
-    return Reading(When(reference=reference, offset=Amount(number - 1, Unit.WEEK)), "APPROX")
+    return Meaning(When(reference=reference, offset=Amount(number - 1, Unit.WEEK)), "APPROX")

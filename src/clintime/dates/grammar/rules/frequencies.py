@@ -2,7 +2,7 @@
 
 import re
 
-from clintime.dates.grammar.forms import Frequency, Reading
+from clintime.dates.grammar.forms import Frequency, Meaning
 from clintime.dates.grammar.numbers import ORDINAL, QUANTITY, RANGE_WORD, WHOLE, read_quantity, read_whole
 from clintime.dates.grammar.rule import Hit, Rules
 from clintime.dates.grammar.vocabulary import DOSE, MEASURE, PART_OF_DAY, SHORT_WEEKDAY, UNIT, WEEKDAY, one_unit
@@ -55,12 +55,12 @@ def _divided(period: Amount, times: float) -> Amount:
     return period.times(1 / times)
 
 
-def _every(period: Amount, vague: bool = False) -> Reading:
-    return Reading(Frequency(period), "APPROX" if vague else "NA")
+def _every(period: Amount, vague: bool = False) -> Meaning:
+    return Meaning(Frequency(period), "APPROX" if vague else "NA")
 
 
 @rules.add("metoprolol 25 mg [b.i.d.]", rf"(?:{_LATIN})(?![a-z])(?:(?<=\.[a-z])\.)?")
-def latin_abbreviation(hit: Hit) -> Reading | None:
+def latin_abbreviation(hit: Hit) -> Meaning | None:
     letters = re.sub("[^a-z]", "", hit.text)
     # OD is also an overdose and the right eye, BD a base deficit, and HS heart sounds.
     is_ambiguous = letters in ("od", "bd", "hs") and hit.text != "h.s."
@@ -75,7 +75,7 @@ def latin_abbreviation(hit: Hit) -> Reading | None:
     "[three times a day]",
     rf"{_TIMES}(?:(?:~(?:an?|per|each|every|in an?) |~/~|-a-)(?P<unit>{UNIT})|(?:-|~)(?P<adverb>{_ADVERB}))",
 )
-def times_per_unit(hit: Hit) -> Reading | None:
+def times_per_unit(hit: Hit) -> Meaning | None:
     times, vague = read_quantity(hit["times"])
     return _every(_divided(_ADVERBS.get(hit["adverb"]) or one_unit(hit["unit"]), times), vague) if times else None
 
@@ -85,7 +85,7 @@ def times_per_unit(hit: Hit) -> Reading | None:
     rf"(?:once )?(?:q\.?~|every |each )(?:(?P<other>other|alternate|{ORDINAL}) |(?P<quantity>{QUANTITY})(?:~-~|~))?"
     rf"(?P<unit>hourly|{UNIT})(?![a-z])(?:(?<=\dh)\.|(?<=\sh)\.)?",
 )
-def every_so_often(hit: Hit) -> Reading:
+def every_so_often(hit: Hit) -> Meaning:
     number, vague = (
         (2, False) if hit["other"] in ("other", "alternate") else read_quantity(hit["other"] or hit["quantity"])
     )
@@ -93,18 +93,18 @@ def every_so_often(hit: Hit) -> Reading:
 
 
 @rules.add("neuro checks [q2]", r"q\.?(?P<hours>1|2|3|4|6|8|12|24)(?!\.?\d)")
-def every_few_hours(hit: Hit) -> Reading | None:
+def every_few_hours(hit: Hit) -> Meaning | None:
     return None if hit.precedes(r"(?:of )?\d{4}") else _every(Amount(int(hit["hours"]), Unit.HOUR))
 
 
 @rules.add("drops [4-hourly]", rf"(?P<quantity>{QUANTITY})(?:~-~|~)(?P<adverb>hourly|hrly|weekly|monthly|yearly)")
-def so_many_hourly(hit: Hit) -> Reading | None:
+def so_many_hourly(hit: Hit) -> Meaning | None:
     number, vague = read_quantity(hit["quantity"])
     return _every(one_unit(hit["adverb"]).times(number), vague) if number <= 12 else None
 
 
 @rules.add("aspirin [daily]", rf"(?:q\.?~)?(?P<adverb>{_ADVERB})(?: basis)?")
-def adverb(hit: Hit) -> Reading | None:
+def adverb(hit: Hit) -> Meaning | None:
     return None if hit.precedes("living|li[fv]es?|activities|(?:progress )?note") else _every(_ADVERBS[hit["adverb"]])
 
 
@@ -114,12 +114,12 @@ def adverb(hit: Hit) -> Reading | None:
     r"|(?:at |before )?bed~time|at night|nocte|mane"
     r"|most (?:nights|days|mornings)",
 )
-def once_a_day(hit: Hit) -> Reading:
+def once_a_day(hit: Hit) -> Meaning:
     return _every(_DAY)
 
 
 @rules.add("furosemide 40 mg [in the morning]", rf"in the {PART_OF_DAY}", before=rf"(?:{DOSE}|daily|takes? \d)")
-def dosed_at_a_time_of_day(hit: Hit) -> Reading:
+def dosed_at_a_time_of_day(hit: Hit) -> Meaning:
     return _every(_DAY)
 
 
@@ -128,12 +128,12 @@ def dosed_at_a_time_of_day(hit: Hit) -> Reading:
     r"(?:with|w/|before|after)~(?:each meal|meals)",
     before=rf"{DOSE}|insulin|lispro|aspart|scale|\d",
 )
-def with_meals(hit: Hit) -> Reading:
+def with_meals(hit: Hit) -> Meaning:
     return _every(_divided(_DAY, 3))
 
 
 @rules.add("steroids on [alternate days]", r"alternate (?:days|nights)")
-def alternate_days(hit: Hit) -> Reading:
+def alternate_days(hit: Hit) -> Meaning:
     return _every(_DAY.times(2))
 
 
@@ -142,7 +142,7 @@ def alternate_days(hit: Hit) -> Reading:
     rf"(?:every |each )?{_DAYS_OF_WEEK}(?:(?:~[,/-]~(?:and )?| and ){_DAYS_OF_WEEK}(?![a-z])){{0,6}}|m/?w/?f"
     r"|t/?th?/?sa?",
 )
-def days_of_the_week(hit: Hit) -> Reading | None:
+def days_of_the_week(hit: Hit) -> Meaning | None:
     days = len(re.findall(_DAYS_OF_WEEK, hit.text))
     if not days:
         return _every(_divided(_WEEK, 3)) if hit.text[0] == "m" or hit.follows("hd|dialysis|on") else None
@@ -151,7 +151,7 @@ def days_of_the_week(hit: Hit) -> Reading | None:
 
 
 @rules.add("two packs [per day]", r"(?:per |an? )(?P<unit>day|night|week|wk|month|year)")
-def rate(hit: Hit) -> Reading | None:
+def rate(hit: Hit) -> Meaning | None:
     if hit.text.startswith("a"):
         is_a_rate = hit.follows(rf"(?:{WHOLE}|half a|few)~(?:-?~[a-z]+(?: of [a-z]+)?)?") and not hit.follows(
             "for|in|of|about|after|within|over|and|to|than|with|least|had|has"
@@ -172,4 +172,6 @@ def repeats(hit: Hit) -> Frequency | None:
         r"oriented|orientated|a~[&/]?~a?ox?|aao|ao|\d(?:~[cm]m)?|cabg|graft(?:ing|s)?|bypass|orientation was|correct"
         r"|extremities|signals|pulses"
     ) or hit.precedes(rf"(?:(?:-|to)~\d+~)?-?(?:{UNIT}|{MEASURE}|x|more|normal|the|as|upper|/|\^)")
+    # A microscope's "x40" is no count.
+    is_no_repeat = is_no_repeat or hit["count"] in ("40", "100", "200", "400")
     return None if is_no_repeat else Frequency(count=read_whole(hit["count"] or hit["times"]))

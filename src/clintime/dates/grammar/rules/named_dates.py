@@ -1,8 +1,10 @@
-"""Dates with names in them: months, weekdays, holidays and seasons."""
+"""Dates with names in them: months, holidays and seasons."""
 
-from clintime.dates.grammar.forms import Reading, Reference, When
+from dataclasses import replace
+
+from clintime.dates.grammar.forms import Meaning, When
 from clintime.dates.grammar.holidays import HOLIDAY, holiday_name
-from clintime.dates.grammar.numbers import ORDINAL, ORDINAL_SUFFIX, read_quantity, read_whole
+from clintime.dates.grammar.numbers import ORDINAL, ORDINAL_SUFFIX, read_whole
 from clintime.dates.grammar.rule import Hit, Rules
 from clintime.dates.grammar.vocabulary import (
     FULL_YEAR,
@@ -12,29 +14,33 @@ from clintime.dates.grammar.vocabulary import (
     SHORT_WEEKDAY,
     UNIT,
     WEEKDAY,
-    WEEKDAYS,
+    WHICH,
+    direction_of,
     month_number,
-    one_unit,
+    narrated_or_now,
     part_mod,
 )
+from clintime.document.patterns import compiled
 from clintime.time.amount import Amount, Unit
 
 rules = Rules()
 
 _DAY = rf"(?P<day>{ORDINAL}|\d\d?)(?![a-z\d])"
 _NO_QUANTITY = rf"(?!~(?:{MEASURE}|hours|hrs)\b(?! [a-z]+ly))"
-_YEAR = rf"(?:(?:~,~| of | )(?P<year>{FULL_YEAR}|'\d\d){_NO_QUANTITY})?"
-_WHICH = (
-    r"(?:(?P<which>(?:this|the) (?:past|coming|last)|(?:the )?(?:next|following|previous|preceding|prior)|last"
-    r"|this|that) )?"
-)
+# A wrapped line may be indented further than words are ever spaced.
+_SPACE = r"(?: |\n\s{12,60})"
+_YEAR_DIGITS = rf"(?:\[\*\*)?(?P<year>{FULL_YEAR}|'\d\d)(?:\*\*\]|(?![/-]\d\d?[/*-])){_NO_QUANTITY}"
+_NAMED_YEAR = r"(?P<named_year>this|last|next|that|the same|the following|the previous) year"
+_YEAR = rf"(?:(?:\.?~,{_SPACE}?| of | in |\.?{_SPACE}|(?='))(?P<bracket>\()?{_YEAR_DIGITS}(?(bracket)\)))?"
 _PART = r"(?:(?P<part>early|mid|late|(?:the )?(?:beginning|start|middle|end) of)(?:~-~| in | ))?"
-_OF_YEAR = (
-    rf"(?:(?:~,~| of | |-)(?:(?P<year>{FULL_YEAR}|'\d\d){_NO_QUANTITY}"
-    r"|(?P<named_year>this|last|next|that|the same|the following|the previous) year))?"
+_OF_YEAR = rf"(?:(?:~,~| of |{_SPACE}|[-/]|(?=[\d']))(?:{_YEAR_DIGITS}|{_NAMED_YEAR}))?"
+_OF_NAMED_YEAR = rf"(?(year)|(?:(?:,| of)? {_NAMED_YEAR})?)"
+_AFTER_A_SHORT_YEAR = (
+    rf"(?=~[.,;)¶](?!\d)|~$| (?:by|at|with|for|and|when|in|under|after)\b(?! \d\d?\b(?!:)| (?:the )?{PART_OF_DAY}))"
 )
 _THROUGH = r"(?:-|to|through|thru|until|and|or|&)"
 _PREPOSITION = r"in|since|from|until|till|through|during|by|of|for|to|around|before|after|on|and|or|due|between"
+_LATEST_YEAR = 2059
 _SEASONS = {"spring": 4, "summer": 7, "autumn": 10, "fall": 10, "winter": 1}
 
 
@@ -42,25 +48,8 @@ def _year(hit: Hit) -> int | None:
     return int(hit["year"].lstrip("'")) if hit["year"] else None
 
 
-def _direction(words: str) -> int | None:
-    if any(word in words for word in ("past", "last", "previous", "preceding", "prior", "before")):
-        return -1
-    return 1 if any(word in words for word in ("next", "coming", "following", "after")) else None
-
-
-def _reference(words: str) -> Reference | None:
-    """ "Last Friday" counts from now, and "the previous Friday" from the day being narrated."""
-    if not words:
-        return None
-    is_narrated = any(
-        word in words
-        for word in ("that", "same", "following", "previous", "preceding", "prior", "the next", "before", "after")
-    )
-    return Reference.THEN if is_narrated else Reference.NOW
-
-
 def _is_a_plain_word(hit: Hit) -> bool:
-    """ "2 may be given", "Hgb dec 3 points"."""
+    """Whether the month's name is another word, as in "2 may be given" and "Hgb dec 3 points"."""
     return (
         hit["month"] in ("may", "dec", "mar", "march")
         and not hit["year"]
@@ -71,31 +60,59 @@ def _is_a_plain_word(hit: Hit) -> bool:
 
 @rules.add(
     "admitted [04-Jul-18]",
-    rf"(?P<day>\d\d?)(?P<sep>[/-]?)(?P<month>{MONTH})(?P=sep)(?P<year>{FULL_YEAR}|\d\d(?!\d|:\d))?",
+    (
+        rf"(?P<day>\d\d?)(?P<sep>[/-]?)(?P<month>{MONTH})(?:(?P=sep)(?P<year>{FULL_YEAR}|\d\d(?!\d|:\d)))?",
+        rf"(?<!\d[./:])(?P<day>\d\d?){ORDINAL_SUFFIX}?~[/.-]?~(?P<month>{MONTH})~[/.,-]?~{_YEAR_DIGITS}",
+        rf"(?P<day>\d\d?)(?P<sep>[/.-])~(?P<month>{MONTH})(?P=sep)~(?P<year>\d\d)(?![:.]?\d)",
+        rf"(?P<month>{MONTH})(?P<sep>[/.-])(?P<day>\d\d?)(?P=sep)~(?P<year>{FULL_YEAR}|\d\d(?![:.]?\d|,~\d{{4}}))",
+        rf"(?P<day>\d\d?)(?P<month>{MONTH}) (?P<year>\d\d){_AFTER_A_SHORT_YEAR}",
+        rf"(?P<year>{FULL_YEAR})(?P<sep>[/.-]?)(?P<month>{MONTH})(?P=sep)(?P<day>\d\d?)",
+    ),
 )
 def dashed_month_name(hit: Hit) -> When | None:
-    if not hit["year"] and hit["sep"]:
+    # Spaces alone are for `day_then_month`, and "1. March 2015" or "grade 2 - March 2015" hold no day.
+    is_spaced = compiled(r"\d+[a-z]{0,2} [a-z]+[.,]? ").match(hit.text) is not None
+    is_set_off = compiled(r"\d+(?:\. | - )[a-z]+[.,]? \d").match(hit.text) and not hit.follows("on|since|until|dated")
+    if is_spaced or is_set_off or (not hit["year"] and hit["sep"]) or _is_a_clock(hit):
         return None
     return When(_year(hit), month_number(hit["month"]), int(hit["day"]))
 
 
-@rules.add("on [March 4th, 2001]", rf"(?P<month>{MONTH})\.?(?:~-~| the |~){_DAY}(?![:/]\d|\.\d){_YEAR}")
+def _is_a_clock(hit: Hit) -> bool:
+    """Whether the year of "4Mar 2130" is half past nine. De-identified notes do have such years."""
+    year = hit["year"]
+    is_unlikely = year.isdigit() and int(year) > _LATEST_YEAR and int(year[2:]) < 60
+    if not is_unlikely or not compiled(rf"[^,]* {year}").fullmatch(hit.text):
+        return False
+    return hit.style.has_military_time or compiled(rf"\d+{MONTH}").match(hit.text) is not None
+
+
+@rules.add("operated on [2015 Apr 14]", rf"(?P<year>{FULL_YEAR}),? (?P<month>{MONTH})\.? {_DAY}(?![:/.]\d|,?~\d{{4}})")
+def year_then_month_name(hit: Hit) -> When | None:
+    is_dated = hit.follows(r"on|since|until|dated?~:?|^|[¶\n]") and not hit.precedes(rf"{MEASURE}|{UNIT}")
+    return When(_year(hit), month_number(hit["month"]), read_whole(hit["day"])) if is_dated else None
+
+
+@rules.add(
+    "on [March 4th, 2001]", rf"(?P<month>{MONTH})\.?(?:~-~| the |{_SPACE}?){_DAY}(?![:/]\d|\.\d){_YEAR}{_OF_NAMED_YEAR}"
+)
 def month_then_day(hit: Hit) -> When | None:
     day = read_whole(hit["day"])
     if _is_a_plain_word(hit) or (not hit["year"] and hit.precedes(rf"(?!l\b|day of)(?:{MEASURE}|{UNIT})(?!/)")):
         return None
+    # In "on 4 March 11" the day has been given already.
+    if not hit["year"] and hit.follows(rf"(?:on|since|until|dated)(?: the)? \d\d?{ORDINAL_SUFFIX}?(?: of)?"):
+        return None
     is_a_year = hit["day"].startswith("0") and hit.follows("in")
     if day > 31 or hit["day"] == "00" or is_a_year:
         return When(day, month_number(hit["month"])) if not hit["year"] else None
-    if not hit["year"] and hit.precedes("(?:of )?(?:that|the same) year"):
-        return When(month=month_number(hit["month"]), day=day, reference=Reference.THEN, offset=Amount(0, Unit.YEAR))
-    return When(_year(hit), month_number(hit["month"]), day)
+    return _in_year(hit, When(_year(hit), month_number(hit["month"]), day))
 
 
 @rules.add(
     "on [the 4th of March 2001]",
-    rf"(?<!\d[./:])(?:the )?{_DAY}(?: of |-| )(?P<month>{MONTH})(?:\.(?= \d{{4}}))?{_YEAR}"
-    r"(?: (?P<short>\d\d)(?=~[.,;)¶](?!\d)))?",
+    rf"(?<!\d[./:])(?:the )?{_DAY}(?: (?:day )?of |-~|{_SPACE})(?P<month>{MONTH}){_YEAR}{_OF_NAMED_YEAR}"
+    rf"(?(year)|(?: (?P<short>\d\d){_AFTER_A_SHORT_YEAR})?)",
 )
 def day_then_month(hit: Hit) -> When | None:
     day = read_whole(hit["day"])
@@ -106,9 +123,7 @@ def day_then_month(hit: Hit) -> When | None:
         or (hit["month"] == "may" and hit.precedes("be|have|not"))
     ):
         return None
-    if hit["short"] and hit["year"]:
-        return None
-    return When(int(hit["short"]) if hit["short"] else _year(hit), month_number(hit["month"]), day)
+    return _in_year(hit, When(int(hit["short"]) if hit["short"] else _year(hit), month_number(hit["month"]), day))
 
 
 _DAY_NUMBER = rf"(?<!\d[./:])(?:the )?(?P<day>\d\d?)(?P<suffix>{ORDINAL_SUFFIX})?(?![a-z\d])"
@@ -141,6 +156,16 @@ def range_end(hit: Hit) -> When | None:
 
 
 @rules.add(
+    "biopsy on [the 15th of next month]",
+    rf"(?:the )?(?P<day>{ORDINAL}) (?:of )?(?P<which>this|last|next|the (?:following|previous|next)) month",
+)
+def day_of_another_month(hit: Hit) -> When | None:
+    day, months = read_whole(hit["day"]), Amount(direction_of(hit["which"]) or 0, Unit.MONTH)
+    is_a_day = 1 <= day <= 31 and (" of " in hit.text or hit.follows("on"))
+    return When(day=day, reference=narrated_or_now(hit["which"]), offset=months) if is_a_day else None
+
+
+@rules.add(
     "extubated on [the 21st]",
     rf"(?:the )?(?P<day>{ORDINAL})",
     before=rf"on|by|since|until|till|from|of|to|for|and|(?:{WEEKDAY}|{SHORT_WEEKDAY})~,?",
@@ -161,14 +186,14 @@ def day_of_month(hit: Hit) -> When | None:
         or (
             day > 12
             and hit.follows("on")
-            and not hit.precedes("week|day|percentile|centile|floor|hospital|post[a-z-]*")
+            and not hit.precedes("hour|week|day|month|percentile|centile|floor|hospital|post[a-z-]*")
         )
     )
     return When(day=day) if is_last and is_dated and 1 <= day <= 31 else None
 
 
-@rules.add("biopsy in [May 2021]", rf"{_PART}{_WHICH}(?P<month>{MONTH})(?:\.(?= \d{{4}}))?{_OF_YEAR}")
-def month(hit: Hit) -> Reading | None:
+@rules.add("biopsy in [May 2021]", rf"{_PART}{WHICH}(?P<month>{MONTH})(?:\.(?= \d{{4}}))?{_OF_YEAR}")
+def month(hit: Hit) -> Meaning | None:
     name, is_alone = hit["month"], not (hit["year"] or hit["named_year"] or hit["part"])
     is_ambiguous = name in ("may", "march") or (len(name) <= 4 and name not in ("june", "july"))
     if is_alone and is_ambiguous:
@@ -183,72 +208,26 @@ def month(hit: Hit) -> Reading | None:
             return None
     if hit.text == name and is_alone and hit.follows(r"(?:mrs?|ms|miss|dr)\.?|daughter|wife|sister"):
         return None
-    return Reading(_in_year(hit, When(_year(hit), month_number(name))), part_mod(hit["part"]))
+    return Meaning(_in_year(hit, When(_year(hit), month_number(name))), part_mod(hit["part"]))
 
 
 def _in_year(hit: Hit, when: When) -> When:
-    if hit["year"]:
+    if when.year is not None:
         return when
     if named := hit["named_year"]:
-        years = Amount(_direction(named) or 0, Unit.YEAR)
-        return When(month=when.month, is_season=when.is_season, reference=_reference(named), offset=years)
-    return When(
-        month=when.month,
-        is_season=when.is_season,
-        direction=_direction(hit["which"]),
-        reference=_reference(hit["which"]),
-    )
+        return replace(when, reference=narrated_or_now(named), offset=Amount(direction_of(named) or 0, Unit.YEAR))
+    return replace(when, direction=direction_of(hit["which"]), reference=narrated_or_now(hit["which"]))
 
 
-@rules.add("in [the spring of 2019]", rf"(?:the )?{_PART}{_WHICH}(?P<season>{'|'.join(_SEASONS)}){_OF_YEAR}")
-def season(hit: Hit) -> Reading | None:
+@rules.add("in [the spring of 2019]", rf"(?:the )?{_PART}{WHICH}(?P<season>{'|'.join(_SEASONS)}){_OF_YEAR}")
+def season(hit: Hit) -> Meaning | None:
     is_dated = hit["year"] or hit["named_year"] or hit.text.startswith(("last", "next", "this past"))
     is_an_accident = hit["season"] == "fall" and (not is_dated or hit.follows("his|her|the|their"))
     if is_an_accident or not (is_dated or hit["which"] or hit.follows("in|since|during|over|until")):
         return None
-    return Reading(_in_year(hit, When(_year(hit), _SEASONS[hit["season"]], is_season=True)), "APPROX")
+    return Meaning(_in_year(hit, When(_year(hit), _SEASONS[hit["season"]], is_season=True)), "APPROX")
 
 
-@rules.add("fell on [Christmas Eve]", rf"{_WHICH}(?P<holiday>{HOLIDAY})(?:(?: of)? (?P<year>{FULL_YEAR}))?")
+@rules.add("fell on [Christmas Eve]", rf"{WHICH}(?P<holiday>{HOLIDAY})(?:(?: of| in|,)? {_YEAR_DIGITS})?")
 def holiday(hit: Hit) -> When:
-    return When(_year(hit), holiday=holiday_name(hit["holiday"]), direction=_direction(hit["which"]))
-
-
-@rules.add(
-    "clinic [a week on Tuesday]",
-    rf"(?P<quantity>a|one|two|three|[1-3]) (?P<unit>weeks?|fortnight) "
-    rf"(?P<side>on|from|this|next|ago(?: on| last)?|last) (?P<weekday>{WEEKDAY})"
-    rf"|(?P<first>{WEEKDAY}) (?:week|fortnight)(?=~[.,;¶]|$| at)",
-)
-def weeks_from_a_weekday(hit: Hit) -> When | None:
-    # "Twice a week on Tuesday and Friday" is how often, and "for a week from Monday" how long.
-    is_dated = hit.precedes(rf",?~(?:(?:the )?\d\d?(?:[/a-z]| {MONTH})|{MONTH})")
-    if is_dated or hit.follows("once|twice|times|x|days?|for|per|every") or hit.precedes(rf"(?:,|and)~{WEEKDAY}"):
-        return None
-    side = -1 if hit["side"].startswith(("ago", "last")) else 1
-    weeks = one_unit(hit["unit"] or hit.text.split()[-1]).times(side * read_quantity(hit["quantity"])[0])
-    name = hit["weekday"] or hit["first"]
-    return When(weekday=WEEKDAYS.index(name[:3]), direction=side, reference=Reference.NOW, offset=weeks)
-
-
-@rules.add(
-    "since [last Thursday]",
-    rf"(?:the )?{_WHICH}(?P<weekday>{WEEKDAY}|{SHORT_WEEKDAY})(?![a-z])(?: (?P<side>before|after|prior)(?=~[,.;]))?",
-)
-def weekday(hit: Hit) -> When | None:
-    name = hit["weekday"]
-    if len(name) == 3 and name not in ("fri", "thu", "tue"):
-        has_date = hit.precedes(rf"[.,]?~(?:\d\d?[/.]\d|\d\d?(?:{ORDINAL_SUFFIX})? {MONTH}|{MONTH}|{PART_OF_DAY})")
-        is_cued = (
-            hit["which"]
-            or hit.follows("on|since|until|till|by|from|for|likely|mtg|appt|due|before|after")
-            or name in ("mon", "wed")
-            or (hit.as_written.istitle() and hit.precedes("[.,;]"))
-        )
-        is_saturation = hit.follows(r"o2|oxygen|spo2|ra|iron|a") or (
-            name == "sat" and not has_date and hit.precedes(r"(?:of|was|is)?~[>\d]")
-        )
-        if is_saturation or hit.as_written[-3:].islower() or not (has_date or is_cued):
-            return None
-    words = hit["which"] or hit["side"]
-    return When(weekday=WEEKDAYS.index(name[:3]), direction=_direction(words), reference=_reference(words))
+    return When(_year(hit), holiday=holiday_name(hit["holiday"]), direction=direction_of(hit["which"]))

@@ -2,27 +2,25 @@
 
 from dataclasses import replace
 
-from clintime.dates.grammar.forms import NotATime, Reading, When
+from clintime.dates.grammar.forms import Meaning, NotATime, When
 from clintime.dates.grammar.rule import Hit, Rules
-from clintime.dates.grammar.vocabulary import FULL_YEAR, MEASURE, SHORT_WEEKDAY, UNIT, WEEKDAY, part_mod
+from clintime.dates.grammar.vocabulary import FULL_YEAR, MEASURE, SHORT_WEEKDAY, UNIT, WEEKDAY
 from clintime.document.folding import BREAK
-from clintime.document.layout import Phase
-from clintime.document.patterns import TILDE
 
 rules = Rules()
 
-_ALONE = r"(?<!\d[./,:])"
-_ENDS = r"(?![./,]?\d)"
-TRIPLE = rf"{_ALONE}(?P<a>\d\d?)~(?P<sep>[/.-])~(?P<b>\d\d?)~(?P=sep)~(?P<year>\d{{4}}|\d\d)(?![./]?\d)"
-PAIR = rf"{_ALONE}(?P<a>\d\d?)~/~(?P<b>\d\d?)(?!~/~\d|\.?\d)"
-_DATE_CUE = (
+NUMBER_START = r"(?<!\d[./,:])"
+NUMBER_END = r"(?![./,]?\d)"
+TRIPLE = rf"{NUMBER_START}(?P<a>\d\d?)~(?P<sep>[/.-])~(?P<b>\d\d?)~(?P=sep)~(?P<year>\d{{4}}|\d\d)(?![./]?\d)"
+PAIR = rf"{NUMBER_START}(?P<a>\d\d?)~/~(?P<b>\d\d?)(?!~/~\d|\.?\d)"
+DATE_CUE = (
     rf"on|since|from|until|till|thru|through|dated?|last dose|as of|starting|(?:{WEEKDAY}|{SHORT_WEEKDAY})~,?"
     r"|(?:morning|evening|night|afternoon|week) of"
 )
 _LABEL = (
     rf"(?:dated?|admission|admit(?:ted)?|adm|discharged?|disch|released|d/c|dc|do[abds]|birth|service)[\s:.{BREAK}]*"
 )
-_IDENTIFIER = (
+NUMBER_LABEL = (
     r"(?:mrn?|chart|record~(?=[:#n])|account|acct|id|number|no|lot|phone|tel|fax|pager|ext|room|rm|bed|version|ref"
     r"|code)\.?~(?:no\.?)?~[:#]?~#?|#"
 )
@@ -43,16 +41,23 @@ _SCORE_AFTER = (
     r"|packs?|ppd|inch(?:es)?"
     r"|of (?:the|a|an)|way|objects|recall|items|words|assist|care|supervision)"
 )
+# By its top, what a scale measures.
+_SCALES = {
+    "5": r"strength|power|weakness|muscles?|(?:hand)?grip|extremit(?:y|ies)|limbs?",
+    "6": r"murmur|systolic|diastolic",
+    "10": r"severity|intensity|severe|acuity|eyes?",
+}
+_IS = "is|was|are|were|at|about|approximately|a|has|and"
 # "L" and "day" also open the next phrase: "on 3/4 L hip repair", "3/4 day of discharge".
 _UNITS_AFTER = rf"(?:-~\d+~)?(?!l [a-z]|day (?:of|\d)|[a-z]/)(?:{MEASURE}|{UNIT})"
 
 
-def _month_and_day(first: int, second: int, hit: Hit, year: int | None = None) -> Reading:
+def _month_and_day(first: int, second: int, hit: Hit, year: int | None = None) -> Meaning:
     """The note's order, unless only the other one makes a date."""
     month, day = (first, second) if hit.style.order == "mdy" else (second, first)
     if month > 12 >= day:
         month, day = day, month
-    return Reading(When(year, month, day), swappable=day <= 12 and day != month)
+    return Meaning(When(year, month, day), swappable=day <= 12 and day != month)
 
 
 def _could_be_a_day(first: int, second: int) -> bool:
@@ -61,38 +66,58 @@ def _could_be_a_day(first: int, second: int) -> bool:
 
 @rules.add(
     "seen [2019-12-28]",
-    rf"{_ALONE}(?P<year>{FULL_YEAR})~(?P<sep>[/.-])~(?P<month>\d\d?)~(?P=sep)~(?P<day>\d\d?)"
-    r"(?:t(?P<hour>[01]\d|2[0-3]):(?P<minute>[0-5]\d)(?::\d\d)?z?)?(?!\d)",
+    rf"{NUMBER_START}(?P<year>{FULL_YEAR})~(?P<sep>[/.-])~(?P<month>\d\d?)~(?P=sep)~(?P<day>\d\d?)"
+    r"(?:t(?P<hour>[01]\d|2[0-3]):(?P<minute>[0-5]\d)(?::\d\d)?z?)?(?!\d|-(?:19|20)\d\d(?!-))",
 )
 def year_first(hit: Hit) -> When:
     clock = int(hit["hour"]) * 60 + int(hit["minute"]) if hit["hour"] else None
     return When(int(hit["year"]), int(hit["month"]), int(hit["day"]), clock=clock)
 
 
-@rules.add("MRN: [12-04-77]", TRIPLE, before=_IDENTIFIER)
+@rules.add("MRN: [12-04-77]", TRIPLE, before=NUMBER_LABEL)
 def identifier(hit: Hit) -> NotATime | None:
     return None if hit["sep"] == "/" and not hit.follows(r"mrn~:?|#|no\.?|number") else NotATime()
 
 
-@rules.add("on [12/28/2019]", TRIPLE)
-def full_numeric_date(hit: Hit) -> Reading | NotATime | None:
+@rules.add("on [12/28/2019]", (TRIPLE, rf"{NUMBER_START}(?P<a>\d\d?)/(?P<b>\d\d?)/\[\*\*(?P<year>\d{{4}})\*\*\]"))
+def full_numeric_date(hit: Hit) -> Meaning | NotATime | None:
     first, second, year = int(hit["a"]), int(hit["b"]), int(hit["year"])
     if hit["sep"] == "." and len(hit.text.split()) > 1:
         return None
     if len(hit["year"]) == 4:
         return _month_and_day(first, second, hit, year) if 1850 <= year < 2300 else NotATime()
     is_series = hit.follows(rf"{_SCORE_BEFORE}|\d-") or hit.precedes(rf"{MEASURE}|-\d\d?(?![/.\d-])")
-    if not _could_be_a_day(first, second) or (is_series and not hit.follows(rf"{_DATE_CUE}|{_LABEL}|/\d+~-")):
+    if not _could_be_a_day(first, second) or (is_series and not hit.follows(rf"{DATE_CUE}|{_LABEL}|/\d+~-")):
         return NotATime()
     return _month_and_day(first, second, hit, year)
 
 
+@rules.add(
+    "operated on [4/14 2015]",
+    rf"{NUMBER_START}(?P<a>\d\d?)(?P<sep>[/.-]|\x20)(?P<b>\d\d?)(?P<comma>[,.]| of)? "
+    r"(?P<year>(?:19|20)\d\d)(?![./:-]?\d)",
+)
+def year_set_apart(hit: Hit) -> Meaning | None:
+    """In a note that gives times such as 0830, "3/4 2015" is a quarter past eight."""
+    first, second, year = int(hit["a"]), int(hit["b"]), int(hit["year"])
+    is_a_clock = year % 100 < 60 and not hit["comma"] and (hit.style.has_military_time or not 2000 < year < 2030)
+    is_a_clock = is_a_clock and not hit.precedes(r"(?:at|@)~\d\d?:?\d\d|\d\d?:\d\d")
+    is_cued = hit.follows(rf"{DATE_CUE}|{_LABEL}") or (
+        hit["sep"] == "/" and not _looks_like_a_score(first, second, hit)
+    )
+    is_a_new_sentence = hit["comma"] == "." and hit["sep"] != "."
+    if is_a_clock or is_a_new_sentence or hit.precedes(rf"{MEASURE}|hours|hrs?|h") or not is_cued:
+        return None
+    return _month_and_day(first, second, hit, year) if _could_be_a_day(first, second) else None
+
+
 @rules.add("Admission Date : [19970811]", r"(?<![\d.-])(?:\d{8}|\d{6})(?![.-]?\d)")
-def digits_only(hit: Hit) -> Reading | When | None:
+def digits_only(hit: Hit) -> Meaning | When | None:
+    """Six or eight digits are a date only after a label, or at the very top of the note."""
     digits = hit.text
     is_cued = hit.follows(rf"{_LABEL}|on|since|until|(?:in|out|dis)~:")
     is_in_the_title = (
-        len(digits) == 8 and digits[:2] in ("19", "20") and hit.start < 120 and not hit.follows(_IDENTIFIER)
+        len(digits) == 8 and digits[:2] in ("19", "20") and hit.start < 120 and not hit.follows(NUMBER_LABEL)
     )
     if hit.precedes(MEASURE) or not (is_cued or is_in_the_title):
         return None
@@ -108,11 +133,11 @@ def digits_only(hit: Hit) -> Reading | When | None:
 
 @rules.add(
     "last flare [8/2017]",
-    rf"{_ALONE}(?P<month>1[0-2]|0?[1-9])(?:~/~|-)(?P<year>{FULL_YEAR})"
+    rf"{NUMBER_START}(?P<month>1[0-2]|0?[1-9])(?:~/~|-)(?P<year>{FULL_YEAR})"
     rf"|(?P<first>{FULL_YEAR})[/-](?P<last>1[0-2]|0[1-9])(?![\d/-])",
 )
 def numeric_month(hit: Hit) -> When | None:
-    if hit.precedes(MEASURE) or hit.follows(rf"{_IDENTIFIER}|tit(?:er|re)(?: of)?"):
+    if hit.precedes(MEASURE) or hit.follows(rf"{NUMBER_LABEL}|tit(?:er|re)(?: of)?"):
         return None
     return When(int(hit["year"] or hit["first"]), int(hit["month"] or hit["last"]))
 
@@ -122,8 +147,8 @@ rules.block("measurement", "give [1/2] tablet", PAIR, after=_UNITS_AFTER)
 
 @rules.add("pain was [7/10]", PAIR)
 def score(hit: Hit) -> NotATime | None:
-    if hit.text == "2/2" and hit.precedes("[a-z]") and not hit.follows(_DATE_CUE):
-        return NotATime()  # "secondary to"
+    if hit.text == "2/2" and hit.precedes("[a-z]") and not hit.follows(DATE_CUE):
+        return NotATime()  # "2/2" is shorthand for "secondary to".
     is_a_pain = hit["b"] == "10" and not hit["a"].startswith("0") and not hit.follows("on|since|until")
     if (
         is_a_pain
@@ -131,11 +156,26 @@ def score(hit: Hit) -> NotATime | None:
         and (hit.follows(r"(?:pain|ache|headache)\b[^.;]{0,30}") or hit.precedes("match"))
     ):
         return NotATime()
+    if _is_on_a_scale(hit):
+        return NotATime()
     if hit.follows(
         r"on|since|until|dated|last dose|(?:cultures?|labs|scan|film) (?:from|of)"
     ) or not _looks_like_a_score(int(hit["a"]), int(hit["b"]), hit):
         return None
     return NotATime() if hit.follows(_SCORE_BEFORE) or hit.precedes(_SCORE_AFTER) else None
+
+
+def _is_on_a_scale(hit: Hit) -> bool:
+    """As in "handgrip is about 4/5 on the left" and "a 2/6 vibratory murmur", where the cue stands further off."""
+    if hit["a"].startswith("0") or int(hit["a"]) > int(hit["b"]) or hit.follows(rf"{DATE_CUE}|{_LABEL}|^|[{BREAK}\n]"):
+        return False
+    if hit.follows(r"(?:score|gcs|acuity|bcva)\)? (?:of|was|is)|segments?") or hit.precedes("-?~years?-?~old"):
+        return True
+    subject = _SCALES.get(hit["b"])
+    if not subject or hit.follows(r"ct|mri|cxr|echo|scan|x-?ray|[a-z]+(?:tomy|plasty)|(?!rated|graded)[a-z]{3,}ed"):
+        return False
+    is_a_grade = hit.follows(r"\+|(?<![\d/])\d-") or hit.follows(rf"(?:{subject})\b[^.;{BREAK}]{{0,40}} (?:{_IS})~\(?")
+    return is_a_grade or hit.precedes(rf"(?:(?!showed|with|for)[a-z]+ ){{0,4}}(?:{subject})")
 
 
 def _looks_like_a_score(first: int, second: int, hit: Hit) -> bool:
@@ -148,7 +188,7 @@ def _looks_like_a_score(first: int, second: int, hit: Hit) -> bool:
 
 
 @rules.add("dialysis began on [2/29]", PAIR)
-def yearless_numeric_date(hit: Hit) -> Reading | When | None:
+def yearless_numeric_date(hit: Hit) -> Meaning | When | None:
     first, second = int(hit["a"]), int(hit["b"])
     if 1 <= first <= 12 and len(hit["b"]) == 2 and hit.follows("in") and not hit["b"].startswith(("10", "52")):
         return When(second, first)
@@ -160,18 +200,18 @@ def yearless_numeric_date(hit: Hit) -> Reading | When | None:
         )
         return When(second, first) if is_month else None
     reading = _month_and_day(first, second, hit)
-    is_sure = hit.follows(rf"{_DATE_CUE}|{_LABEL}") or not _looks_like_a_score(first, second, hit)
+    is_sure = hit.follows(rf"{DATE_CUE}|{_LABEL}") or not _looks_like_a_score(first, second, hit)
     is_other_order = (first > 12) != (hit.style.order == "dmy") and max(first, second) > 12
-    doubtful = not is_sure or (is_other_order and not hit.follows(_DATE_CUE))
-    return Reading(reading.form, doubtful=doubtful, swappable=reading.swappable)
+    doubtful = not is_sure or (is_other_order and not hit.follows(DATE_CUE))
+    return Meaning(reading.form, doubtful=doubtful, swappable=reading.swappable)
 
 
 @rules.add(
     "extubated on [12-30]",
-    rf"{_ALONE}(?P<a>\d\d?)(?P<sep>[.-])(?P<b>\d\d?)(?![.-]?\d)",
-    before=rf"(?P<cue>{_DATE_CUE}|\[\*\*)|by|of|for|to|and|ending|due|was|beg[au]n|[a-z]+ed",
+    rf"{NUMBER_START}(?P<a>\d\d?)(?P<sep>[.-])(?P<b>\d\d?)(?![.-]?\d)",
+    before=rf"(?P<cue>{DATE_CUE})|by|of|for|to|and|ending|due|was|beg[au]n|[a-z]+ed",
 )
-def dashed_yearless_date(hit: Hit) -> Reading | None:
+def dashed_yearless_date(hit: Hit) -> Meaning | None:
     first, second = int(hit["a"]), int(hit["b"])
     if not _could_be_a_day(first, second) or hit.precedes(rf"{_UNITS_AFTER}|times|occasions|[ap]\.?m|/"):
         return None
@@ -184,71 +224,9 @@ def dashed_yearless_date(hit: Hit) -> Reading | None:
 
 @rules.add(
     "from 3/4-[6]",
-    rf"(?P<day>\d\d?){_ENDS}(?!~[/:-])",
+    rf"(?P<day>\d\d?){NUMBER_END}(?!~[/:-])",
     before=r"(?:on|from) (?P<month>1[0-2]|0?[1-9])/(?P<first>\d\d?)-",
 )
 def numeric_range_end(hit: Hit) -> When | None:
     is_later = int(hit["first"]) < int(hit["day"]) <= 31 and hit.style.order == "mdy"
     return When(month=int(hit["month"]), day=int(hit["day"])) if is_later else None
-
-
-_YEAR = rf"(?:(?P<part>early|mid|late)(?:-| ))?{_ALONE}(?P<year>{FULL_YEAR}){_ENDS}"
-_YEAR_CUE = (
-    r"(?:in|since|during|circa|year|dx|dx'd|diagnosed|born|quit|(?:end|beginning|middle|start|part|half|most) of)"
-    rf"(?: (?:about|around|approximately)|~{TILDE})?"
-    rf"|(?:in|since|from|between) {FULL_YEAR}~(?:,~(?:and)?|and|or|to|until|-)"
-)
-_PAST_EVENT = (
-    r"[a-z]*(?:ectomy|otomy|ostomy|plasty|scopy|gram|pexy)|cabg|pci|mi|n?stemi|cva|tia|dvt|pe|t[hk][ar]|[am]vr|tah"
-    r"|turp|stroke|stents?|repair|replacement"
-    r"|surgery|bypass|transplant|fracture|cancer|section|pacemaker|icd|echo|cath|ablation|resection|fusion"
-    r"|infarction|appy|chole|svd|bka|aka|bx|tx|rt|c/s|x~\d"
-)
-
-
-@rules.add("diagnosed in [2006]", _YEAR)
-def year_alone(hit: Hit) -> Reading | None:
-    if hit.precedes(rf"{MEASURE}(?!/p)|hrs|hours|/") or hit.follows(_IDENTIFIER):
-        return None
-    is_round = int(hit["year"]) % 50 == 0
-    if is_round and hit.style.has_military_time and not hit.follows("in|year"):
-        return None
-    is_listed = (
-        hit.follows(rf"(?:{_PAST_EVENT})~[,(-]?")
-        or (
-            not is_round
-            and hit.follows(r"from|until|between|before|after|by|around")
-            and int(hit["year"]) % 100 % 5 > 0
-        )
-        or (hit.follows("from|between") and hit.precedes(rf"(?:to|until|and|-)~{FULL_YEAR}") and not is_round)
-        or (hit.follows(rf"\({FULL_YEAR},|(?:s/p|h/o|ultrasound of|scan of)[^.;,]{{0,30}}") and not is_round)
-        or (
-            hit.follows(r"[a-z\d]~\(")
-            and hit.precedes(r"[),]")
-            and not hit.follows(r"(?:ferritin|bnp|ck|ldh|lipase|ast|alt|count|level)~\(")
-        )
-        or (hit.follows(rf"^|[{BREAK}\n]") and hit.precedes("[:-]") and int(hit["year"]) < 2030)
-        or (
-            hit.layout.section(hit.start).phase is Phase.BACKGROUND
-            and not is_round
-            and not hit.follows("of|was|is|at|to")
-        )
-    )
-    if hit["part"] or is_listed or hit.follows(_YEAR_CUE):
-        return Reading(When(int(hit["year"])), part_mod(hit["part"]))
-    return None
-
-
-@rules.add("CABG ['98]", r"(?<!['\d])'(?:(?<=in\s') )?(?P<year>\d\d)(?![\d'\"])")
-def clipped_year(hit: Hit) -> When:
-    return When(int(hit["year"]))
-
-
-@rules.add(
-    "admitted [MM/DD/YYYY]",
-    r"(?:mm|dd|xx|\*\*|__|##)[/-](?:mm|dd|xx|\*\*|__|##)[/-](?:yyyy|yy|x{4}|xx|\*{2,4}|_{2,4}|#{2,4})|yyyy-mm-dd"
-    r"|mm/(?:yyyy|dd)|month dd,? yyyy"
-    r"|\[\*\*~(?:date|month|year)[^\]\n]{0,40}\]|[\[<{](?:redacted )?date[\]>}]|\*\*date(?:\[[^\]\n]{0,20}\])?",
-)
-def masked_date(hit: Hit) -> When:
-    return When(is_masked=True)
