@@ -62,7 +62,7 @@ def test_a_model_that_cannot_load_stops_the_run(tmp_path, order, cause):
 
 def test_an_endless_input_is_read_only_a_little_ahead_and_a_gpu_gets_few_workers(tmp_path, monkeypatch):
     machine(monkeypatch, cores=4)
-    monkeypatch.setattr(sizing, "WORTH_A_WORKER", 100)
+    monkeypatch.setattr(sizing, "CHARACTERS_PER_WORKER", 100)
     numbers = count()
     results = run_job(Scripted(tmp_path, "gpu"), notes(f"note {number}" for number in numbers))
     first = list(islice(results, 500))

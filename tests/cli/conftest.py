@@ -1,6 +1,7 @@
 import io
 import json
 import sys
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
@@ -24,8 +25,9 @@ def cli(monkeypatch, capsys, tmp_path):
 
     def call(*arguments, stdin=b""):
         monkeypatch.setattr(sys, "argv", ["clintime", *map(str, arguments)])
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
-        with pytest.raises(SystemExit) as stopped:
+        source = stdin.open() if isinstance(stdin, Path) else io.TextIOWrapper(io.BytesIO(stdin))
+        monkeypatch.setattr(sys, "stdin", source)
+        with source, pytest.raises(SystemExit) as stopped:
             run()
         return Outcome(stopped.value.code or 0, *capsys.readouterr())
 

@@ -99,6 +99,33 @@ def test_a_retrained_model_starts_anew(stopping):
     assert len(stopping("--model", "model")[1]) == 6
 
 
+def test_the_spool_is_private_and_the_output_has_the_usual_permissions(stopping):
+    stopping(after=4)
+    assert {path.stat().st_mode & 0o077 for path in (SPOOL, *SPOOL.iterdir())} == {0}
+    stopping()
+    assert Path("out.jsonl").stat().st_mode == Path("in.jsonl").stat().st_mode
+
+
+def test_with_no_text_the_spool_has_none_and_records_with_text_are_not_reused(stopping):
+    stopping("--no-text", after=4)
+    assert not any(b"Fever" in path.read_bytes() for path in SPOOL.iterdir())
+    stopping(after=5)
+    assert stopping("--no-text")[1] == ["n4", "n5"]
+    assert ("Fever" in Path("out.jsonl").read_text(), SPOOL.exists()) == (False, False)
+
+
+def test_an_older_versions_spool_is_made_private_and_kept_until_the_output_is_whole(stopping, cli):
+    SPOOL.mkdir(0o755)
+    older = {SPOOL / "v1-0123456789abcdef.jsonl": b'{"schema": 1}\n', SPOOL / "v1-0123456789abcdef.keys": bytes(17)}
+    for path, content in older.items():
+        path.write_bytes(content)
+    assert "other inputs, flags or model" in stopping(after=1)[0].err
+    assert {path: path.read_bytes() for path in older} == older
+    assert {path.stat().st_mode & 0o077 for path in (SPOOL, *older)} == {0}
+    stopping()
+    assert (Path("out.jsonl").read_text(), SPOOL.exists()) == (cli("dates", "in.jsonl").out, False)
+
+
 def test_two_runs_cannot_write_one_output(stopping):
     with spooling(Path("out.jsonl").resolve(), "another job"):
         outcome, ran = stopping()

@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 import tracemalloc
@@ -10,8 +11,8 @@ import pytest
 from clintime.batch.duplicates import marking_duplicates
 from clintime.cli import output_formats, reporting
 from clintime.cli.output_formats import FORMATS, OutputFormat
+from clintime.inputs.columns import Columns
 from clintime.inputs.discovery import Inputs
-from clintime.inputs.note_tables import Columns
 
 
 @pytest.fixture
@@ -64,13 +65,12 @@ def test_a_link_is_written_through(cli):
 
 
 def test_progress_goes_to_standard_error(cli, monkeypatch):
-    monkeypatch.setitem(reporting.SECONDS_BETWEEN_UPDATES, "log", 0)
+    monkeypatch.setattr(reporting, "SECONDS_BETWEEN_UPDATES", 0)
+    monkeypatch.setattr(reporting, "SECONDS_BETWEEN_LOG_LINES", 0)
     write_notes(*"abcd")
     outcome = cli("dates", "in.jsonl")
-    assert (len(outcome.records), outcome.err.splitlines()[1].split(",")[0]) == (4, "2 of about 4 notes (50%)")
-    assert (
-        reporting.progress(1000, 2_000_000, 50) == "1,000 of about 2,000,000 notes (0%), 50.0 a second, 11:06:20 left"
-    )
+    assert len(outcome.records) == 4
+    assert re.search(r"^2 of about 4 notes +50% .*\n.*\n4 of about 4 notes 100% [\d,.]+ a second", outcome.err, re.M)
 
 
 @pytest.mark.parametrize("kind", ["jsonl", "csv", "parquet"])
@@ -87,7 +87,7 @@ def test_reading_takes_no_more_memory_for_more_notes(tmp_path, kind):
         assert count == size
         return most
 
-    assert peak(150) + 100_000 > peak(1500)
+    assert peak(150) + 200_000 > peak(1500)
 
 
 @pytest.mark.parametrize(

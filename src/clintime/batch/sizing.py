@@ -6,17 +6,17 @@ from pathlib import Path
 
 from clintime.inputs.requests import Request
 
-WORTH_A_WORKER = 250_000
-"""Characters. Less text is done in about the time that a worker takes to start."""
+CHARACTERS_PER_WORKER = 250_000
+"""Less text than this is done in about the time that a worker takes to start."""
 _NOTE_OVERHEAD = 100
 _WORKER_BYTES = {"dates": 150 * 2**20, "timeline": 750 * 2**20}
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
-_CORES_TO_A_GPU_WORKER = 4
+_CORES_PER_GPU_WORKER = 4
 _MOST_GPU_WORKERS = 4
 
 
-def weight(request: Request) -> int:
-    """The work in a note, in characters."""
+def work_in(request: Request) -> int:
+    """In characters, with an allowance for what even an empty note costs."""
     return len(request.note.text) + _NOTE_OVERHEAD
 
 
@@ -27,12 +27,12 @@ def workers_for(requests: Iterable[Request], task: str) -> tuple[int, Iterator[R
     size, most = 0, None
     for request in rest:
         head.append(request)
-        size += weight(request)
-        if size >= 2 * WORTH_A_WORKER:
+        size += work_in(request)
+        if size >= 2 * CHARACTERS_PER_WORKER:
             most = most or most_workers(task)
-            if size >= most * WORTH_A_WORKER and len(head) >= most:
+            if size >= most * CHARACTERS_PER_WORKER and len(head) >= most:
                 break
-    return max(1, min(most or 1, size // WORTH_A_WORKER, len(head))), chain(head, rest)
+    return max(1, min(most or 1, size // CHARACTERS_PER_WORKER, len(head))), chain(head, rest)
 
 
 def most_workers(task: str) -> int:
@@ -41,8 +41,8 @@ def most_workers(task: str) -> int:
 
 
 def workers_on_a_gpu() -> int:
-    """A few share it, since the grammar and the tokenizer still run on the CPU."""
-    return max(1, min(cores() // _CORES_TO_A_GPU_WORKER, _MOST_GPU_WORKERS))
+    """A few workers share the GPU, since the grammar and the tokenizer still run on the CPU."""
+    return max(1, min(cores() // _CORES_PER_GPU_WORKER, _MOST_GPU_WORKERS))
 
 
 def cores() -> int:

@@ -51,7 +51,7 @@ def _chunks(requests: Iterable[Request]) -> Iterator[_Chunk]:
     batch, size = [], 0
     for request in requests:
         batch.append(request)
-        size += sizing.weight(request)
+        size += sizing.work_in(request)
         if size >= CHUNK:
             yield _Chunk(batch)
             batch, size = [], 0

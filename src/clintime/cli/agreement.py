@@ -1,6 +1,7 @@
 """`clintime agreement`"""
 
 import json
+import re
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -9,6 +10,8 @@ from typing import Annotated, Any
 import typer
 
 from clintime.problems import InputError, Repairs
+
+_ANNOTATORS_FILE = re.compile(r"A\d+_", re.IGNORECASE)
 
 
 class Conventions(StrEnum):
@@ -32,8 +35,8 @@ def agreement(
     output: Annotated[Path | None, typer.Option("-o", "--output", help="Write here.")] = None,
 ) -> None:
     """Measure how far annotators' timelines agree."""
+    from clintime.cli.destinations import text_output
     from clintime.evaluation.labels.agreement import agreement as measure
-    from clintime.formats.atomic import write_text
     from clintime.formats.label_folder import read_label_folder
 
     repairs = Repairs()
@@ -47,10 +50,8 @@ def agreement(
     print(f"{scores.pop('event_pairs'):,} pairs of labels, {conventions} conventions", file=sys.stderr)
     as_table = output_format is Format.TABLE or (output_format is None and not output and sys.stdout.isatty())
     report = _table(scores) if as_table else json.dumps(scores, indent=2) + "\n"
-    if output:
-        write_text(output, report)
-    else:
-        print(report, end="")
+    with text_output(output, [folder], lambda path: bool(_ANNOTATORS_FILE.match(path.name))) as stream:
+        stream.write(report)
 
 
 def _table(scores: dict[str, Any]) -> str:

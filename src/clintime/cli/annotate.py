@@ -59,6 +59,7 @@ def open_store(
     folder: Path, annotator: int, model: str | None, order: _Order, prefill: bool, find_events: bool
 ) -> "Store":
     from clintime.document.note import Note
+    from clintime.exports.no_text import without_words_of
     from clintime.pipeline import load
     from clintime.web.annotation.store import Store
 
@@ -68,7 +69,7 @@ def open_store(
         request = requests[note.id]
         [result] = pipeline.run([request], "timeline" if find_events or request.brings_events else "dates", order)
         if result.error:
-            raise InputError(folder, result.error)
+            raise InputError(folder, without_words_of(note.text, result.error))
         return result
 
     store = Store(folder, annotator, [request.note for request in requests.values()], predict, prefill)

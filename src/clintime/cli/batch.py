@@ -9,12 +9,12 @@ from pathlib import Path
 from clintime.batch.duplicates import marking_duplicates
 from clintime.batch.job import Finished, Job
 from clintime.batch.workers import run_job
+from clintime.cli.destinations import explaining_write_errors, opened, refuse_a_piped_copy, refuse_to_overwrite
 from clintime.cli.reporting import Report, say
-from clintime.cli.writing import Destination, opened
+from clintime.cli.writing import Destination
 from clintime.formats.records import from_line, read_records
 from clintime.inputs.discovery import Inputs
-from clintime.inputs.requests import Request, with_dates
-from clintime.problems import InputError
+from clintime.inputs.requests import Request
 
 Run = Callable[[Iterable[Request]], Iterator[Finished]]
 _INTERRUPTED = 130
@@ -23,29 +23,30 @@ _INTERRUPTED = 130
 def run_batch(
     job: Job, inputs: Inputs, dates: Mapping[str, str | None], destination: Destination, jobs: int | None
 ) -> int:
-    """Returns the exit status."""
+    """Returns the exit status. `dates` are those that `inputs` gives every note; other ones start a run anew."""
+    if job.no_text:
+        destination.format.check_without_text()
+    refuse_to_overwrite(inputs.paths, destination.path)
+    refuse_a_piped_copy(inputs.paths, destination.path)
     if inputs.passed_over:
         say(f"warning: passed over {inputs.passed_over} files that are not notes, such as {inputs.first_passed_over}")
-    requests = destination.limited(marking_duplicates(with_dates(each, dates) for each in inputs.requests(job.order)))
+    requests = destination.limited(marking_duplicates(inputs.requests(job.order)))
     shares_the_terminal = destination.path is None and sys.stdout.isatty()
     report = Report(lambda: inputs.expected, not shares_the_terminal, destination.format.name == "jsonl")
     run = partial(run_job, job, jobs=jobs)
     try:
-        if destination.path is None or destination.is_a_stream:
-            with closing(run(requests)) as results:
-                _to_a_stream(_reported(results, report), destination)
-        else:
-            identity = repr((job.identity(), [path.resolve() for path in inputs.paths], dates, inputs.columns))
-            _to_a_file(requests, run, destination, destination.path, identity, report)
+        with explaining_write_errors(destination.path):
+            if destination.path is None or destination.is_a_stream:
+                with closing(run(requests)) as results:
+                    _to_a_stream(_reported(results, report), destination)
+            else:
+                identity = repr((job.identity(), [path.resolve() for path in inputs.paths], dates, inputs.columns))
+                _to_a_file(requests, run, destination, destination.path, identity, report)
     except KeyboardInterrupt:
-        report.say("stopped" if destination.is_a_stream else "stopped; the same command goes on from here")
+        say("stopped" if destination.is_a_stream else "stopped; the same command goes on from here")
         return _INTERRUPTED
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise InputError(destination.path or "standard output", f"cannot be written: {error.strerror}") from None
     finally:
-        report.clear()
+        report.clear_progress()
     return report.finish()
 
 
@@ -68,21 +69,21 @@ def _to_a_stream(lines: Iterable[str], destination: Destination) -> None:
 def _to_a_file(
     requests: Iterator[Request], run: Run, destination: Destination, path: Path, identity: str, report: Report
 ) -> None:
-    from clintime.batch.spool import spooling  # Its lock is slow to import.
+    from clintime.batch.spool import spooling  # Its file lock is slow to import.
 
     with spooling(path.resolve(), identity) as spool:
         for error in spool.recover(requests):
             report.add("", error)
         if spool.found_other_work:
-            report.say("warning: an unfinished run had other inputs, flags or model; what differs is not reused")
+            say("warning: an unfinished run had other inputs, flags or model; what differs is not reused")
         if spool.count:
-            report.say(f"resuming after {spool.count:,} notes")
-        report.restart_the_clock()
+            say(f"resuming after {spool.count:,} notes")
+        report.clear_progress()  # The notes that an earlier run did must not count toward this run's rate.
         for result in spool.extend(requests, run):
             report.add(result.id, result.error, result.warnings)
         if report.failures == report.done:
-            spool.is_discarded = True  # An earlier output stays as it was.
+            spool.is_discarded = True  # Every note failed, so an earlier output stays as it was.
         elif destination.format.name == "jsonl":
-            spool.records.replace(path.resolve())
+            spool.move_records_to(path.resolve())
         else:
-            destination.write(read_records(spool.records), spool.scratch)
+            destination.write(read_records(spool.records))

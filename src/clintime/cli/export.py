@@ -36,8 +36,9 @@ def export(
         str | None, typer.Option(metavar="DATE", help="OMOP: the day of processing. By default each note's own date.")
     ] = None,
     first_id: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="OMOP: the first note_nlp_id. By default 1.")
+        int | None, typer.Option(min=1, max=2**31 - 1, metavar="N", help="OMOP: the first note_nlp_id. By default 1.")
     ] = None,
+    no_text: options.NoText = False,
 ) -> None:
     """Convert saved dates or timelines to another format, with no model.
 
@@ -45,63 +46,65 @@ def export(
 
     clintime export cohort.jsonl --format i2b2 -o folder
     """
+    from clintime.cli.destinations import explaining_write_errors, output_path, refuse_a_piped_copy
     from clintime.cli.reporting import Report
     from clintime.cli.writing import Destination
+    from clintime.exports.no_text import without_text
     from clintime.formats.saved_records import has_dates_only
 
-    path = None if output in (None, "-", "/dev/stdout") else Path(output or "")
+    path = output_path(output)
     chosen = choose_format(output_format, path, "timeline", sys.stdout.isatty())
     chosen = chosen.given(time_zone=_zone(time_zone), nlp_date=_day(nlp_date), first_id=first_id)
-    _check_apart(timelines, path)
+    if no_text:
+        chosen.check_without_text()
     Destination(chosen, path, "timeline").check()
+    _refuse_to_write_among(timelines, path)
+    if no_text or chosen.name != "jsonl":  # Otherwise a second run would refuse its own first output.
+        refuse_a_piped_copy(timelines, path)
     report = Report(lambda: None, path is not None or not sys.stdout.isatty(), True)
-    notes = _read(timelines, report)
-    # Nothing is written, and so nothing is replaced, until one note is known to be whole.
-    opening: list[Note] = []
-    for note in notes:
-        opening.append(note)
-        if not note.error:
-            break
-    else:
-        raise InputError(", ".join(map(str, timelines)), "no note to export")
-    task = "dates" if has_dates_only(opening[-1]) else "timeline"
-    if chosen.needs_timeline and task != "timeline":
-        raise InputError("--format", f"{chosen.name} holds events' times, and these are results of `clintime dates`")
     try:
-        Destination(chosen, path, task).write(chain(opening, notes))
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise InputError(path or "standard output", f"cannot be written: {error.strerror or error}") from None
+        notes = map(without_text, _read(timelines, report)) if no_text else _read(timelines, report)
+        opening = _up_to_the_first_success(notes, timelines)
+        task = "dates" if has_dates_only(opening[-1]) else "timeline"
+        if chosen.needs_timeline and task != "timeline":
+            raise InputError(
+                "--format", f"{chosen.name} holds events' times, and these are results of `clintime dates`"
+            )
+        with explaining_write_errors(path):
+            Destination(chosen, path, task).write(chain(opening, notes))
     finally:
-        report.clear()
+        report.clear_progress()
     raise typer.Exit(report.finish())
 
 
+def _up_to_the_first_success(notes: Iterator["Note"], sources: Iterable[Path]) -> list["Note"]:
+    """Nothing is written, and so nothing is replaced, until there is one note that did not fail."""
+    opening = []
+    for note in notes:
+        opening.append(note)
+        if not note.error:
+            return opening
+    raise InputError(", ".join(map(str, sources)), "no note to export")
+
+
 def _read(paths: Iterable[Path], report: "Report") -> Iterator["Note"]:
+    from clintime.exports.no_text import without_quotations
     from clintime.formats.saved_records import read_saved
 
     for found in chain.from_iterable(map(read_saved, paths)):
         if isinstance(found, InputError):
             report.add("", str(found))
         else:
-            report.add(found.id, found.error and f"{found.id} had failed: {found.error}")
+            report.add(found.id, found.error and f"{found.id} had failed: {without_quotations(found.error)}")
             yield found
 
 
-def _check_apart(inputs: Iterable[Path], output: Path | None) -> None:
-    from clintime.formats.saved_records import RECORD_SUFFIXES
+def _refuse_to_write_among(inputs: list[Path], output: Path | None) -> None:
+    from clintime.cli.destinations import is_a_record_file, refuse_to_overwrite
 
-    if output is None:
-        return
+    refuse_to_overwrite(inputs, output, is_a_record_file)
     for source in inputs:
-        if source.is_file() and output.is_file() and output.samefile(source):
-            raise InputError(output, "is also an input, and would be overwritten")
-        if (
-            source.is_dir()
-            and output.suffix.lower() in RECORD_SUFFIXES
-            and source.resolve() in output.resolve().parents
-        ):
+        if output and is_a_record_file(output) and source.resolve() in output.resolve().parents:
             raise InputError(output, f"would be read as one of the records in {source}; put it elsewhere")
 
 

@@ -1,15 +1,36 @@
 """The `clintime` command."""
 
 import os
+import signal
 import sys
-from typing import Annotated
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from clintime.cli import agreement, annotate, audit, export, init, lint, notes_command, query, repro, score
 from clintime.problems import InputError
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+_OUTPUT_CLOSED = 141
+"""What a shell reports of any program whose reader, such as `head`, has had enough: 128 + SIGPIPE."""
+_REQUESTS_TO_END = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]
+
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        """A closed pipe is caught here, because Typer would exit with 1, which says that notes failed."""
+        try:
+            try:
+                return super().invoke(ctx)
+            finally:
+                _flush_standard_output()
+        except BrokenPipeError:
+            raise typer.Exit(_OUTPUT_CLOSED) from None
+
+
+app = typer.Typer(cls=_Commands, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(notes_command.dates)
 app.command()(notes_command.timeline)
 app.command()(export.export)
@@ -40,11 +61,35 @@ def main(
 
 def run() -> None:
     try:
-        app(prog_name="clintime")
+        with _cleaning_up_when_terminated():
+            app(prog_name="clintime")
     except InputError as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(2)
-    except BrokenPipeError:
-        # The reader, such as `head`, has had enough; Python would complain again as it exits.
+    except OSError as error:
+        print(f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}", file=sys.stderr)
+        sys.exit(2)
+
+
+def _flush_standard_output() -> None:
+    try:
+        sys.stdout.flush()
+    except OSError as error:
+        # Python flushes once more as it exits, and would print the same failure as a traceback.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(1)
+        if isinstance(error, BrokenPipeError):
+            raise
+        raise InputError("standard output", f"cannot be written: {error.strerror}") from None
+
+
+@contextmanager
+def _cleaning_up_when_terminated() -> Iterator[None]:
+    """SIGTERM would end the process on the spot, and leave scratch files. A signal that `nohup` ignores stays so."""
+    handled = [number for number in _REQUESTS_TO_END if signal.getsignal(number) is signal.SIG_DFL]
+    for number in handled:
+        signal.signal(number, lambda received, _: sys.exit(128 + received))
+    try:
+        yield
+    finally:
+        for number in handled:
+            signal.signal(number, signal.SIG_DFL)

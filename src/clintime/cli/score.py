@@ -11,6 +11,8 @@ import typer
 from clintime.cli.agreement import Conventions, Format
 from clintime.problems import InputError
 
+_LABELS = (".tsv", ".xml")
+
 
 class Coarsen(StrEnum):
     AUTO = "auto"
@@ -45,7 +47,7 @@ def score(
     output: Annotated[Path | None, typer.Option("-o", "--output", help="Write here; `.txt` gets the table.")] = None,
 ) -> None:
     """Score any system's timelines or dates against gold."""
-    from clintime.cli.destinations import text_output
+    from clintime.cli.destinations import is_a_record_file, text_output
     from clintime.cli.reporting import say
     from clintime.cli.score_table import format_scores
     from clintime.evaluation.systems.comparison import Options, compare
@@ -53,7 +55,8 @@ def score(
     if str(gold) == str(predicted) == "-":
         raise InputError("-", "only one side can come from standard input")
     options = Options(conventions.value if conventions else None, coarsen.value, split, notes, corpus)
-    with text_output(output, [gold, predicted, *filter(None, [notes])]) as stream:
+    inputs = [gold, predicted, *filter(None, [notes])]
+    with text_output(output, inputs, lambda path: is_a_record_file(path) or path.suffix.lower() in _LABELS) as stream:
         comparison = compare(gold, predicted, options)
         for error in comparison.errors:
             say(f"error: {error}")

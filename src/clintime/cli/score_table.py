@@ -26,8 +26,10 @@ def _matching(scores: Metrics) -> list[str]:
     lines = [f"convention: {scores['convention']}"]
     lines += [f"{side} bounds: {done}" for side, done in (scores["bounds"] or {}).items()]
     for name, counts in scores["matching"].items():
-        told = (f"{count:,} {kind.replace('_', ' ')}" for kind, count in counts.items() if count or kind == "missing")
-        lines += [f"{name}: {', '.join(told)}"] if counts["gold"] else []
+        tallies = (
+            f"{count:,} {kind.replace('_', ' ')}" for kind, count in counts.items() if count or kind == "missing"
+        )
+        lines += [f"{name}: {', '.join(tallies)}"] if counts["gold"] else []
     return lines
 
 

@@ -1,18 +1,18 @@
 """Put notes, in any output format, on standard output, in a file or in a folder. A file or folder appears whole."""
 
-import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from typing import IO, Any, TypeVar
 
+from clintime.cli.destinations import explaining_write_errors, is_a_stream, opened
 from clintime.cli.output_formats import OutputFormat
 from clintime.document.note import Note
-from clintime.formats.atomic import replacing
+from clintime.exports.no_text import with_ids_as_text
+from clintime.formats.atomic import copy_permissions, replacing
 from clintime.formats.records import to_line
 from clintime.problems import InputError
 
@@ -30,8 +30,7 @@ class Destination:
 
     @property
     def is_a_stream(self) -> bool:
-        """Standard output, a pipe or a device, none of which can be replaced."""
-        return self.path is None or (self.path.exists() and not self.path.is_file() and not self.path.is_dir())
+        return is_a_stream(self.path)
 
     @property
     def is_a_folder(self) -> bool:
@@ -42,6 +41,10 @@ class Destination:
     def check(self) -> None:
         """Refuse now what would fail after the work is done."""
         self.format.load()
+        with explaining_write_errors(self.path):
+            self._check_the_path()
+
+    def _check_the_path(self) -> None:
         if self.path is None:
             if self.format.kind == "binary" and sys.stdout.isatty():
                 raise InputError("--format", f"{self.format.name} is not for a terminal; name a file with -o")
@@ -54,7 +57,7 @@ class Destination:
             raise InputError(self.path, "is a folder; name a file")
 
     def limited(self, notes: Iterable[T]) -> Iterator[T]:
-        """Stops at the second note, if only one fits."""
+        """Raises InputError at the second note, if the output can hold only one."""
         fits_one = self.format.kind == "per-note" and not self.is_a_folder
         for number, note in enumerate(notes):
             if number and fits_one:
@@ -62,46 +65,28 @@ class Destination:
                 raise InputError(self.path or "standard output", cause)
             yield note
 
-    def write(self, notes: Iterable[Note], scratch: Path | None = None) -> None:
-        """The output is built in the new folder `scratch`, which must be on its file system, or else beside it."""
-        if self.path is None or self.is_a_stream:
-            self._write_file(notes, self.path)
-        elif scratch is None:
-            with replacing(self.path.resolve()) as built:
-                self._build(notes, built)
+    def write(self, notes: Iterable[Note]) -> None:
+        if self.path and self.is_a_folder:
+            self._write_folder(notes, self.path.resolve())
         else:
-            scratch.mkdir()
-            self._build(notes, scratch / self.path.name)
-            (scratch / self.path.name).replace(self.path.resolve())
+            with opened(self.path, self.format.kind == "binary") as stream:
+                self._write_to(stream, notes)
 
-    def _build(self, notes: Iterable[Note], path: Path) -> None:
-        if not self.is_a_folder:
-            self._write_file(notes, path)
-            return
-        path.mkdir()
-        for note in notes:
-            if not note.error:
-                self._write_file([note], _free_name(path, note.id, self.format.extensions[0]))
+    def _write_folder(self, notes: Iterable[Note], path: Path) -> None:
+        with replacing(path) as folder:
+            folder.mkdir()
+            copy_permissions(path, folder)  # Now, so that the files get the group that the old folder hands down.
+            for note in (note for note in notes if not note.error):
+                file = _free_name(folder, note.id, self.format.extensions[0])
+                with file.open("w", encoding="utf-8", newline="") as stream:
+                    self._write_to(stream, [note])
 
-    def _write_file(self, notes: Iterable[Note], path: Path | None) -> None:
+    def _write_to(self, stream: IO[Any], notes: Iterable[Note]) -> None:
         writer, extra = self.format.load(), {"task": self.task} if self.format.takes_task else {}
-        with opened(path, self.format.kind == "binary") as stream:
-            if self.format.kind == "per-note":
-                stream.writelines([writer(note, **extra) for note in self.limited(notes) if not note.error])
-            else:
-                writer(notes, stream, **extra)
-            stream.flush()
-            if not self.is_a_stream and not self.is_a_folder:
-                os.fsync(stream.fileno())
-
-
-@contextmanager
-def opened(path: Path | None, is_binary: bool = False) -> Iterator[IO[Any]]:
-    if path is None:
-        yield sys.stdout.buffer if is_binary else sys.stdout
-        return
-    with path.open("wb") if is_binary else path.open("w", encoding="utf-8", newline="") as stream:
-        yield stream
+        if self.format.kind == "per-note":
+            stream.writelines([writer(note, **extra) for note in self.limited(notes) if not note.error])
+        else:
+            writer(notes, stream, **extra)
 
 
 def _free_name(folder: Path, note_id: str, extension: str) -> Path:
@@ -111,13 +96,11 @@ def _free_name(folder: Path, note_id: str, extension: str) -> Path:
     return next(path for path in names if not path.exists())
 
 
+def write_html(notes: Iterable[Note], stream: IO[str]) -> None:
+    from clintime.web.page import write_page
+
+    write_page(map(with_ids_as_text, notes), stream)
+
+
 def write_lines(notes: Iterable[Note], stream: IO[str]) -> None:
     stream.writelines(map(to_line, notes))
-
-
-def write_tables(notes: Iterable[Note], stream: IO[str], task: str) -> None:
-    from clintime.cli.tables import print_note
-
-    for note in notes:
-        if not note.error:
-            print_note(note, task, stream)

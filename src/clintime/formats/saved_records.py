@@ -26,7 +26,7 @@ def checked_record(record: Any) -> Note:
     """Raises ValueError for a faulty field, and for an origin or a time that would silently misplace the events."""
     note = from_record(record)
     if note.origin is not None and not Moment.parse(note.origin):
-        raise ValueError("origin: not a time like 2019-12-28T00:00")
+        raise ValueError(f"origin: {note.origin!r} is not a time like 2019-12-28T00:00")
     for event in note.events:
         for value in filter(None, (event.start, event.duration, event.end)):
             if max(abs(value.mode), abs(value.lower), abs(value.upper)) > _FURTHEST_MINUTE:

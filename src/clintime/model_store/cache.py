@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+from clintime.formats.atomic import put_in_place
 from clintime.git import git, git_lines
 from clintime.model_store.urls import ModelUrl, without_credentials
 from clintime.problems import InputError
@@ -34,7 +35,7 @@ def cached_model(text: str, names: Iterable[str]) -> Path:
         # A model trained on real notes holds their words, so only its user may read it.
         cache.mkdir(mode=0o700, parents=True, exist_ok=True)
         commits_folder.mkdir(exist_ok=True)
-        return _entry(url, wanted, commits_folder) / url.path
+        return _folder_of_commit(url, wanted, commits_folder) / url.path
     except InputError as error:
         raise InputError(url, without_credentials(error.cause)) from None
     except OSError as error:
@@ -42,13 +43,13 @@ def cached_model(text: str, names: Iterable[str]) -> Path:
         raise InputError(cache, cause) from None
 
 
-def _entry(url: ModelUrl, names: Sequence[str], commits_folder: Path) -> Path:
+def _folder_of_commit(url: ModelUrl, names: Sequence[str], commits_folder: Path) -> Path:
     from filelock import FileLock
 
     ref, commit = _look_up(url, commits_folder)
     if (commits_folder / commit).is_dir():
         return commits_folder / commit
-    # Workers that start together download once, and scratch files under the lock are a killed run's.
+    # The lock makes workers that start together download once. Any scratch files that we find are a killed run's.
     with FileLock(commits_folder / ".lock"):
         if done := list(commits_folder.glob(f"{commit}*")):
             return done[0]
@@ -56,9 +57,10 @@ def _entry(url: ModelUrl, names: Sequence[str], commits_folder: Path) -> Path:
         shutil.rmtree(scratch, ignore_errors=True)
         try:
             repository = _local_workspace(url) or _clone(url, ref, scratch / "clone")
-            commit = _whole_commit(repository, commit)
+            commit = _full_commit_id(repository, commit)
             _download(repository, commit, url, names, scratch)
-            return (scratch / "files").rename(commits_folder / commit)
+            put_in_place(scratch / "files", commits_folder / commit)
+            return commits_folder / commit
         finally:
             shutil.rmtree(scratch, ignore_errors=True)
 
@@ -103,7 +105,7 @@ def _clone(url: ModelUrl, ref: str | None, folder: Path) -> Path:
     return folder
 
 
-def _whole_commit(repository: Path, commit: str) -> str:
+def _full_commit_id(repository: Path, commit: str) -> str:
     try:
         return git_lines(repository, "rev-parse", "--verify", commit + "^{commit}")[0]
     except InputError:
