@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 _SHARED = ("note", "kind", "id", "span_start", "span_end", "text", "type", "anchor")
 _OF_TIMEXES = ("value", "mod", "relation", "offset", "confidence")
 _OF_EVENTS = ("polarity", "modality")
+_WHETHER_A_FACT = ("subject", "allergy", "is_fact")
+_OF_THE_NOTE = ("patient", "encounter")
 _BOUNDS = {"": "mode", "_lower": "lower", "_upper": "upper"}
 _TIMES = [component + suffix for component in ("start", "duration", "end") for suffix in _BOUNDS]
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
@@ -35,15 +37,19 @@ class Result(Note):
         import pandas as pd
 
         rows: list[dict[str, Any]] = []
-        for kind, mentions, own in (("timex", self.timexes, _OF_TIMEXES), ("event", self.events, _OF_EVENTS)):
+        kinds = (("timex", self.timexes, _OF_TIMEXES), ("event", self.events, _OF_EVENTS + _WHETHER_A_FACT))
+        for kind, mentions, own in kinds:
             for mention in mentions:
                 shared = (self.id, kind, mention.id, *mention.span, mention.text, mention.type, mention.anchor)
                 row = dict(zip(_SHARED, shared, strict=True)) | {name: getattr(mention, name) for name in own}
+                row |= {name: getattr(self, name) for name in _OF_THE_NOTE}
                 for component in ("start", "duration", "end"):
                     row |= self._columns(component, getattr(mention, component, None))
                 rows.append({name: _storable(value) for name, value in row.items()})
         rows.sort(key=lambda row: (row["span_start"], row["span_end"]))
-        return pd.DataFrame(rows, columns=[*_SHARED, *_OF_TIMEXES, *_OF_EVENTS, *_TIMES])
+        columns = [*_SHARED, *_OF_TIMEXES, *_OF_EVENTS, *_TIMES, *_WHETHER_A_FACT, *_OF_THE_NOTE]
+        # With pandas' own boolean type, `frame[frame.is_fact]` works although time expressions have no value there.
+        return pd.DataFrame(rows, columns=columns).astype({"allergy": "boolean", "is_fact": "boolean"})
 
     def _columns(self, component: str, value: Bounded | None) -> dict[str, Any]:
         minutes = {component + suffix: getattr(value, part) for suffix, part in _BOUNDS.items() if value}

@@ -53,6 +53,32 @@ def stay():
 
 
 @pytest.fixture
+def whose(stay):
+    """One of each kind of event that is no fact of the patient's. An event's text says which it is."""
+    kinds = {
+        "own": {"subject": "PATIENT", "allergy": False},
+        "relative's": {"subject": "OTHER"},
+        "no relative's": {"subject": "OTHER", "polarity": "NEG"},
+        "maybe a relative's": {"subject": "OTHER", "modality": "POSSIBLE"},
+        "relative's operation": {"subject": "OTHER", "type": "TREATMENT"},
+        "relative's allergen": {"subject": "OTHER", "allergy": True},
+        "hepatitis": {"subject": "OTHER"},
+        "in general": {"subject": "GENERAL"},
+        "allergen": {"allergy": True, "type": "TREATMENT"},
+        "maybe an allergen": {"allergy": True, "modality": "POSSIBLE"},
+        "no allergen": {"allergy": True, "polarity": "NEG"},
+        "not ruled out": {"polarity": "NEG", "modality": "POSSIBLE"},
+    }
+    text, events = stay.text + " ", []
+    for number, (words, attributes) in enumerate(kinds.items()):
+        text += "The donor had " * (words == "hepatitis")
+        span = (len(text), len(text) + len(words))
+        text += f"{words}. "
+        events.append(replace(stay.events[1], id=f"E{number}", span=span, text=words, **attributes))
+    return replace(stay, id="22", text=text, events=tuple(events), patient="P7", encounter="V9")
+
+
+@pytest.fixture
 def undated(stay):
     return replace(stay, id="18", origin=None, admitted=None, discharged=None, timexes=())
 

@@ -69,6 +69,14 @@ def test_xml_says_what_it_cannot_hold(export, stay, undated, hostile):
     assert [tag.get("text") for tag in root.iter("EVENT")][7:10] == ["]]>", "<EVENT id=&", "😀"]
 
 
+def test_a_label_file_has_only_the_patients_own_events(export, whose):
+    (xml, said), (tsv, said_too) = export([whose], "out.xml"), export([whose], "out.tsv")
+    back = read_i2b2(xml, Repairs())
+    assert [event.text for event in back.events] == ["own", "not ruled out"]
+    assert {link.source for link in back.links} == {*read_timeline_tsv(tsv, Repairs())} == {"E0", "E11"}
+    assert "10 left out" in said and "10 left out" in said_too
+
+
 def test_a_date_that_is_stated_twice_has_one_section_time(export, stay):
     twice = replace(stay, timexes=(*stay.timexes[:2], replace(stay.timexes[2], role="ADMISSION")))
     root = ElementTree.parse(export([twice], "out.xml")[0])

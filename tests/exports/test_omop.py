@@ -1,9 +1,13 @@
 import csv
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
 from urllib.parse import unquote
 
 import pytest
+
+from clintime.formats.records import write_records
 
 WIDTHS = {"snippet": 250, "offset": 50, "lexical_variant": 250, "nlp_system": 250, "term_exists": 1}
 WIDTHS |= {"term_temporal": 50, "term_modifiers": 2000}
@@ -21,6 +25,8 @@ def definition(name):
         if name in WIDTHS
         else f"{name} IS date({name})"
         if name == "nlp_date"
+        else f"abs({name}) < {2**31}"
+        if kind == "INTEGER"
         else "1"
     )
     return f'"{name}" {kind} {"NOT NULL" * (name in REQUIRED)} CHECK ({check})'
@@ -53,8 +59,9 @@ def test_a_row_says_whether_and_when(export, stay):
     rows = {row["lexical_variant"]: row for row in loaded(export([stay], "out.omop.csv")[0])}
     expected = {
         "Asthma": ("Y", "past"),
-        "Fever": ("Y", "present"),
-        "rash": ("N", "present"),
+        "Fever": ("Y", "past"),
+        "Heparin": ("Y", "present"),
+        "rash": ("N", "past"),
         "sepsis": (None, "present"),
         "vomiting": ("N", None),
         "Biopsy": ("N", None),
@@ -73,10 +80,31 @@ def test_an_id_that_is_no_key_cannot_join_another_note(export, stay, hostile):
     assert (last["note_id"], modifiers(last)["note"], "negative stand-in" in said) == (-2, hostile.id, True)
 
 
-def test_an_undated_note_gets_no_date(export, undated):
+@pytest.mark.parametrize(
+    ("written", "temporal"), [("2019-12-30", None), ("2019-12-31", "present"), ("2020-01-02", "past")]
+)
+def test_past_counts_from_the_notes_own_date(export, stay, written, temporal):
+    rows = {row["lexical_variant"]: row for row in loaded(export([replace(stay, written=written)], "out.omop.csv")[0])}
+    assert rows["Fever"]["term_temporal"] == temporal
+
+
+def test_only_what_the_patient_has_exists(export, whose):
+    rows = {row["lexical_variant"]: row for row in loaded(export([whose], "out.omop.csv")[0])}
+    assert [rows[event.text]["term_exists"] for event in whose.events] == ["Y", *"N" * 11]
+    assert (modifiers(rows["relative's"])["subject"], modifiers(rows["allergen"])["allergy"]) == ("OTHER", "true")
+
+
+def test_ids_fit_32_bits(export, command, stay):
+    rows = loaded(export([replace(stay, id=str(2**31 - 1)), replace(stay, id=str(2**31))], "out.omop.csv")[0])
+    assert (rows[0]["note_id"], rows[-1]["note_id"], modifiers(rows[-1])["note"]) == (2**31 - 1, -2, str(2**31))
+    write_records(Path("one.jsonl"), [stay])
+    status, _, said = command("export", "one.jsonl", "-o", "late.omop.csv", "--first-id", 2**31 - 2)
+    assert (status, "note_nlp_id would pass" in said, Path("late.omop.csv").exists()) == (2, True, False)
+
+
+def test_an_undated_note_loads_and_its_events_get_no_date(export, undated):
     path, said = export([undated, undated], "out.omop.csv")
-    assert "18 and 1 more: undated, so nlp_date is empty" in said
-    with pytest.raises(sqlite3.IntegrityError, match="nlp_date"):
-        loaded(path)
-    asthma = modifiers(loaded(export([undated], "out.omop.csv", "--nlp-date", "2024-03-31")[0])[0])
-    assert (asthma["start_minutes"], "start" in asthma) == ("-5256000", False)
+    assert "18 and 1 more: undated, so nlp_date is the stand-in 1970-01-01" in said
+    asthma = loaded(path)[0]
+    assert (asthma["nlp_date"], modifiers(asthma)["start_minutes"]) == ("1970-01-01", "-5256000")
+    assert "start" not in modifiers(asthma)

@@ -16,6 +16,7 @@ from clintime.exports.cells import csv_line
 from clintime.formats.record_schema import RECORD_SCHEMA
 from clintime.formats.records import to_record
 from clintime.formats.saved_records import read_saved
+from clintime.result import Result
 
 
 def rows_of(path):
@@ -40,6 +41,23 @@ def test_csv_invents_nothing_and_loses_no_note(export, undated, partial, failed)
     known = frame.loc[19].loc[["E0", "E1", "E2", "E3"], ["start", "start_lower", "duration_minutes", "end"]].notna()
     assert known.astype(int).to_numpy().tolist() == [[0, 0, 1, 0], [1, 0, 1, 1], [0, 0, 0, 0], [1, 0, 1, 0]]
     assert frame.tail(2)[["kind", "error"]].fillna("").to_numpy().tolist() == [["error", failed.error], ["none", ""]]
+
+
+def test_tables_end_with_whose_fact_it_is(export, whose):
+    csv_path, flat_path = (export([whose], name)[0] for name in ("out.csv", "out.flat.parquet"))
+    for frame in (pd.read_csv(csv_path), pd.read_parquet(flat_path), Result.of(whose).to_frame()):
+        assert list(frame.columns[-5:]) == ["subject", "allergy", "is_fact", "patient", "encounter"]
+        assert frame[frame["is_fact"].eq(True)]["text"].tolist() == ["own"]
+        assert frame[frame["subject"] == "GENERAL"]["text"].tolist() == ["in general"]
+        assert ({*frame["patient"]}, {*frame["encounter"]}) == ({"P7"}, {"V9"})
+    assert list(rows_of(csv_path)[0]).index("schema") == 34
+
+
+def test_the_terminal_table_marks_what_is_no_fact(export, whose):
+    table = export([whose], "out.txt")[0].read_text()
+    marked = ("relative's (someone else)", "in general (in general)", "no allergen (allergy, negated)")
+    assert all(words in table for words in marked)
+    assert table.count("(") == len(whose.events) - 1
 
 
 def test_csv_cells_do_not_run(export, hostile):

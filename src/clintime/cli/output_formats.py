@@ -19,6 +19,7 @@ class OutputFormat:
     writer: str
     """As `module:function`."""
     needs_timeline: bool = False
+    needs_text: bool = False
     takes_task: bool = False
     """The writer also takes `task="dates"` or `task="timeline"`."""
     warns: bool = False
@@ -36,6 +37,10 @@ class OutputFormat:
                 raise InputError(f"--{name.replace('_', '-')}", f"is for the {owner} format, not {self.name}")
         return replace(self, settings=settings)
 
+    def check_without_text(self) -> None:
+        if self.needs_text:
+            raise InputError("--no-text", f"the {self.name} format marks up the note's text, so it cannot leave it out")
+
     def load(self) -> Callable[..., Any]:
         module, _, function = self.writer.partition(":")
         writer: Callable[..., Any] = getattr(import_module(module), function)
@@ -50,16 +55,16 @@ def _warn(remark: str) -> None:
 
 _EXPORTS = "clintime.exports"
 _ROWS = (
-    OutputFormat("table", (".txt",), "text", "clintime.cli.writing:write_tables", takes_task=True),
+    OutputFormat("table", (".txt",), "text", "clintime.cli.tables:write_tables", takes_task=True),
     OutputFormat("jsonl", (".jsonl", ".ndjson", ".json"), "text", "clintime.cli.writing:write_lines"),
-    OutputFormat("html", (".html", ".htm"), "text", "clintime.web.page:write_page"),
-    OutputFormat("csv", (".csv",), "text", f"{_EXPORTS}.mention_csv:write_csv"),
+    OutputFormat("html", (".html", ".htm"), "text", "clintime.cli.writing:write_html"),
+    OutputFormat("csv", (".csv",), "text", f"{_EXPORTS}.rows:write_csv"),
     OutputFormat("parquet", (".parquet",), "binary", f"{_EXPORTS}.parquet:write_records"),
     OutputFormat("flat-parquet", (".flat.parquet",), "binary", f"{_EXPORTS}.parquet:write_mentions"),
-    OutputFormat("i2b2", (".xml",), "per-note", f"{_EXPORTS}.i2b2:format_xml", warns=True),
+    OutputFormat("i2b2", (".xml",), "per-note", f"{_EXPORTS}.i2b2:format_xml", needs_text=True, warns=True),
     OutputFormat("tsv", (".tsv",), "per-note", f"{_EXPORTS}.tsv:format_tsv", needs_timeline=True, warns=True),
     OutputFormat(
-        "fhir", (".fhir.json",), "text", f"{_EXPORTS}.fhir_bundle:write_bundle", warns=True, flags=("time_zone",)
+        "fhir", (".fhir.json",), "text", f"{_EXPORTS}.fhir.bundle:write_bundle", warns=True, flags=("time_zone",)
     ),
     OutputFormat(
         "omop", (".omop.csv",), "text", f"{_EXPORTS}.omop:write_note_nlp", warns=True, flags=("nlp_date", "first_id")
@@ -70,7 +75,7 @@ EXTENSIONS = {extension: row for row in _ROWS for extension in row.extensions}
 
 
 def choose_format(name: str | None, output: Path | None, task: str, on_a_terminal: bool) -> OutputFormat:
-    """The one named; else that of the output's longest known extension; else the default."""
+    """By its name, or else by the longest extension that fits, so that `a.omop.csv` is not plain CSV."""
     if name is not None and name.lower() not in FORMATS:
         raise InputError("--format", f"{name!r} is not one of {', '.join(FORMATS)}")
     if name is not None:

@@ -1,5 +1,6 @@
 """A note's dates or timeline as a table for the terminal."""
 
+from collections.abc import Iterable
 from itertools import groupby
 from typing import IO
 
@@ -16,9 +17,16 @@ from clintime.web import wording
 
 _SHORT_UNITS = {"year": "y", "month": "mo", "week": "w", "day": "d", "hour": "h", "minute": "min"}
 _COLOURS = {"PROBLEM": "red", "TREATMENT": "blue", "TEST": "green", "CLINICAL_DEPT": "magenta", "OCCURRENCE": "yellow"}
+_SUBJECTS = {"OTHER": "someone else", "GENERAL": "in general"}
 _UNBROKEN = ("id", "value", "start", "bounds", "lasts", "type")
 _WIDTH_IN_A_FILE = 160
 _WIDTH_FOR_ANCHORS = 100
+
+
+def write_tables(notes: Iterable[Note], stream: IO[str], task: str) -> None:
+    for note in notes:
+        if not note.error:
+            print_note(note, task, stream)
 
 
 def print_note(note: Note, task: str, stream: IO[str]) -> None:
@@ -26,10 +34,18 @@ def print_note(note: Note, task: str, stream: IO[str]) -> None:
     dates = {"admitted": note.admitted, "discharged": note.discharged, "written": note.written}
     known = ", ".join(f"{name} {value}" for name, value in dates.items() if value)
     about = known or ("" if note.origin else "undated: day 0 is the admission")
-    console.print(Text.assemble((_plain(note.id), "bold"), f"  {about}"))
-    names = {mention.id: _plain(mention.text) for mention in note.mentions}
+    names = {mention.id: _name(mention) for mention in note.mentions}
     table = _dates(note, names) if task == "dates" else _events(note, names, console.width >= _WIDTH_FOR_ANCHORS)
-    console.print(table if table.rows else "  nothing found\n")
+    # Rich does not write to the stream itself, because on a closed pipe it would exit with status 1.
+    with console.capture() as rendered:
+        console.print(Text.assemble((_plain(note.id), "bold"), f"  {about}"))
+        console.print(table if table.rows else "  nothing found\n")
+    stream.write(rendered.get())
+
+
+def _name(mention: Timex | Event) -> str:
+    """Its words, or its id in a record with no text."""
+    return _plain(mention.text or mention.id)
 
 
 def _table(*columns: str) -> Table:
@@ -63,7 +79,7 @@ def _events(note: Note, names: dict[str, str], with_anchors: bool) -> Table:
     """In order of time, with a gap on each side of the stay."""
     table = _table("start", "bounds", "lasts", "event", "type", *["anchor"] * with_anchors)
     events = sorted(note.events, key=lambda event: (event.start is None, event.start.mode if event.start else 0))
-    for _, members in groupby(events, key=lambda event: _part_of_the_story(event, note)):
+    for _, members in groupby(events, key=lambda event: _side_of_the_stay(event, note)):
         for event in members:
             anchor = Text(names.get(event.anchor or "", _plain(event.anchor or "").lower()), "dim")
             table.add_row(*_event_row(event, note), *[anchor] * with_anchors)
@@ -71,7 +87,8 @@ def _events(note: Note, names: dict[str, str], with_anchors: bool) -> Table:
     return table
 
 
-def _part_of_the_story(event: Event, note: Note) -> int | None:
+def _side_of_the_stay(event: Event, note: Note) -> int | None:
+    """-1, 0 or 1 as the event starts before, during or after the stay."""
     if not event.start:
         return None
     first, last = note.date_of(ADMISSION) or note.date_of(WRITTEN), note.date_of(DISCHARGE)
@@ -82,16 +99,21 @@ def _part_of_the_story(event: Event, note: Note) -> int | None:
 
 
 def _event_row(event: Event, note: Note) -> tuple[Text, ...]:
-    marks = ["negated"] * (event.polarity == "NEG")
-    marks += [event.modality.lower()] if event.modality and event.modality != "FACTUAL" else []
+    marks = _why_no_fact(event)
     start, duration = event.start, event.duration
     return (
         Text(_start(start, note) if start else ""),
         Text(_spread(start) if start else "", "dim"),
         Text(_length(duration.mode) if duration else ""),
-        Text(_plain(event.text + (f" ({', '.join(marks)})" if marks else "")), "dim" if marks else ""),
+        Text(_plain(_name(event) + (f" ({', '.join(marks)})" if marks else "")), "dim" if marks else ""),
         Text(_plain(event.type or "").lower().removeprefix("clinical_"), _COLOURS.get(event.type or "", "")),
     )
+
+
+def _why_no_fact(event: Event) -> list[str]:
+    marks = [_SUBJECTS.get(event.subject or ""), "allergy" * bool(event.allergy), "negated" * (event.polarity == "NEG")]
+    marks += [event.modality.lower()] if event.modality and event.modality != "FACTUAL" else []
+    return [mark for mark in marks if mark] or ([] if event.is_fact else ["not a fact"])
 
 
 def _start(start: Bounded, note: Note) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 _UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-# Leading apostrophes count, so that the one which is added can be told from the note's own.
+# A cell like '=1 gets a second apostrophe, so that a reader can always take one off and have the note's text.
 _FORMULA = re.compile(r"'*+(?:[\t\r\n]|[\s\ufeff\u200b]*+[-=+@－＝＋＠])")
 _NEGATIVE_NUMBER = re.compile(r"-[0-9]+(?:\.[0-9]+)?")
 # Spreadsheets may split at semicolons and tabs too, which `csv.writer` leaves unquoted.
@@ -28,6 +28,8 @@ def csv_line(cells: Iterable[object]) -> str:
 
 
 def _cell(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
     if not isinstance(value, str):
         return "" if value is None else str(value)
     text = inert(value)

@@ -8,7 +8,9 @@ from xml.sax.saxutils import escape
 from clintime.document.note import ADMISSION, DISCHARGE, NOTE_DATES, Link, Note, Timex
 from clintime.exports.cells import storable
 from clintime.exports.remarks import Warn
+from clintime.exports.rows import patients_own_events
 from clintime.formats.i2b2_xml import SECTION_IDS, format_i2b2
+from clintime.problems import InputError
 
 # In CDATA a parser would drop a CR, and a reader that goes by lines would take the rest for markup.
 _NOT_IN_CDATA = re.compile(r"\r|\]\]>|</?(?:TEXT|TAGS|EVENT|TIMEX3|TLINK|SECTIME)")
@@ -16,10 +18,16 @@ _NO_TEXT = "<TEXT><![CDATA[]]></TEXT>"
 
 
 def format_xml(note: Note, warn: Warn) -> str:
+    if note.mentions and not note.text:
+        raise InputError(note.id, "was saved with --no-text, and the i2b2 format marks up the note's text")
+    own = patients_own_events(note)
+    if left_out := len(note.events) - len(own):
+        warn(f"{note.id}: i2b2 XML cannot mark an allergen or an event that is not the patient's; {left_out} left out")
+    note = replace(note, events=own)
     text = storable(note.text)
     if text != note.text:
         warn(f"{note.id}: XML cannot hold control characters; each became a space, so no offset moved")
-    note = _with_one_mention_a_role(note)
+    note = _with_each_role_once(note)
     roles = {timex.role: timex for timex in note.timexes if timex.role}
     for role in SECTION_IDS:
         if note.date_of(role) and role not in roles:
@@ -32,7 +40,7 @@ def format_xml(note: Note, warn: Warn) -> str:
     return format_i2b2(replace(note, text="", links=tuple(links))).replace(_NO_TEXT, f"<TEXT>{content}</TEXT>", 1)
 
 
-def _with_one_mention_a_role(note: Note) -> Note:
+def _with_each_role_once(note: Note) -> Note:
     """A note may state its admission date twice, but there is one SECTIME for it."""
     firsts = {timex.role: timex for timex in reversed(note.timexes)}
     timexes = (timex if firsts[timex.role] is timex else replace(timex, role=None) for timex in note.timexes)

@@ -10,7 +10,7 @@ Mention = TypeVar("Mention", Timex, Event)
 
 # Fields are kept by name, so that one which is added later stays out until it is known to hold no text.
 _FIELDS_WITHOUT_TEXT = frozenset(
-    "id span type anchor value mod relation offset confidence role relative form "  # noqa: SIM905
+    "id span type anchor value mod relation offset confidence role relative form "
     "polarity modality subject allergy stated start duration end inferred".split()
 )
 _LEFT_OUT = "[text]"
@@ -36,6 +36,19 @@ def without_text(note: Note) -> Note:
 def _mention_without_text(mention: Mention) -> Mention:
     kept = {field.name: getattr(mention, field.name) for field in fields(mention) if field.name in _FIELDS_WITHOUT_TEXT}
     return type(mention)(text="", **kept)
+
+
+def with_ids_as_text(note: Note) -> Note:
+    """A record with no text gets one made of its mentions' ids, so that the page has something to show and click."""
+    if note.text or not note.mentions:
+        return note
+    text, spans = "The text was left out. In its order, the mentions are:\n", {}
+    for mention in sorted(note.mentions, key=lambda mention: mention.span):
+        spans[mention] = (len(text), len(text) + len(mention.id))
+        text += f"{mention.id} "
+    timexes = tuple(replace(timex, span=spans[timex], text=timex.id) for timex in note.timexes)
+    events = tuple(replace(event, span=spans[event], text=event.id) for event in note.events)
+    return replace(note, text=text, timexes=timexes, events=events)
 
 
 def without_quotations(message: str) -> str:

@@ -22,6 +22,7 @@ _RECORDS = RECORD_SCHEMA.set(RECORD_SCHEMA.get_field_index("events"), pa.field("
 _TYPES = {
     **dict.fromkeys((*TIMES, "origin"), _TIME),
     **dict.fromkeys((*MINUTES, "span_start", "span_end", "schema"), pa.int64()),
+    **dict.fromkeys(("allergy", "is_fact"), pa.bool_()),
     "confidence": pa.float64(),
 }
 _MENTIONS = pa.schema([(name, _TYPES.get(name, pa.string())) for name in COLUMNS])
@@ -29,8 +30,9 @@ _MENTIONS = pa.schema([(name, _TYPES.get(name, pa.string())) for name in COLUMNS
 ROW_GROUP_BYTES = 32 * 2**20
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # Rows are turned into Arrow's columns a few at a time, because as dicts they take ten times the memory.
-_MENTIONS_A_BATCH = 2000
-_CHARACTERS_A_MENTION = 500
+_MENTIONS_PER_BATCH = 2000
+_CHARACTERS_PER_MENTION = 500
+"""So much of a note's text takes about the memory of one mention."""
 
 
 def write_records(notes: Iterable[Note], stream: IO[bytes]) -> None:
@@ -54,8 +56,8 @@ def _batches(notes: Iterable[Note], rows_of: Callable[[Note], Iterable[Row]], sc
     size = 0
     for note in notes:
         rows += rows_of(note)
-        size += 1 + len(note.mentions) + len(note.text) // _CHARACTERS_A_MENTION
-        if size >= _MENTIONS_A_BATCH:
+        size += 1 + len(note.mentions) + len(note.text) // _CHARACTERS_PER_MENTION
+        if size >= _MENTIONS_PER_BATCH:
             yield _batch(rows, schema)
             rows, size = [], 0
     if rows:

@@ -1,10 +1,11 @@
-"""A note as flat rows, one for each mention. CSV, flat Parquet, OMOP and FHIR all use these names."""
+"""A note as flat rows, one for each mention, and those rows as CSV. Flat Parquet, OMOP and FHIR use the same names."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
-from typing import Any
+from typing import IO, Any
 
 from clintime.document.note import Event, Note, Timex
+from clintime.exports.cells import csv_line
 from clintime.exports.note_calendar import NoteCalendar
 from clintime.time.bounded import Bounded
 from clintime.time.mode_only import ModeOnly
@@ -14,13 +15,32 @@ Row = dict[str, Any]
 VERSION = 1
 PARTS = {"mode": "", "lower": "_lower", "upper": "_upper"}
 _OF_TIMEXES = ("value", "mod", "relation", "offset", "confidence", "role")
-_OF_EVENTS = ("polarity", "modality")
+_OF_EVENTS = ("polarity", "modality", "subject", "allergy", "is_fact")
 TIMES = tuple(component + suffix for component in ("start", "end") for suffix in PARTS.values())
 MINUTES = tuple(f"{name}{suffix}_minutes" for name in ("duration", "start", "end") for suffix in PARTS.values())
+# A new column goes last, so that programs which read by position keep working.
 COLUMNS = (
-    *("note", "kind", "id", "span_start", "span_end", "text", "type", *_OF_EVENTS, "anchor"),
+    *("note", "kind", "id", "span_start", "span_end", "text", "type", "polarity", "modality", "anchor"),
     *(*_OF_TIMEXES, *TIMES, *MINUTES, "origin", "model", "error", "schema"),
+    *("subject", "allergy", "is_fact", "patient", "encounter"),
 )
+
+
+def write_csv(notes: Iterable[Note], stream: IO[str]) -> None:
+    stream.write(csv_line(COLUMNS))
+    for note in notes:
+        # With a space in place of the T, spreadsheets read a time as one.
+        stream.writelines(csv_line(spelled(row.get(name), " ") for name in COLUMNS) for row in note_rows(note))
+
+
+def is_the_patients(event: Event) -> bool:
+    """An event with no subject, as in an older record, counts as the patient's."""
+    return event.subject in (None, "PATIENT")
+
+
+def patients_own_events(note: Note) -> tuple[Event, ...]:
+    """For formats that have no way to say whose an event is, or that it is only an allergen."""
+    return tuple(event for event in note.events if is_the_patients(event) and not event.allergy)
 
 
 def parts(value: Bounded | None) -> dict[str, int]:
@@ -53,6 +73,7 @@ def note_rows(note: Note) -> Iterator[Row]:
     """A note that failed, or that has no mention, still has a row."""
     calendar = NoteCalendar.of(note)
     shared = {"note": note.id, "origin": calendar.at(0), "model": note.model, "error": note.error, "schema": VERSION}
+    shared |= {"patient": note.patient, "encounter": note.encounter}
     if not note.mentions:
         yield shared | {"kind": "error" if note.error else "none"}
     for mention in in_text_order(note):

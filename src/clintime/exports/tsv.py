@@ -6,6 +6,7 @@ from dataclasses import replace
 from clintime.document.note import Event, Note
 from clintime.exports.note_calendar import NoteCalendar
 from clintime.exports.remarks import Warn
+from clintime.exports.rows import patients_own_events
 from clintime.formats.timeline_tsv import Labels, format_timeline_tsv
 from clintime.time.bounded import Bounded
 from clintime.time.minutes import DAY, YEAR
@@ -21,7 +22,10 @@ def format_tsv(note: Note, warn: Warn) -> str:
     calendar = NoteCalendar.of(note)
     labels: Labels = {}
     remarks: list[str] = []
-    for event in note.events:
+    own = patients_own_events(note)
+    if left_out := len(note.events) - len(own):
+        remarks.append(f"the TSV cannot mark an allergen or an event that is not the patient's; {left_out} left out")
+    for event in own:
         name = _NOT_IN_AN_ID.sub("_", event.id)
         while name in labels:
             name += "_"
@@ -34,7 +38,7 @@ def format_tsv(note: Note, warn: Warn) -> str:
 
 
 def _label(event: Event, calendar: NoteCalendar, remarks: list[str]) -> TimeLabel:
-    # Gold keeps the two components that were given, since a reader would take start and duration from three.
+    # A gold label is written with only the two components that were given. Of three, a reader would ignore the end.
     inferred = None if calendar.zero is None else event.inferred
     start, duration, end = (None if name == inferred else getattr(event, name) for name in ("start", "duration", "end"))
     given = [value for value in (start, duration, end) if value]
