@@ -101,3 +101,17 @@ print(sorted({{"torch", "transformers", "pandas"}} & sys.modules.keys()))"""
         [sys.executable, "-c", script], capture_output=True, text=True, check=True
     ).stdout.splitlines()
     assert ("soon" in lines[0], lines[-1]) == (True, "[]")
+
+
+@pytest.mark.parametrize("output_format", ["table", "jsonl", "csv"])
+def test_no_text_leaves_the_events_words_out(cli, cohort, output_format):
+    outcome = cli("query", cohort, *WITHIN, "--no-text", "--format", output_format)
+    assert (outcome.status, "soon" in outcome.out, "E1" in outcome.out) == (0, True, True)
+    assert "fever" not in outcome.out and "colectomy" not in outcome.out
+
+
+def test_a_question_by_words_says_when_the_records_have_no_text(cli, cohort):
+    saved = cli("export", cohort, "--no-text", "--format", "jsonl").out
+    outcome = cli("query", "-", *WITHIN, stdin=saved.encode())
+    assert (outcome.status, outcome.out) == (2, "")
+    assert "saved without text" in outcome.err

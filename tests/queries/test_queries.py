@@ -8,6 +8,7 @@ import pytest
 
 import clintime
 from clintime.document.note import Event, Note, Timex
+from clintime.exports.no_text import without_text
 from clintime.formats.record_schema import RECORD_SCHEMA
 from clintime.formats.records import to_record, write_records
 from clintime.time.bounded import Bounded
@@ -195,3 +196,49 @@ def test_mistakes_are_named(call, message):
 def test_the_manuals_examples_run(repository):
     failed, attempted = doctest.testfile(str(repository / "docs/queries.md"), module_relative=False)
     assert (failed, attempted > 5) == (0, True)
+
+
+ASIDES = replace(
+    NOTE,
+    events=(
+        event(0, "asthma", "PROBLEM", 1),
+        event(1, "asthma", "PROBLEM", 1, subject="PATIENT", allergy=False),
+        event(2, "asthma", "PROBLEM", 1, subject="OTHER"),
+        event(3, "asthma", "PROBLEM", 1, subject="GENERAL"),
+        event(4, "asthma", "PROBLEM", 1, subject="OTHER", polarity="NEG"),
+        event(5, "penicillin", "TREATMENT", 1, subject="PATIENT", allergy=True),
+        event(6, "asthma", "PROBLEM", 1, modality="HEDGED"),
+    ),
+)
+
+
+@pytest.mark.parametrize(
+    ("include", "found"),
+    [((), "01"), ("others", "0123"), ("others,negated", "01234"), ("allergies", "015"), ("all", "0123456")],
+)
+def test_only_facts_count_unless_more_is_included(include, found):
+    answers = clintime.query(ASIDES, include=include).started("*", "+1d").every()
+    assert "".join(answer.event.id[1] for answer in answers) == found
+    assert answers.tally.remarks.total() == len(ASIDES.events) - len(found)
+
+
+@pytest.mark.parametrize(("time", "probability"), [("admission", 0), ("+3h", 1), ("discharge-3h", 0), ("discharge", 1)])
+def test_offsets_count_from_the_clock_time(time, probability):
+    events = (event(0, "heparin", "TREATMENT", 24), event(1, "warfarin", "TREATMENT", 6 * 24 + 17))
+    note = replace(NOTE, admitted_time="23:30", discharged_time="18:00", events=events)
+    assert chance(clintime.query(note).started("warfarin" if "discharge" in time else "heparin", time)) == probability
+
+
+def test_a_drug_just_after_a_late_admission_has_started_within_three_hours():
+    result = clintime.load().timeline(
+        "Admitted with chest pain. Heparin was started at 23:45.", admitted="2024-03-04 23:30"
+    )
+    assert chance(clintime.query(result).started("heparin", "+3h")) > 0.95
+
+
+def test_words_cannot_choose_among_events_saved_without_text():
+    ask = clintime.query(without_text(NOTE))
+    for choice in ("fever", "surgery", "type:PROBLEM fever", "E2|fever"):
+        with pytest.raises(ValueError, match="saved without text"):
+            ask.started(choice, "+9d").best()
+    assert [chance(ask.started(choice, "+9d")) for choice in ("*", "E2", "type:PROBLEM")] == [1, 1, 1]

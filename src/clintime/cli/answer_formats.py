@@ -2,18 +2,24 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, islice
 from typing import IO
 
 from clintime.document.note import Event
 from clintime.exports.cells import csv_line
 from clintime.queries.answers import COLUMNS, GAP_COLUMNS, Answer
-from clintime.queries.selection import doubts
+from clintime.queries.selection import qualifiers
 from clintime.time.minutes import DAY, HOUR, MONTH, YEAR
 
 _ROWS_THAT_SET_WIDTHS = 200
 _LONGEST_TEXT = 40
 _UNITS = ((YEAR, "y"), (MONTH, "mo"), (DAY, "d"), (HOUR, "h"), (1, "min"))
+
+
+def without_text(answer: Answer) -> Answer:
+    """The texts are empty, as in a record saved with `--no-text`, so that the columns stay the same."""
+    return replace(answer, event=replace(answer.event, text=""), other=answer.other and replace(answer.other, text=""))
 
 
 def write_jsonl(answers: Iterable[Answer], stream: IO[str], has_gaps: bool) -> None:
@@ -36,33 +42,33 @@ def write_table(answers: Iterable[Answer], stream: IO[str], has_gaps: bool) -> N
 
 
 def _cells(answer: Answer) -> dict[str, str]:
-    note, event, chance = _plain(answer.note), _named(answer.event), f"{answer.probability:.3f}"
+    note, event, chance = _plain(answer.note), _event_cell(answer.event), f"{answer.probability:.3f}"
     if not answer.other:
         return {"note": note, "probability": chance, "event": event}
     if not (gap := answer.gap):
-        return {"note": note, "probability": chance, "event": event, "other": _named(answer.other)}
+        return {"note": note, "probability": chance, "event": event, "other": _event_cell(answer.other)}
     return {
         "note": note,
         "from": event,
-        "to": _named(answer.other),
-        "gap": _signed(gap.median),
-        "90% between": f"{_signed(gap.lower)} and {_signed(gap.upper)}",
+        "to": _event_cell(answer.other),
+        "gap": _gap_cell(gap.median),
+        "90% between": f"{_gap_cell(gap.lower)} and {_gap_cell(gap.upper)}",
         "P(gap > 0)": chance,
     }
 
 
-def _named(event: Event) -> str:
+def _event_cell(event: Event) -> str:
     text = _plain(event.text)
     text = text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 3] + "..."
-    return f"{text} ({', '.join([_plain(event.id), *doubts(event)])})"
+    return f"{text} ({', '.join([_plain(event.id), *qualifiers(event)])})".lstrip()
 
 
 def _plain(text: str) -> str:
-    """Note text must not steer the terminal."""
+    """One line with no control characters, which a terminal would act on."""
     return " ".join("".join(character if character.isprintable() else " " for character in text).split())
 
 
-def _signed(minutes: int) -> str:
+def _gap_cell(minutes: int) -> str:
     size, name = next((size, name) for size, name in _UNITS if abs(minutes) >= 3 * size or size == 1)
     return f"{minutes / size:.1f} {name}" if size > 1 else f"{minutes} {name}"
 

@@ -1,4 +1,4 @@
-"""`clintime query`"""
+"""`clintime query`: ask saved timelines a probabilistic question."""
 
 import sys
 from enum import StrEnum
@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from clintime.cli import options
 from clintime.problems import InputError
 
 if TYPE_CHECKING:
@@ -49,7 +50,8 @@ def query(
     above: Annotated[float | None, typer.Option(help="Only answers with a probability above this.")] = None,
     every: Annotated[bool, typer.Option("--every", help="Each matching event or pair, not one a note.")] = False,
     include: Annotated[
-        list[str] | None, typer.Option(help="Also count events that are negated, possible, hypothetical, planned; all.")
+        list[str] | None,
+        typer.Option(help="Count more than facts: negated, possible, hypothetical, planned, others, allergies or all."),
     ] = None,
     coverage: Annotated[
         float | None, typer.Option(help="The share of a time's mass between its bounds. By default the paper's 0.68.")
@@ -58,6 +60,7 @@ def query(
         Format | None, typer.Option("--format", help="By default a table on a terminal, and JSONL otherwise.")
     ] = None,
     output: Annotated[Path | None, typer.Option("-o", "--output", help="Write here.")] = None,
+    no_text: options.NoText = False,
 ) -> None:
     """Ask saved timelines a probabilistic question.
 
@@ -65,7 +68,7 @@ def query(
 
     clintime query note.jsonl heparin ongoing --at 2019-12-31T18:00
     """
-    from clintime.cli.answer_formats import WRITERS
+    from clintime.cli.answer_formats import WRITERS, without_text
     from clintime.cli.destinations import text_output
     from clintime.cli.reporting import say
     from clintime.queries.cohort import query as prepare
@@ -76,7 +79,8 @@ def query(
     answers = answers.every() if every else answers
     answers = answers if above is None else answers.above(above)
     with text_output(output, [timelines]) as stream:
-        WRITERS[chosen](answers.run(lambda cause: say(f"error: {cause}")), stream, question is Question.GAP)
+        rows = answers.run(lambda cause: say(f"error: {cause}"))
+        WRITERS[chosen](map(without_text, rows) if no_text else rows, stream, question is Question.GAP)
         stream.flush()
         for kind, count in answers.tally.remarks.items():
             say(f"warning: {kind}: {count:,}")

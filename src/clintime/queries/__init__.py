@@ -1,1 +1,1 @@
-"""Probabilistic questions about timelines (timeline paper, section IV-C). See docs/queries.md."""
+"""Probabilistic questions about timelines (section IV-C of Leeuwenberg and Moens, 2020). See docs/queries.md."""

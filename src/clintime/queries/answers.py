@@ -1,13 +1,14 @@
 """What a question returns."""
 
 import warnings
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from clintime.document.note import Event, Note
 from clintime.formats.saved_records import has_dates_only
-from clintime.problems import InputError, Repairs
+from clintime.problems import InputError
 from clintime.queries.times import Unanswerable
 
 if TYPE_CHECKING:
@@ -44,8 +45,8 @@ class Answer:
         return {"schema": SCHEMA} | dict(zip(COLUMNS, cells, strict=True)) | gap
 
 
-Ask = Callable[[Note, bool, Repairs], Iterable[Answer]]
-"""From a note, whether every match is wanted, and where to count what was left out."""
+Ask = Callable[[Note, bool, Counter[str]], Iterable[Answer]]
+"""A question. It takes a note, whether every match is wanted, and a counter for what it leaves out."""
 
 
 @dataclass
@@ -59,7 +60,7 @@ class Tally:
     """Notes that have the events in question."""
     answered: int = 0
     """Those of them that passed the threshold."""
-    remarks: Repairs = field(default_factory=Repairs)
+    remarks: Counter[str] = field(default_factory=Counter)
 
 
 @dataclass(frozen=True)
@@ -68,11 +69,11 @@ class Answers:
 
     _notes: Callable[[], Iterator[Note | InputError]] = field(repr=False)
     _ask: Ask = field(repr=False)
-    _subject: str
+    _asked_about: str
     _threshold: float | None = None
     _every: bool = False
     tally: Tally = field(default_factory=Tally, init=False, repr=False)
-    """Of the latest pass."""
+    """The counts from the latest pass over the notes."""
 
     def above(self, probability: float) -> "Answers":
         """Only the answers that are likelier than this."""
@@ -96,7 +97,7 @@ class Answers:
         best = max(self.run(failures.append), key=lambda answer: answer.probability, default=None)
         if best is None:
             cause = f"no answer is above {self._threshold}" if self.tally.matched else "no such events"
-            raise InputError(self._subject, "; ".join(filter(None, [*failures[:1], self._remarks() or cause])))
+            raise InputError(self._asked_about, "; ".join(filter(None, [*failures[:1], self._remarks() or cause])))
         return best
 
     def to_frame(self) -> "pd.DataFrame":
@@ -106,9 +107,9 @@ class Answers:
         return pd.DataFrame(rows, columns=[*COLUMNS, *(GAP_COLUMNS if rows and GAP_COLUMNS[0] in rows[0] else ())])
 
     def run(self, on_failure: Callable[[str], None]) -> Iterator[Answer]:
-        """What the command uses. Not part of the public surface."""
+        """Stream the answers, and give `on_failure` the message of each note that failed. Not public."""
         tally = self.tally
-        vars(tally).update(vars(Tally()))
+        vars(tally).update(vars(Tally()))  # Reset in place, as this object is frozen.
         for note in self._notes():
             tally.notes += 1
             if isinstance(note, InputError) or note.error:

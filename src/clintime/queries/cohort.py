@@ -1,4 +1,4 @@
-"""The public way in: timelines, and the questions that can be put to them."""
+"""`clintime.query`: put probabilistic questions to timelines."""
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
@@ -9,9 +9,10 @@ from clintime.document.note import Note
 from clintime.formats.saved_records import checked_record, read_saved
 from clintime.problems import InputError
 from clintime.queries.answers import Answers
-from clintime.queries.placed import Reading
-from clintime.queries.questions import AtATime, HowLong, InOrder, State
+from clintime.queries.likeliest_pair import Order
+from clintime.queries.questions import GapQuestion, OrderQuestion, State, StateQuestion
 from clintime.queries.selection import Choice, Selector, parse_included
+from clintime.queries.settings import QuerySettings
 from clintime.queries.times import Length, Time, Window, parse_length
 
 Source = Note | Mapping[str, Any] | str | os.PathLike[str]
@@ -22,19 +23,20 @@ def query(
 ) -> "Query":
     """Prepare to ask about results, records, or the files and folders in which they were saved.
 
-    `include` adds events that are `negated`, `possible`, `hypothetical` or `planned`, or `all` of them.
+    Only facts about the patient count. `include` adds events that are `negated`, `possible`, `hypothetical` or
+    `planned`, those of `others` (a relative, a disease in general), `allergies`, or `all` of these.
     `coverage` is the share of a time's mass between its bounds; by default each lies one deviation from the mode.
     """
     sources = [timelines] if isinstance(timelines, Note | Mapping | str | os.PathLike) else timelines
-    return Query(sources, Reading(parse_included(include), coverage))
+    return Query(sources, QuerySettings(parse_included(include), coverage))
 
 
 class Query:
     """Made by `query`. Each question reads the timelines anew, one at a time."""
 
-    def __init__(self, sources: Iterable[Source], reading: Reading) -> None:
-        self._sources, self._reading = sources, reading
-        self._is_spent = False
+    def __init__(self, sources: Iterable[Source], settings: QuerySettings) -> None:
+        self._sources, self._settings = sources, settings
+        self._is_exhausted = False
 
     def started(self, event: Choice, by: Time, *, since: Time | None = None) -> Answers:
         """The chance that the event had started by a time, and not before `since`."""
@@ -59,29 +61,31 @@ class Query:
     def gap(self, event: Choice, other: Choice) -> Answers:
         """The time from the event to the other. Of several mentions, the earliest is taken."""
         one, two = Selector.parse(event), Selector.parse(other)
-        return Answers(self._notes, HowLong(self._reading, one, two), f"{one.words}, {two.words}")
+        return Answers(self._notes, GapQuestion(self._settings, one, two), f"{one.words}, {two.words}")
 
-    def _at(self, state: State, event: Choice, first: Time, last: Time, has_beginning: bool) -> Answers:
+    def _at(self, state: State, event: Choice, first: Time, last: Time, has_since: bool) -> Answers:
         selector = Selector.parse(event)
         if selector.at_end:
             raise InputError(selector.words, "`.end` is for comparing two events; ask whether the event had `ended`")
-        question = AtATime(self._reading, state, selector, Window.parse(first, last), has_beginning)
+        question = StateQuestion(self._settings, state, selector, Window.parse(first, last), has_since)
         return Answers(self._notes, question, selector.words)
 
     def _in_order(self, event: Choice, other: Choice, is_before: bool, within: Length | None) -> Answers:
         one, two = Selector.parse(event), Selector.parse(other)
-        question = InOrder(self._reading, one, two, is_before, None if within is None else parse_length(within))
+        question = OrderQuestion(
+            self._settings, one, two, Order(is_before, None if within is None else parse_length(within))
+        )
         return Answers(self._notes, question, f"{one.words}, {two.words}")
 
     def _notes(self) -> Iterator[Note | InputError]:
-        if self._is_spent:
+        if self._is_exhausted:
             raise InputError("timelines", "a stream can be read once only; pass a list, or save it to a file")
-        self._is_spent = isinstance(self._sources, Iterator)
+        self._is_exhausted = isinstance(self._sources, Iterator)
         for number, source in enumerate(self._sources, 1):
             if isinstance(source, Note):
                 yield source
             elif isinstance(source, str | os.PathLike):
-                if str(source) != "-" and not os.path.exists(source):  # noqa: PTH110 (Path raises on a note's text)
+                if str(source) != "-" and not os.path.exists(source):  # noqa: PTH110 (Path.exists raises on a very long string)
                     raise InputError(str(source)[:200], "no such file or folder of saved timelines")
                 yield from read_saved(Path(source))
             else:

@@ -1,18 +1,27 @@
 """The difference of two independent two-piece normals, in closed form."""
 
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from scipy.special import ndtr, owens_t
 
-from clintime.time.two_piece import Floats, TwoPieceNormal
+from clintime.time.two_piece import MIN_SIGMA, Floats, TwoPieceNormal
 
-_REACH = 10
-"""Deviations, beyond which no mass is left."""
-_PRECISION = 0.01
-"""Minutes."""
+TIE = 100 * MIN_SIGMA
+"""Added to a limit to move it off a certain time, whose mass would otherwise fall half on either side of it."""
+
+_SEARCHED_DEVIATIONS = 10
+"""A quantile is sought within so many deviations of the modes' difference."""
+_UNDERFLOW_DEVIATIONS = 39
+"""Beyond so many deviations a normal's tail is zero in float64."""
+_PRECISION_MINUTES = 0.01
 _MOST_HALVINGS = 64
+
+
+def select(times: TwoPieceNormal, indexes: NDArray[np.int64]) -> TwoPieceNormal:
+    return TwoPieceNormal(times.mode[indexes], times.left[indexes], times.right[indexes])
 
 
 @dataclass(frozen=True)
@@ -29,23 +38,20 @@ class Difference:
     def cdf(self, minutes: ArrayLike) -> Floats:
         """A two-piece normal is a mixture of two half-normals, so the difference is one of four sums of them."""
         limit = np.asarray(minutes, np.float64) - self.between_modes
-        mass = sum(
-            np.abs(a * b) * _sum_is_at_most(a, b, limit)
-            for a in (-self.later.left, self.later.right)
-            for b in (self.earlier.left, -self.earlier.right)
-        )
-        total = (self.later.left + self.later.right) * (self.earlier.left + self.earlier.right)
+        halves = list(product((-self.later.left, self.later.right), (self.earlier.left, -self.earlier.right)))
+        mass = sum(np.abs(a * b) * _sum_is_at_most(a, b, limit) for a, b in halves)
+        total = sum(np.abs(a * b) for a, b in halves)  # Summed as the mass is, so that certainty is exactly 1.
         share: Floats = np.clip(mass / total, 0.0, 1.0)
         return share
 
     def quantile(self, probability: ArrayLike) -> Floats:
-        low = self.between_modes - _REACH * (self.later.left + self.earlier.right)
-        high = self.between_modes + _REACH * (self.later.right + self.earlier.left)
+        low = self.between_modes - _SEARCHED_DEVIATIONS * (self.later.left + self.earlier.right)
+        high = self.between_modes + _SEARCHED_DEVIATIONS * (self.later.right + self.earlier.left)
         for _ in range(_MOST_HALVINGS):
             middle = (low + high) / 2
             is_below = self.cdf(middle) < np.asarray(probability)
             low, high = np.where(is_below, middle, low), np.where(is_below, high, middle)
-            if np.all(high - low < _PRECISION):
+            if np.all(high - low < _PRECISION_MINUTES):
                 break
         return (low + high) / 2
 
@@ -59,7 +65,12 @@ def _sum_is_at_most(a: Floats, b: Floats, limit: Floats) -> Floats:
     a, b = np.where(is_mirrored, -a, a), np.where(is_mirrored, -b, b)
     high, low = np.maximum(a, b), np.minimum(a, b)
     distance = np.abs(limit) / np.hypot(a, b)
+    # Owen's T function is slow, so it is computed only where its value is used.
+    has_mass = (high > 0) & (distance < _UNDERFLOW_DEVIATIONS)
+    distance, high, low = distance[has_mass], high[has_mass], low[has_mass]
     # The line leaves the quadrant through both axes if both terms are positive, and through one if one is.
-    far_side = np.where(low > 0, owens_t(distance, high / low), ndtr(-distance) / 2)
-    beyond = np.where(high > 0, 4 * (owens_t(distance, low / high) + far_side), 0.0)
+    far_side, crosses_both = ndtr(-distance) / 2, low > 0
+    far_side[crosses_both] = owens_t(distance[crosses_both], (high / low)[crosses_both])
+    beyond = np.zeros(has_mass.shape)
+    beyond[has_mass] = 4 * (owens_t(distance, low / high) + far_side)
     return np.where(is_mirrored, beyond, 1 - beyond)

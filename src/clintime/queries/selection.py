@@ -1,17 +1,32 @@
 """Which of a note's events a question is about."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Set
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from clintime.document.note import EVENT_TYPES, OPERATION, Event, Note
 from clintime.problems import InputError
 
 Choice = str | Event
-Test = Callable[[Event, Note], bool]
 
-NOT_FACTS = ("negated", "possible", "hypothetical", "planned")
+
+class Condition(NamedTuple):
+    holds: Callable[[Event, Set[str | None]], bool]
+    """Takes an event, and the ids of those that its note counts postoperative days from."""
+    reads_text: bool = False
+
+
+NOT_FACTS = {
+    "negated": "negated event",
+    "possible": "possible event",
+    "hypothetical": "hypothetical event",
+    "planned": "planned event",
+    "others": "event that is someone else's or only talked about",
+    "allergies": "allergen",
+}
+"""What `include` can add, and what such an event is called when it is left out."""
 _MODALITIES = {
     "POSSIBLE": "possible",
     "HYPOTHETICAL": "hypothetical",
@@ -31,21 +46,26 @@ def parse_included(include: str | Iterable[str]) -> frozenset[str]:
     return frozenset(NOT_FACTS if "all" in names else names)
 
 
-def doubts(event: Event) -> list[str]:
-    """Each way in which the note does not state the event as a fact."""
-    modality = _MODALITIES.get(event.modality or "")
-    return ["negated"] * (event.polarity == "NEG") + ([modality] if modality else [])
+def qualifiers(event: Event) -> list[str]:
+    """Each way in which the event is not a fact about the patient, by its name in `include`. A fact has none."""
+    applies = {
+        "others": event.subject not in (None, "PATIENT"),
+        "allergies": bool(event.allergy),
+        "negated": event.polarity not in (None, "POS"),
+        _MODALITIES.get(event.modality or "", "possible"): event.modality not in (None, "FACTUAL"),
+    }
+    return [name for name, is_so in applies.items() if is_so]
 
 
 @dataclass(frozen=True)
 class Selector:
-    """Alternatives, each of which is an id or a list of tests that must all hold."""
+    """Alternatives, each of which is an id or a list of conditions that must all hold."""
 
     words: str
     at_end: bool
     """Whether a comparison takes the event's end, and not its start."""
     ids: frozenset[str]
-    alternatives: tuple[tuple[Test, ...], ...]
+    alternatives: tuple[tuple[Condition, ...], ...]
 
     @classmethod
     def parse(cls, choice: Choice) -> "Selector":
@@ -63,31 +83,41 @@ class Selector:
             if _EVENT_ID.fullmatch(option) or (not plain and [name for name, _ in fields] == ["id"]):
                 ids.add(plain or fields[0][1])
             else:
-                tests = [test for name, value in [("", plain), *fields] if value for test in _tests(name, value)]
-                alternatives.append(tuple(tests))
+                parts = [_conditions(name, value) for name, value in [("", plain), *fields] if value]
+                alternatives.append(tuple(condition for part in parts for condition in part))
         return cls(words, words.endswith(".end"), frozenset(ids), tuple(alternatives))
 
-    def matches(self, event: Event, note: Note) -> bool:
-        return event.id in self.ids or any(all(test(event, note) for test in tests) for tests in self.alternatives)
+    @property
+    def reads_text(self) -> bool:
+        return any(condition.reads_text for conditions in self.alternatives for condition in conditions)
+
+    def matches(self, note: Note) -> list[Event]:
+        operations = {timex.anchor for timex in note.timexes if (timex.form or "").startswith(OPERATION)}
+        return [
+            event
+            for event in note.events
+            if event.id in self.ids
+            or any(all(holds(event, operations) for holds, _ in conditions) for conditions in self.alternatives)
+        ]
 
 
-def _tests(field: str, value: str) -> list[Test]:
+def _conditions(field: str, value: str) -> list[Condition]:
     if field == "text":
         pattern = _pattern(value)
-        return [lambda event, _: bool(pattern.search(event.text))]
+        return [Condition(lambda event, _: bool(pattern.search(event.text)), reads_text=bool(pattern.pattern))]
     if not field:
         if value.lower() in ("surgery", "operation"):
-            return [_is_an_operation]
-        return _tests("type" if value in (*EVENT_TYPES, OPERATION) else "text", value)
+            return [Condition(_is_an_operation, reads_text=True)]
+        return _conditions("type" if value in (*EVENT_TYPES, OPERATION) else "text", value)
     name, _, words = value.partition(" ")
-    rest = _tests("", words.strip()) if words else []
+    rest = _conditions("", words.strip()) if words else []
     if field == "id":
-        return [lambda event, _: event.id == name, *rest]
+        return [Condition(lambda event, _: event.id == name), *rest]
     if name.upper() == OPERATION:
-        return [_is_an_operation, *rest]
+        return [Condition(_is_an_operation, reads_text=True), *rest]
     if name.upper() not in EVENT_TYPES:
         raise InputError(f"type:{name}", f"the types are {', '.join(EVENT_TYPES)} and {OPERATION}")
-    return [lambda event, _: event.type == name.upper(), *rest]
+    return [Condition(lambda event, _: event.type == name.upper()), *rest]
 
 
 def _pattern(words: str) -> re.Pattern[str]:
@@ -98,15 +128,16 @@ def _pattern(words: str) -> re.Pattern[str]:
     return re.compile(r"(?<!\w)" + r"[\s\u2010-\u2015-]+".join(parts) + r"(?:e?s)?(?!\w)", re.IGNORECASE)
 
 
-def _is_an_operation(event: Event, note: Note) -> bool:
+def _is_an_operation(event: Event, operations: Set[str | None]) -> bool:
     """The note counts postoperative days from it, or its words name one."""
     if event.type in (None, "TREATMENT", "OCCURRENCE") and _names_an_operation(event.text):
         return True
-    return any(timex.anchor == event.id and (timex.form or "").startswith(OPERATION) for timex in note.timexes)
+    return event.id in operations
 
 
 @lru_cache(maxsize=2**14)
 def _names_an_operation(text: str) -> bool:
+    # The grammar is slow to import, and most questions do not need it.
     from clintime.dates.operations import find_operations
     from clintime.document.layout import Layout
 

@@ -9,7 +9,7 @@ from clintime.problems import InputError
 from clintime.time.amount import Amount, Unit
 from clintime.time.minutes import YEAR
 from clintime.time.moment import Moment
-from clintime.timelines.positions import admission
+from clintime.timelines.positions import admission_time
 
 Length = str | timedelta
 Time = str | date | timedelta
@@ -24,7 +24,7 @@ _UNITS = {
 }
 _LENGTH = re.compile(r"(\d+(?:\.\d+)?) ?([a-z]+)")
 _OFFSET = re.compile(r"(admission|discharge)? ?(?:([+-]) ?)?(.*)")
-_LONGEST = 1000 * YEAR
+_LONGEST_LENGTH = 1000 * YEAR
 
 
 class Unanswerable(Exception):
@@ -32,7 +32,7 @@ class Unanswerable(Exception):
 
 
 def parse_length(length: Length) -> int:
-    """Minutes."""
+    """The number of minutes in a length such as "48h"."""
     amount = _amount(length)
     if amount is None or amount.number < 0:
         raise InputError(repr(length), "not a length such as 90m, 48h, 3d, 2w, 6mo or 1y")
@@ -48,7 +48,7 @@ def _amount(length: Length) -> Amount | None:
         amount = next((Amount(float(match[1]), unit) for unit in units), None)
     else:
         amount = Amount.parse(str(length))
-    return amount if amount and abs(amount.number) * amount.unit.value <= _LONGEST else None
+    return amount if amount and abs(amount.number) * amount.unit.value <= _LONGEST_LENGTH else None
 
 
 @dataclass(frozen=True)
@@ -65,11 +65,13 @@ class CalendarTime:
 
 @dataclass(frozen=True)
 class Offset:
+    """A minute counted from the admission or the discharge: from its clock time if that is known, or else from noon."""
+
     minutes: int
     from_discharge: bool = False
 
     def interval(self, note: Note) -> tuple[int, int]:
-        base = note.date_of(DISCHARGE) if self.from_discharge else admission(note)
+        base = note.moment_of(DISCHARGE) if self.from_discharge else admission_time(note)
         if base is None or (self.from_discharge and not note.origin):
             raise Unanswerable("note with no discharge date, not asked")
         minute = base.point - note.zero + self.minutes

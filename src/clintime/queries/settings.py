@@ -1,5 +1,6 @@
-"""The chosen events of one note, with their times as distributions."""
+"""Choose the events of a note that a question counts, and turn their times into distributions."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -7,8 +8,9 @@ from typing import Literal
 from scipy.special import ndtri
 
 from clintime.document.note import Event, Note
-from clintime.problems import InputError, Repairs
-from clintime.queries.selection import Selector, doubts
+from clintime.problems import InputError
+from clintime.queries.selection import NOT_FACTS, Selector, qualifiers
+from clintime.queries.times import Unanswerable
 from clintime.time.bounded import Bounded
 from clintime.time.mode_only import ModeOnly
 from clintime.time.two_piece import TwoPieceNormal
@@ -17,15 +19,15 @@ Point = Literal["start", "end"]
 
 
 def point_of(event: Event, point: Point) -> Bounded | None:
-    """As given, or else from the other two components."""
+    """The event's start or end. One that is missing is worked out from the other and the duration."""
     if point == "start":
         return event.start or (event.end.minus(event.duration) if event.end and event.duration else None)
     return event.end or (event.start.plus(event.duration) if event.start and event.duration else None)
 
 
 @dataclass(frozen=True)
-class Reading:
-    """How timelines are read: which events count, and how much mass their bounds hold."""
+class QuerySettings:
+    """Which events count besides the facts, and how much mass their bounds hold."""
 
     included: frozenset[str]
     coverage: float | None
@@ -34,16 +36,16 @@ class Reading:
         if self.coverage is not None and not 0.01 <= self.coverage < 1:
             raise InputError("coverage", f"{self.coverage} is not a share from 0.01 to below 1, such as 0.9")
 
-    def choose(self, note: Note, selector: Selector, needs: Sequence[Point], remarks: Repairs) -> list[Event]:
-        """In text order. An event that is named by its id has been asked for, whatever its polarity."""
+    def choose(self, note: Note, selector: Selector, needs: Sequence[Point], remarks: Counter[str]) -> list[Event]:
+        """In text order. An event that is named by its id has been asked for, whether or not it is a fact."""
+        if selector.reads_text and note.events and not any(event.text for event in note.events):
+            raise Unanswerable("note saved without text, not asked: choose events by type or id, not by words")
         chosen = []
-        for event in note.events:
-            if not selector.matches(event, note):
-                continue
-            unwanted = [doubt for doubt in doubts(event) if doubt not in self.included]
+        for event in selector.matches(note):
+            unwanted = [name for name in qualifiers(event) if name not in self.included]
             missing = [point for point in needs if not point_of(event, point)]
             if unwanted and event.id not in selector.ids:
-                remarks[f"{unwanted[0]} event, left out"] += 1
+                remarks[f"{NOT_FACTS[unwanted[0]]}, left out"] += 1
             elif missing:
                 remarks[f"event with no {missing[0]}, left out"] += 1
             else:
@@ -56,6 +58,7 @@ class Reading:
         times = TwoPieceNormal.stack(time for event in events if (time := point_of(event, point)))
         if self.coverage is None:
             return times
+        # The bounds lie this many deviations from the mode. Rounding turns the stand-in for zero back into zero.
         deviations = ndtri((1 + self.coverage) / 2)
         left, right = times.left.round() / deviations, times.right.round() / deviations
         return TwoPieceNormal.of(times.mode, times.mode - left, times.mode + right)
