@@ -122,3 +122,16 @@ def test_the_curves_are_the_librarys_distribution(show):
 def test_a_notebook_shows_the_same_view(page, transplant):
     page.set_content(clintime.Result.of(transplant)._repr_html_())
     expect(page.frame_locator("iframe").locator(".row")).to_have_count(len(transplant.events))
+
+
+@pytest.mark.parametrize("text", ["gout flu PCN cough", ""])
+def test_a_relatives_illness_and_an_allergen_are_marked_and_filtered_as_absent_events_are(show, text):
+    spans = {(0, 4): {"subject": "OTHER"}, (5, 8): {"polarity": "NEG"}, (9, 12): {"allergy": True}, (13, 18): {}}
+    events = tuple(
+        Event(f"E{start}", (start, end), text[start:end], "PROBLEM", start=DAY, end=DAY, **values)
+        for (start, end), values in spans.items()
+    )
+    page = show(Note("a", text, events=events))
+    expect(page.locator(".row.negated .tag")).to_have_text(["someone else's", "absent", "allergen"])
+    page.locator(".chip.absent").click()
+    expect(page.locator(".row")).to_have_count(1)

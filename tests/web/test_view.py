@@ -67,3 +67,10 @@ def test_the_table_is_in_order_of_time_and_takes_missing_components():
         "2020-03-04 09:30 -30min +30min fever (negated) problem",
         "2h unplaced",
     ]
+
+
+def test_what_the_patient_did_not_have_is_set_aside_even_with_no_text():
+    attributes = [{}, {"subject": "OTHER"}, {"subject": "GENERAL"}, {"allergy": True}, {"polarity": "NEG"}]
+    events = tuple(Event(f"E{at}", (at, at + 1), "", **values) for at, values in enumerate(attributes))
+    reasons = [event["setAside"] for event in note_view(Note("a", "", events=events))["events"]]
+    assert reasons == [None, "someone else's", "in general", "allergen", "absent"]

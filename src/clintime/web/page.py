@@ -29,7 +29,9 @@ def notebook_html(note: Note) -> str:
     rows = [(timex["text"], timex["value"] or "unknown", "") for timex in view["timexes"]]
     for event in view["events"]:
         start, duration = (event["words"][component] or [""] for component in ("start", "duration"))
-        rows.append((event["text"] + " (absent)" * event["negated"], start[0], duration[0]))
+        rows.append(
+            (f"{event['text']} ({event['setAside']})" if event["setAside"] else event["text"], start[0], duration[0])
+        )
     body = "".join(f"<tr>{''.join(f'<td>{escape(cell)}</td>' for cell in row)}</tr>" for row in rows)
     html = (
         f'<iframe title="Timeline" sandbox="allow-scripts" srcdoc="{escape(page.getvalue())}" '

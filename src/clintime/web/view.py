@@ -56,6 +56,7 @@ def _event(event: Event, note: Note, names: Mapping[str, str]) -> View:
         "text": event.text,
         "type": event.type,
         "negated": event.polarity == "NEG",
+        "setAside": _set_aside(event),
         "modality": None if event.modality in (None, "FACTUAL") else event.modality,
         "anchor": event.anchor,
         "anchorName": names.get(event.anchor or ""),
@@ -68,6 +69,17 @@ def _event(event: Event, note: Note, names: Mapping[str, str]) -> View:
             "end": wording.bounded_point(end, note) if end else None,
         },
     }
+
+
+def _set_aside(event: Event) -> str | None:
+    """Why the event is not something that the patient had. The page draws these hollow, and filters them together."""
+    reasons = {
+        "someone else's": event.subject == "OTHER",
+        "in general": event.subject == "GENERAL",
+        "allergen": event.allergy,
+        "absent": event.polarity == "NEG",
+    }
+    return ", ".join(reason for reason, applies in reasons.items() if applies) or None
 
 
 def _timex(timex: Timex, note: Note, names: Mapping[str, str], places: Mapping[str, Bounded]) -> View:

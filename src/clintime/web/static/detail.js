@@ -9,7 +9,7 @@ function rangeWords(lower, upper) {
 }
 
 function eventDetail(note, event) {
-  const kind = [TYPES[typeOf(event)], event.negated && "stated to be absent", event.modality?.toLowerCase(), event.anchorName && `placed by ${event.anchorName}`];
+  const kind = [TYPES[typeOf(event)], event.setAside?.replace("absent", "stated to be absent"), event.modality?.toLowerCase(), event.anchorName && `placed by ${event.anchorName}`];
   const line = (label, words) => h("tr", h("th", label), words
     ? [h("td.likely", words[0]), h("td.bounds", rangeWords(words[1], words[2]))]
     : h("td.bounds", { colspan: 2 }, "not predicted"));
@@ -39,7 +39,7 @@ function legend(showsDates) {
   const entry = (classes, shapes, words) => h("li", h(`.sample${classes}`, shapes.map((shape) => h(shape))), words);
   const entries = showsDates
     ? [entry("", [".diamond"], "a date"), entry("", [".link", ".source", ".diamond"], "counted from its anchor")]
-    : [entry("", [".bar"], "most likely"), entry("", [".band"], "bounds"), entry(".negated", [".bar"], "stated to be absent"), entry(".unreal", [".bar"], "possible or planned")];
+    : [entry("", [".bar"], "most likely"), entry("", [".band"], "bounds"), entry(".negated", [".bar"], "absent, someone else's or an allergen"), entry(".unreal", [".bar"], "possible or planned")];
   return h(".legend", h("ul", entries),
     h("p", "Point at a mention or a row to see it in both places, and click to keep it. Double-click to zoom to it. Drag to pan; Ctrl and the wheel zoom. Grey stretches of the axis are compressed."),
     h("p", "These times are estimates from a research tool, and not for patient care."));

@@ -12,7 +12,7 @@ function makeIndex(notes) {
   function row(note, at) {
     const link = h("td", h("a", { href: `#${at + 1}` }, note.id));
     if (note.error) return h("tr.failed", link, h("td", { colspan: 5 }, `Failed. ${note.error}`));
-    const problems = note.events.filter((event) => event.type === "PROBLEM" && !event.negated && !event.modality);
+    const problems = note.events.filter((event) => event.type === "PROBLEM" && !event.setAside && !event.modality);
     const summary = [...new Set(problems.map(({ text }) => text))].slice(0, 8).join(" · ") || note.text.slice(0, 200);
     const { ADMISSION: admitted, DISCHARGE: discharged, WRITTEN: written } = note.dates;
     const days = admitted && discharged ? `${admitted} to ${discharged}` : (admitted ?? written ?? discharged ?? (note.dated ? "" : "undated"));

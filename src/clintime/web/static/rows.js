@@ -15,8 +15,8 @@ function rowOf(mention, classes, tags, shapes) {
 function eventRow(event, classes) {
   const { start, words } = event;
   const end = event.end ?? start;
-  const tags = [event.negated && "absent", event.modality?.toLowerCase()];
-  classes += `${event.negated ? " negated" : ""}${event.modality ? " unreal" : ""}`;
+  const tags = [event.setAside, event.modality?.toLowerCase()];
+  classes += `${event.setAside ? " negated" : ""}${event.modality ? " unreal" : ""}`;
   if (!start) {
     const remark = h(".remark", words.duration ? `lasts ${words.duration[0]}` : "");
     return { element: rowOf(event, classes, tags, [remark]), place() {} };

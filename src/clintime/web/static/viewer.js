@@ -43,15 +43,15 @@ function makeViewer(note, navigation) {
   const tabs = [["Events", note.events], ["Dates", note.timexes]].map(([name, members], at) =>
     h("button", { type: "button", onclick: () => ((showsDates = at === 1), refresh()) }, name, h("small", members.length)));
   const chips = [...Object.keys(TYPES), "absent"].flatMap((kind) => {
-    const count = note.events.filter((event) => (kind === "absent" ? event.negated : typeOf(event) === kind)).length;
+    const count = note.events.filter((event) => (kind === "absent" ? event.setAside : typeOf(event) === kind)).length;
     const onclick = () => (hidden.delete(kind) || hidden.add(kind), refresh());
-    return count ? [h(`button.chip.${kind}`, { type: "button", "data-kind": kind, onclick }, h("i"), TYPES[kind] ?? "Absent", h("small", count))] : [];
+    return count ? [h(`button.chip.${kind}`, { type: "button", "data-kind": kind, onclick }, h("i"), TYPES[kind] ?? "Absent, others, allergens", h("small", count))] : [];
   });
   fill(filters, chips);
 
   function refresh() {
     const wanted = search.value.trim().toLowerCase();
-    const passes = (mention) => !hidden.has(kindOf(mention)) && !(mention.negated && hidden.has("absent"));
+    const passes = (mention) => !hidden.has(kindOf(mention)) && !(mention.setAside && hidden.has("absent"));
     const all = showsDates ? note.timexes : note.events;
     const nothing = all.length ? "Nothing matches the filters." : `No ${showsDates ? "dates" : "events"} were found in this note.`;
     chart.show(note, all.filter((mention) => passes(mention) && mention.text.toLowerCase().includes(wanted)), nothing);
