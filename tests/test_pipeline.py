@@ -63,6 +63,28 @@ def test_bad_arguments_are_named(options, cause):
         clintime.load().timeline("Fever.", **options)
 
 
+def test_one_note_takes_the_fields_of_a_row():
+    given = {"admitted": datetime(2020, 3, 14, 23, 30), "born": date(1950, 1, 2), "patient": 7, "encounter": "v1"}
+    pipeline = clintime.load("nearest-date")
+    for result in (pipeline.dates("Fever.", **given), pipeline.timeline("Fever.", **given)):
+        found = (result.admitted, result.admitted_time, result.born, result.patient, result.encounter)
+        assert found == ("2020-03-14", "23:30", "1950-01-02", "7", "v1")
+
+
+def test_dates_that_contradict_each_other_fail_the_note_plainly():
+    row = {"id": "a", "patient": "p", "encounter": "v", "text": "Fever.", "admitted": "2020-03-14"}
+    (result,) = clintime.load().pipe([row | {"discharged": "2019-03-01"}], task="dates")
+    assert (result.id, result.patient, result.encounter) == ("a", "p", "v")
+    assert (result.error.startswith("a: "), "before" in result.error, "Error" in result.error) == (True, True, False)
+
+
+def test_an_unexpected_exception_does_not_quote_the_note(monkeypatch):
+    monkeypatch.setattr("clintime.pipeline.find_dates", lambda document, *_: int(document.note.text))
+    (result,) = clintime.load().pipe([{"id": "a", "patient": "p", "text": "Jane Roe"}], task="dates")
+    assert result.error.startswith("a: an unexpected ValueError in test_pipeline.py, line ")
+    assert ("Roe" in result.error, result.patient) == (False, "p")
+
+
 def test_a_model_folder_replaces_its_part_and_a_newer_format_is_refused(tmp_path):
     shutil.copytree(SHIPPED / "constant", tmp_path / "standard")
     assert clintime.load(tmp_path).timeline("Fever.").model.startswith("constant ")

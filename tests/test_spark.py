@@ -6,6 +6,7 @@ import sys
 from datetime import date
 from pathlib import Path
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet
 import pyspark
@@ -14,12 +15,15 @@ from pyspark.sql import SparkSession, functions
 
 import clintime
 from clintime import spark
+from clintime.batch import sizing
+from clintime.cli.spark_engine import workers
 from clintime.formats.markup.reader import read_markup
 from clintime.formats.record_schema import RECORD_SCHEMA
 from clintime.formats.records import from_record
 from tests.cli.conftest import cli  # noqa: F401
 
 MASTER = "local-cluster[2,1,512]"
+EVENT = {"span": [0, 5], "polarity": "neg", "cui": "C0015967"}
 pytestmark = pytest.mark.xdist_group("spark")
 
 
@@ -64,7 +68,7 @@ def test_a_cluster_gives_a_local_run_s_results_and_a_bad_note_an_error_row(sessi
     notes = [read_markup(path) for path in sorted((repository / "data/sample/dev").glob("*.note"))[:6]]
     rows = [{"Note ID": note.id, "body": note.text, "written": None, "events": None} for note in notes]
     rows += [
-        {"Note ID": "own", "body": "Fever yesterday.", "written": date(2020, 3, 4), "events": [{"span": [0, 5]}]},
+        {"Note ID": "own", "body": "Fever yesterday.", "written": date(2020, 3, 4), "events": [EVENT]},
         {"Note ID": "bad", "body": None},
     ]
     pyarrow.parquet.write_table(pa.Table.from_pylist(rows), "in.parquet")
@@ -76,7 +80,38 @@ def test_a_cluster_gives_a_local_run_s_results_and_a_bad_note_an_error_row(sessi
     assert (ours.pop("bad").error, bool(local.pop("bad").error)) == ("bad: `text` is missing", True)
     assert ours == local
     assert (len(ours), ours["own"].timexes[0].value) == (7, "2020-03-03")
+    assert (ours["own"].events[0].polarity, ours["own"].events[0].extra) == ("NEG", {"cui": "C0015967"})
     assert "exists already" in cli(*command, "--engine", "spark", "-o", target).err
+
+
+def test_pandas_times_the_table_s_date_order_and_no_text(session, cli):  # noqa: F811
+    frame = pd.DataFrame({"note_id": ["a", "b"], "subject_id": 7, "text": ["Seen 03/04/2020.", "Seen 25/04/2020."]})
+    times = {"charttime": "2020-04-26 23:30", "dob": "1970-01-02"}
+    frame = frame.assign(**{name: pd.Timestamp(time) for name, time in times.items()})
+    frame.astype(dict.fromkeys(times, "datetime64[ns]")).to_parquet("in.parquet")
+    source, target = Path("in.parquet").resolve(), Path("out.parquet").resolve()
+    outcome = cli("dates", source, "--engine", "spark", "--no-text", "-o", target)
+    assert (outcome.status, "written from `charttime`" in outcome.err) == (0, True)
+    ours = by_id(pyarrow.parquet.read_table(target).to_pylist())
+    assert ours == by_id(cli("dates", source, "--no-text").records)
+    found = (ours["a"].text, ours["a"].patient, ours["a"].written_time, ours["a"].born, ours["a"].timexes[0].value)
+    assert found == ("", "7", "23:30", "1970-01-02", "2020-04-03")
+
+
+@pytest.mark.parametrize(
+    ("task", "model", "device", "expected"),
+    [
+        ("timeline", None, "auto", 4),
+        ("timeline", None, "cpu", 32),
+        ("timeline", "nearest-date", "auto", 32),
+        ("dates", None, "auto", 32),
+    ],
+)
+def test_few_workers_share_a_gpu_that_auto_finds(monkeypatch, task, model, device, expected):
+    monkeypatch.setattr("torch.cuda.is_available", lambda: True)
+    monkeypatch.setattr(sizing, "cores", lambda: 32)
+    monkeypatch.setattr(sizing, "free_memory", lambda: 2**40)
+    assert workers(task, {"model": model, "device": device}) == expected
 
 
 def test_each_worker_loads_the_model_once(session):

@@ -1,5 +1,6 @@
-"""A note in, its dates or its timeline out."""
+"""A note in, its dates or its timeline out. `Pipeline._process` is the whole way from the one to the other."""
 
+import traceback
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
@@ -14,7 +15,9 @@ from clintime.dates.resolver.ranker.model import Resolver
 from clintime.document.document import Document
 from clintime.document.note import Note
 from clintime.formats.model_files import fingerprint
-from clintime.inputs.requests import Request, failed, from_row, id_of
+from clintime.inputs.given_events import as_given
+from clintime.inputs.in_memory import Notes, requests_of
+from clintime.inputs.requests import Request, failure, from_row
 from clintime.model_store.lookup import find_models
 from clintime.model_store.registry import load_placer
 from clintime.problems import InputError
@@ -26,6 +29,7 @@ if TYPE_CHECKING:
 
 Task = Literal["dates", "timeline"]
 Day = str | date | None
+"""A date, with or without a clock time."""
 
 
 def load(
@@ -77,11 +81,14 @@ class Pipeline:
         admitted: Day = None,
         discharged: Day = None,
         written: Day = None,
+        born: Day = None,
+        patient: str | int | None = None,
+        encounter: str | int | None = None,
         date_order: DateOrder | None = None,
     ) -> Result:
         """Find and resolve the time expressions. Dates given here override the text's."""
-        row = {"text": text, "admitted": admitted, "discharged": discharged, "written": written}
-        return self._one(row, id, "dates", date_order)
+        row = {"text": text, "admitted": admitted, "discharged": discharged, "written": written, "born": born}
+        return self._one({**row, "patient": patient, "encounter": encounter}, id, "dates", date_order)
 
     def timeline(
         self,
@@ -91,19 +98,22 @@ class Pipeline:
         admitted: Day = None,
         discharged: Day = None,
         written: Day = None,
+        born: Day = None,
+        patient: str | int | None = None,
+        encounter: str | int | None = None,
         date_order: DateOrder | None = None,
         events: Sequence[tuple[int, int] | Mapping[str, Any]] | None = None,
     ) -> Result:
         """The same, and place every event: those whose spans are given, or else those found."""
-        row = {"text": text, "admitted": admitted, "discharged": discharged, "written": written, "events": events}
-        return self._one(row, id, "timeline", date_order)
+        row = {"text": text, "admitted": admitted, "discharged": discharged, "written": written, "born": born}
+        return self._one(
+            {**row, "patient": patient, "encounter": encounter, "events": events}, id, "timeline", date_order
+        )
 
-    def pipe(
-        self, notes: Iterable[str | Mapping[str, Any]], *, task: Task = "timeline", date_order: DateOrder | None = None
-    ) -> Iterator[Result]:
-        """Stream texts or table rows. A note that fails gives a result with an `error`."""
+    def pipe(self, notes: Notes, *, task: Task = "timeline", date_order: DateOrder | None = None) -> Iterator[Result]:
+        """Stream texts, table rows or a data frame. A note that fails gives a result with an `error`."""
         _check(task, date_order)
-        return self.run(_requests(notes, date_order), task, date_order)
+        return self.run(requests_of(notes, date_order), task, date_order)
 
     def run(self, requests: Iterable[Request], task: Task, order: DateOrder | None) -> Iterator[Result]:
         """What the commands use. Not part of the public surface."""
@@ -112,27 +122,27 @@ class Pipeline:
         for request in requests:
             try:
                 note = request.note if request.note.error else self._process(request, task, order)
+            except InputError as error:
+                note = failure(request.note, error)
             except Exception as error:
-                note = failed(
-                    request.note.id, f"{request.note.id}: {type(error).__name__}: {error}", request.note.text
-                ).note
+                note = failure(request.note, f"{request.note.id}: {_without_its_message(error)}")
             yield Result.of(note)
 
     def _one(self, row: Mapping[str, Any], note_id: str, task: Task, order: DateOrder | None) -> Result:
         _check(task, order)
         try:
-            request = from_row(row, note_id, order)
+            request = from_row(row, str(note_id), order)
         except ValueError as error:
             raise InputError(note_id, str(error)) from None
         return Result.of(self._process(request, task, order))
 
     def _process(self, request: Request, task: Task, order: DateOrder | None) -> Note:
         document = Document(request.note)
-        note = replace(
-            find_dates(document, self._params, order, self._anchorer, request.table_order), model=self._dates_name
-        )
+        note = find_dates(document, self._params, order, self._anchorer, request.table_order)
+        note = replace(note, model=self._dates_name)
         if task == "timeline":
-            note = self._placer.place(note, document, document.note.events if request.brings_events else None)
+            given = document.note.events if request.brings_events else None
+            note = as_given(self._placer.place(note, document, given), given or ())
         return document.restored(note)
 
     @cached_property
@@ -147,11 +157,7 @@ def _check(task: str, order: str | None) -> None:
         raise ValueError(f"date_order is 'mdy' or 'dmy', not {order!r}")
 
 
-def _requests(notes: Iterable[str | Mapping[str, Any]], order: DateOrder | None) -> Iterator[Request]:
-    for number, note in enumerate(notes, 1):
-        row = note if isinstance(note, Mapping) else {"text": note}
-        try:
-            yield from_row(row, f"note-{number}", order)
-        except ValueError as error:
-            text = row.get("text")
-            yield failed(id_of(row, f"note-{number}"), f"note {number}: {error}", text if isinstance(text, str) else "")
+def _without_its_message(error: Exception) -> str:
+    """The message of an unexpected exception may quote the note, and errors go to logs."""
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return f"an unexpected {type(error).__name__} in {Path(frame.filename).name}, line {frame.lineno}"

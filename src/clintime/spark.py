@@ -1,7 +1,8 @@
 """From a Spark DataFrame of notes to one of records. `dates` and `timelines` are public; see docs/scale.md."""
 
+import pickle
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice
 from typing import Any
@@ -13,100 +14,109 @@ except ImportError as error:
     raise ImportError("Spark is an extra: pip install 'clintime[spark]'") from error
 import pyarrow as pa
 
-from clintime.batch.job import with_dates
 from clintime.dates.grammar.forms import DateOrder
+from clintime.exports.no_text import without_text
+from clintime.formats.csv_table import by_name
 from clintime.formats.record_schema import RECORD_SCHEMA
-from clintime.inputs.note_tables import Columns
-from clintime.inputs.requests import DATE_FIELDS, Request, failed, from_row, id_of, read_date
+from clintime.formats.records import to_typed_record
+from clintime.inputs.columns import NOTE_DATE_FIELDS, Columns
+from clintime.inputs.date_order import OrderEvidence
+from clintime.inputs.note_tables import arrow_cells
+from clintime.inputs.requests import Request, RowReader, failure
+from clintime.inputs.values import id_text, read_dates
 from clintime.neural.memory import keep_memory_flat
-from clintime.pipeline import Day, Pipeline, Task, load
+from clintime.pipeline import Pipeline, Task, load
 
 __all__ = ["dates", "timelines"]
 
-_ROWS_AT_ONCE = 64
+_RECORDS_AT_ONCE = 64
+_COLUMN_OPTIONS = ("text", "id", "patient", "encounter", *NOTE_DATE_FIELDS, "born")
 
 
 def timelines(notes: DataFrame, **options: Any) -> DataFrame:
     """One row for each note, with the fields of a record. A note that fails has its cause in `error`.
 
-    The options are `text_column`, `id_column`, `admitted_column`, `discharged_column` and `written_column`;
-    `admitted`, `discharged`, `written` and `date_order`; and the arguments of `clintime.load`.
+    The options are `text_column`, `id_column`, `patient_column` and so on for each field; `admitted`, `discharged`,
+    `written`, `date_order` and `no_text`; and the arguments of `clintime.load`. Without `date_order`, the notes are
+    read once in this call, for the order of day and month.
     """
-    return _records(notes, "timeline", **options)
+    return _from_options(notes, "timeline", **options)
 
 
 def dates(notes: DataFrame, **options: Any) -> DataFrame:
     """Like `timelines`, for time expressions only."""
-    return _records(notes, "dates", **options)
+    return _from_options(notes, "dates", **options)
 
 
-def _records(
-    notes: DataFrame,
-    task: Task,
-    *,
-    text_column: str | None = None,
-    id_column: str | None = None,
-    admitted_column: str | None = None,
-    discharged_column: str | None = None,
-    written_column: str | None = None,
-    admitted: Day = None,
-    discharged: Day = None,
-    written: Day = None,
-    date_order: DateOrder | None = None,
-    **settings: Any,
+def _from_options(
+    notes: DataFrame, task: Task, *, date_order: DateOrder | None = None, no_text: bool = False, **options: Any
 ) -> DataFrame:
+    columns = Columns.of(**{name: options.pop(f"{name}_column", None) for name in _COLUMN_OPTIONS})
+    given = read_dates({name: options.pop(name, None) for name in NOTE_DATE_FIELDS}, date_order)
+    return records(notes, task, RowReader(columns, date_order, given), options, no_text)
+
+
+def records(
+    notes: DataFrame, task: Task, reader: RowReader, settings: Mapping[str, Any], no_text: bool, tasks: int = 0
+) -> DataFrame:
+    """What the commands use, with the number of `tasks` to cut the work into. Not part of the public surface."""
     # Wrong arguments are refused here, and not in a task on some other machine.
-    load(**settings).pipe((), task="dates", date_order=date_order)
-    days = zip(DATE_FIELDS, (admitted, discharged, written), strict=True)
-    given = {name: read_date(day, name, date_order) for name, day in days}
+    load(**settings).pipe((), task="dates", date_order=reader.order)
     # Rows have no order, so only an id ties a record to its note.
-    columns = Columns.of(
-        text=text_column,
-        id=id_column or "id",
-        admitted=admitted_column,
-        discharged=discharged_column,
-        written=written_column,
-    )
-    columns.require(notes.columns, "the notes")
-    fields = [_field(notes, name).alias(field) for field, name in columns.among(notes.columns).items()]
-    partition = _Partition(task, date_order, given, tuple(sorted(settings.items())))
-    return notes.select(*fields).mapInArrow(partition.run, from_arrow_schema(RECORD_SCHEMA))
+    reader.columns.require(notes.columns, "the notes", ("text", "id"))
+    kinds = by_name((field.name, field.dataType) for field in notes.schema)
+    # Columns go by their position, since two may have one name, and a name may hold dots.
+    positions = {name: f"c{number}" for number, name in enumerate(kinds)}
+    used = reader.columns.used(kinds)
+    cells = notes.toDF(*positions.values()).select(*(_cell(positions[name], kinds[name]) for name in used))
+    job = _Job(task, reader, tuple(used), tuple(sorted(settings.items())), no_text)
+    # A stream has no end to read to, so there each note's own dates decide.
+    if not reader.order and not notes.isStreaming:
+        evidence = OrderEvidence()
+        for row in cells.mapInArrow(job.evidence, "evidence binary").collect():
+            evidence.merge(pickle.loads(row.evidence))
+        job = replace(job, reader=replace(reader, evidence=evidence))
+    return (cells.repartition(tasks) if tasks else cells).mapInArrow(job.run, from_arrow_schema(RECORD_SCHEMA))
 
 
-def _field(notes: DataFrame, name: str) -> Column:
+def _cell(name: str, kind: types.DataType) -> Column:
     """In a form that Python can take whatever the value, so that a bad one fails its note and not its task."""
-    column, kind = functions.col(f"`{name.replace('`', '``')}`"), notes.schema[name].dataType
-    if isinstance(kind, types.DateType | types.TimestampType | types.TimestampNTZType):
-        return column.cast("string").cast("binary")
-    return column.cast("binary") if isinstance(kind, types.StringType) else column
+    column = functions.col(name)
+    if kind.simpleString().startswith(("date", "timestamp")):
+        return column.cast("string").cast("binary").alias(name)
+    return column.cast("binary").alias(name) if isinstance(kind, types.StringType) else column
 
 
 @dataclass(frozen=True)
-class _Partition:
+class _Job:
+    """What is sent to each partition."""
+
     task: Task
-    order: DateOrder | None
-    dates: Mapping[str, str | None]
+    reader: RowReader
+    names: tuple[str, ...]
+    """Of the columns in its batches."""
     settings: tuple[tuple[str, Any], ...]
+    no_text: bool
+
+    def evidence(self, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        evidence = OrderEvidence()
+        for row in self._rows(batches):
+            evidence.add(row, self.reader.columns)
+        yield pa.RecordBatch.from_pylist([{"evidence": pickle.dumps(evidence)}])
 
     def run(self, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        rows = (
-            row
-            for batch in batches
-            for start in range(0, batch.num_rows, _ROWS_AT_ONCE)
-            for row in batch.slice(start, _ROWS_AT_ONCE).to_pylist()
-        )
-        results = _pipeline(self.settings).run(map(self._request, rows), self.task, self.order)
-        while records := [result.to_record() for result in islice(results, _ROWS_AT_ONCE)]:
-            yield pa.RecordBatch.from_pylist(records, RECORD_SCHEMA)
+        results = _pipeline(self.settings).run(map(self._request, self._rows(batches)), self.task, self.reader.order)
+        notes = map(without_text, results) if self.no_text else results
+        while some := [to_typed_record(note) for note in islice(notes, _RECORDS_AT_ONCE)]:
+            yield pa.RecordBatch.from_pylist(some, RECORD_SCHEMA)
 
-    def _request(self, cells: Mapping[str, Any]) -> Request:
-        row = {name: _decoded(value) for name, value in cells.items()}
-        if not (note_id := id_of(row, "")):
-            return failed("", "`id` is missing", row["text"])
-        try:
-            return with_dates(from_row(row, note_id, self.order), self.dates)
-        except ValueError as error:
-            return failed(note_id, f"{note_id}: {error}", row["text"])
+    def _rows(self, batches: Iterable[pa.RecordBatch]) -> Iterator[dict[str, Any]]:
+        return (dict(zip(self.names, map(_decoded, row.values()), strict=True)) for row in arrow_cells(batches))
+
+    def _request(self, row: Mapping[str, Any]) -> Request:
+        column, value = self.reader.columns.pick(row)["id"]
+        request = self.reader.read_or_fail(row, "", id_text(value))
+        return request if request.note.id else Request(failure(request.note, f"`{column}` is missing"))
 
 
 def _decoded(value: object) -> object:

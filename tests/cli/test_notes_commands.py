@@ -19,13 +19,13 @@ ROW = {"id": "a", "text": TEXT, "written": "2020-03-04"}
 def test_a_record_has_the_documented_fields(cli):
     Path("note-1.txt").write_text(TEXT)
     (record,) = cli("timeline", "note-1.txt", "--written", "2020-03-04").records
-    assert (
-        " ".join(record)
-        == "schema id text model origin admitted discharged written timexes events links warnings error"
+    assert " ".join(record) == (
+        "schema id patient encounter text model origin admitted discharged written admitted_time discharged_time "
+        "written_time born timexes events links warnings error"
     )
     assert (record["schema"], record["id"], record["origin"]) == (1, "note-1", "2020-03-04T00:00")
     assert " ".join(record["timexes"][0]).startswith("id span text type value mod anchor relation offset confidence")
-    assert " ".join(record["events"][0]) == "id span text type polarity modality anchor start duration end"
+    assert " ".join(record["events"][0]).startswith("id span text type polarity modality anchor start duration end")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -48,7 +48,7 @@ def test_tables_of_notes(cli, name):
     ]
 
 
-def test_exactly_the_events_brought_are_placed_and_no_other_label_is_used(cli):
+def test_exactly_the_events_brought_are_placed_and_no_labelled_date_is_used(cli):
     text = "\nFever and cough on 2020-03-04."
     wrong = Timex("T7", (20, 30), "2020-03-04", "DATE", "1999-01-01", role="ADMISSION")
     note = Note(
@@ -59,7 +59,7 @@ def test_exactly_the_events_brought_are_placed_and_no_other_label_is_used(cli):
     Path("rows.jsonl").write_text("\n".join(map(json.dumps, rows)))
     from_xml, from_row, none = cli("timeline", "7.xml", "rows.jsonl").records
     assert [(event["id"], event["span"], event["type"]) for event in from_xml["events"]] == [
-        ("E9", [11, 16], "PROBLEM")
+        ("E9", [11, 16], "EVIDENTIAL")
     ]
     assert from_xml["timexes"][0]["value"] == "2020-03-04"
     assert ([event["span"] for event in from_row["events"]], none["events"]) == ([[11, 16]], [])
@@ -114,10 +114,17 @@ def test_the_table_shows_calendar_times_and_cannot_steer_the_terminal(cli):
     assert ("2020-03-03 12:00" in out, "[red]a" in out, "\x1b" in out) == (True, True, False)
 
 
+@pytest.mark.parametrize("task", ["dates", "timeline"])
+def test_no_text_leaves_the_words_out_and_the_dates_in(cli, task):
+    outcome = cli(task, "-", "--no-text", "--model", "nearest-date", stdin=json.dumps(ROW).encode())
+    assert outcome.records[0]["timexes"][0]["value"] == "2020-03-03"
+    assert not any(word in outcome.out + outcome.err for word in ("Fever", "yesterday"))
+
+
 def test_dates_imports_nothing_heavy():
     program = "import sys, clintime; clintime.load().dates('Seen today.'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout.split()
-    assert not {"torch", "lightgbm", "sklearn", "scipy", "pandas", "dvc"} & set(loaded)
+    assert not {"torch", "lightgbm", "sklearn", "scipy", "pandas", "dvc", "dateutil.parser"} & set(loaded)
 
 
 @pytest.mark.parametrize(("model", "step"), [("nearest-date", 3), ("joint", 20)])

@@ -84,19 +84,9 @@ def test_columns_by_other_names(cli, name):
 
 
 @pytest.mark.parametrize(
-    "spelling",
-    "3/14/2020|14/03/2020 00:00|14.03.2020|2020/3/14|14-Mar-2020|March 14, 2020|14MAR2020|20200314|"
-    "2020-03-14T23:30:00-05:00|202003142330|'2020-03-14|2020\u201303\u201314|3/14/2020 11:30:00 PM".split("|"),
-)
-def test_spellings_of_a_date(spelling):
-    assert requests.read_date(spelling, "written", None) == "2020-03-14"
-
-
-@pytest.mark.parametrize(
     ("spelling", "cause"),
     [
         ("3/4/2020", "day or month first"),
-        ("3/14/20", "century"),
         ("43904", "as a spreadsheet stores a date"),
         ("2020-02-30", "impossible"),
         ("March 2020", "not a full date"),
@@ -105,8 +95,8 @@ def test_spellings_of_a_date(spelling):
 def test_a_date_that_would_need_a_guess_is_named(cli, spelling, cause):
     outcome = cli("dates", save("a.csv", table(rows=[ROWS[1] | {"written": spelling}, ROWS[0]])))
     assert (outcome.status, results(outcome)[1]) == (1, CLEAN[0])
-    assert f"a.csv, line 2: `written` is '{spelling}'" in outcome.err
-    assert cause in outcome.err
+    assert "a.csv, line 2: `written` " in outcome.err
+    assert (cause in outcome.err, spelling in outcome.err + outcome.out) == (True, False)
 
 
 def test_a_csv_cell_may_bring_events(cli):
@@ -127,6 +117,7 @@ BROKEN = {
     "word.txt": (b"PK\x03\x04", "Word, Excel or zip"),
     "report.txt": (b"%PDF-1.7 today", "a PDF"),
     "letter.txt": (rb"{\rtf1 today}", "RTF"),
+    "cell.csv": ("id,text\n1,{\\rtf1 today}\n", "line 2: `text` is an RTF document"),
     "cut.txt": ("é é".encode()[:-1], "cut short"),
     "cut-16.txt": ("Fever".encode("utf-16")[:-1], "cut short"),
     "cut-cell.csv": ('id,text\n1,"Fever\nand', "line 2: broken quoting: a quote is still open"),

@@ -25,6 +25,7 @@ def notes_command(task: Literal["dates", "timeline"], summary: str) -> Callable[
         model: options.Model = None,
         output_format: options.OutputFormat = None,
         output: options.Output = None,
+        no_text: options.NoText = False,
         min_confidence: options.MinConfidence = None,
         first_hospital_day: options.FirstHospitalDay = 1,
         first_day_of_life: options.FirstDayOfLife = 1,
@@ -34,6 +35,9 @@ def notes_command(task: Literal["dates", "timeline"], summary: str) -> Callable[
         admitted_column: options.AdmittedColumn = None,
         discharged_column: options.DischargedColumn = None,
         written_column: options.WrittenColumn = None,
+        patient_column: options.PatientColumn = None,
+        encounter_column: options.EncounterColumn = None,
+        born_column: options.BornColumn = None,
         jobs: options.Jobs = None,
         device: options.DeviceName = options.Device.AUTO,
         engine: options.EngineName = options.Engine.LOCAL,
@@ -41,9 +45,10 @@ def notes_command(task: Literal["dates", "timeline"], summary: str) -> Callable[
     ) -> None:
         from clintime.batch.job import Job
         from clintime.cli.batch import run_batch
+        from clintime.cli.reporting import say
         from clintime.cli.writing import Destination
+        from clintime.inputs.columns import Columns
         from clintime.inputs.discovery import Inputs
-        from clintime.inputs.note_tables import Columns
 
         order: Order = None if date_order is None else "dmy" if date_order is options.Order.DMY else "mdy"
         dates = _dates({"admitted": admitted, "discharged": discharged, "written": written}, order)
@@ -53,6 +58,9 @@ def notes_command(task: Literal["dates", "timeline"], summary: str) -> Callable[
             admitted=admitted_column,
             discharged=discharged_column,
             written=written_column,
+            patient=patient_column,
+            encounter=encounter_column,
+            born=born_column,
         )
         settings = {
             "model": model,
@@ -66,27 +74,28 @@ def notes_command(task: Literal["dates", "timeline"], summary: str) -> Callable[
             raise InputError("--min-confidence", "must lie between 0 and 1")
         if engine is options.Engine.SPARK:
             from clintime.cli.spark_engine import SparkRun
+            from clintime.inputs.requests import RowReader
 
             spark = SparkRun(inputs, output, output_format, spark_master, jobs)
-            named = {f"{field}_column": name for field, name in columns.named.items()}
-            raise typer.Exit(spark.run(task, {**named, **dates, "date_order": order, **settings}))
+            raise typer.Exit(spark.run(task, RowReader(columns, order, dates), settings, no_text))
         if spark_master:
             raise InputError("--spark-master", "needs --engine spark")
         path = None if output in (None, "-", "/dev/stdout") else Path(output or "")
         destination = Destination(choose_format(output_format, path, task, sys.stdout.isatty()), path, task)
         destination.check()
-        notes = Inputs(map(Path, inputs), columns, path)
-        raise typer.Exit(run_batch(Job.of(task, order, **settings), notes, dates, destination, jobs))
+        notes = Inputs(map(Path, inputs), columns, path, dates, say)
+        job = Job.of(task, order, no_text=no_text, **settings)
+        raise typer.Exit(run_batch(job, notes, dates, destination, jobs))
 
     command.__name__, command.__doc__ = task, summary
     return command
 
 
 def _dates(given: Mapping[str, str | None], order: Order) -> dict[str, str | None]:
-    from clintime.inputs.requests import read_date
+    from clintime.inputs.values import read_dates
 
     try:
-        return {name: read_date(value, f"--{name}", order) for name, value in given.items()}
+        return read_dates(given, order, "--")
     except ValueError as error:
         raise InputError("arguments", str(error)) from None
 

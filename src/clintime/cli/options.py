@@ -28,13 +28,15 @@ class Order(StrEnum):
 Inputs = Annotated[
     list[str],
     typer.Argument(
-        help="Text, i2b2 XML, JSONL, CSV or Parquet files; folders; or - for standard input.", show_default=False
+        help="Text, brat, i2b2 XML, JSONL, CSV or Parquet files; folders; or - for standard input.", show_default=False
     ),
 ]
 Admitted = Annotated[str | None, typer.Option(metavar="DATE", help="The admission date, in place of the text's.")]
 Discharged = Annotated[str | None, typer.Option(metavar="DATE", help="The discharge date, in place of the text's.")]
 Written = Annotated[str | None, typer.Option(metavar="DATE", help="The note's own date, in place of the text's.")]
-DateOrder = Annotated[Order | None, typer.Option(help="How to read 03/04. By default each note's own dates decide.")]
+DateOrder = Annotated[
+    Order | None, typer.Option(help="How to read 03/04. By default the dates in the note and its table decide.")
+]
 Model = Annotated[
     str | None,
     typer.Option(

@@ -6,11 +6,17 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 from clintime.batch import sizing
 from clintime.cli.reporting import say
+from clintime.formats.model_files import read_description
+from clintime.inputs.columns import DATE_FIELDS, Columns
+from clintime.inputs.requests import RowReader
+from clintime.model_store.lookup import find_models
 from clintime.pipeline import Task
 from clintime.problems import InputError
 
@@ -18,8 +24,12 @@ if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
 
 _NOTES_IN_A_TASK = 2000
-"""Spark would cut by bytes, into tasks of hours. A lost task is done again."""
+"""By itself Spark cuts by bytes, which makes tasks of hours, and a task that is lost is done again in full."""
 _MOST_NAMED = 100
+_FOR_NANOSECONDS = {"spark.sql.legacy.parquet.nanosAsLong": "true", "spark.sql.session.timeZone": "UTC"}
+_LEAST_NANOSECONDS = 10**16
+"""116 days from the start of 1970. Only births lie nearer, and no date in another unit is so large a number."""
+_NANOSECONDS_IN_A_DAY = 86_400 * 10**9
 _ON_THIS_MACHINE = {
     "spark.driver.host": "127.0.0.1",
     "spark.driver.bindAddress": "127.0.0.1",
@@ -35,25 +45,24 @@ class SparkRun:
     master: str | None
     jobs: int | None
 
-    def run(self, task: Task, options: Mapping[str, Any]) -> int:
-        """Returns the exit status. `options` are those of `clintime.spark.timelines`."""
-        output = self._checked_output()
+    def run(self, task: Task, reader: RowReader, settings: Mapping[str, Any], no_text: bool) -> int:
+        """Returns the exit status. `settings` are the arguments of `clintime.load`."""
+        output, source = self._checked_output(), ", ".join(self.inputs)
         try:
             from clintime import spark
         except ImportError as error:
             raise InputError("--engine spark", str(error)) from None
-        workers = sizing.workers_on_a_gpu() if options.get("device") == "cuda" else sizing.most_workers(task)
-        master = self.master or f"local[{self.jobs or workers}]"
-        with _session(master) as session:
-            with _naming(", ".join(self.inputs), "cannot be read as Parquet"):
-                notes = session.read.parquet(*self.inputs)
-                count = notes.count()
-            if not count:
-                raise InputError(", ".join(self.inputs), "holds no notes")
-            tasks = min(count, max(math.ceil(count / _NOTES_IN_A_TASK), session.sparkContext.defaultParallelism))
-            records = (spark.dates if task == "dates" else spark.timelines)(notes.repartition(tasks), **options)
-            with _naming(output, "was not written"):
-                records.write.parquet(output)
+        with _session(self.master or f"local[{self.jobs or workers(task, settings)}]") as session:
+            with _naming(source, "cannot be read as Parquet"), _nanoseconds_as_numbers(session):
+                notes = _with_timestamps(session.read.parquet(*self.inputs), reader.columns)
+                if not (count := notes.count()):
+                    raise InputError(source, "holds no notes")
+                tasks = min(count, max(math.ceil(count / _NOTES_IN_A_TASK), session.sparkContext.defaultParallelism))
+                records = spark.records(notes, task, reader, settings, no_text, tasks)
+                if line := reader.columns.described(notes.columns):
+                    say(f"{source}: reading {line}")
+                with _naming(output, "was not written"):
+                    records.write.parquet(output)
             return _report(session.read.parquet(output), count)
 
     def _checked_output(self) -> str:
@@ -65,6 +74,48 @@ class SparkRun:
         if missing := next((name for name in self.inputs if not _may_exist(name)), None):
             raise InputError(missing, "cannot be read: No such file or directory")
         return self.output
+
+
+def workers(task: Task, settings: Mapping[str, Any]) -> int:
+    """For this machine. Each worker has its own copy of the model, so only a few may share a GPU."""
+    device = settings["device"]
+    if device == "auto" and task == "timeline" and _uses_an_encoder(settings["model"]) and find_spec("torch"):
+        # Imported by name, since nothing else on the way from a note to a record may need torch.
+        device = resolve_name("clintime.neural.device:choose_device")(device).type
+    most = sizing.most_workers(task)
+    return most if device in ("auto", "cpu") else min(most, sizing.workers_on_a_gpu())
+
+
+def _uses_an_encoder(model: str | None) -> bool:
+    return read_description(find_models(model)["timeline"]).get("model") == "joint"
+
+
+@contextmanager
+def _nanoseconds_as_numbers(session: "SparkSession") -> Iterator[None]:
+    """Spark otherwise refuses a file with the nanosecond timestamps that pandas writes."""
+    before = {name: session.conf.get(name) for name in _FOR_NANOSECONDS}
+    try:
+        for name, value in _FOR_NANOSECONDS.items():
+            session.conf.set(name, value)
+        yield
+    finally:
+        for name, old in before.items():
+            session.conf.set(name, str(old))
+
+
+def _with_timestamps(notes: "DataFrame", columns: Columns) -> "DataFrame":
+    """Nanoseconds in the date columns become times again. Other numbers, such as 20200314, stay as they are."""
+    from pyspark.sql import functions
+
+    found = columns.among(name for name, kind in notes.dtypes if kind == "bigint")
+    for name in dict.fromkeys(name for field in DATE_FIELDS for name in found.get(field, ())):
+        column = functions.col(f"`{name.replace('`', '``')}`")
+        is_a_time = functions.abs(column) >= _LEAST_NANOSECONDS
+        if name in found.get("born", ()):
+            is_a_time |= column % _NANOSECONDS_IN_A_DAY == 0
+        time = functions.timestamp_micros(functions.call_function("div", column, functions.lit(1000)))
+        notes = notes.withColumn(name, functions.when(is_a_time, time.cast("string")).otherwise(column.cast("string")))
+    return notes
 
 
 def _may_exist(name: str) -> bool:
@@ -81,7 +132,6 @@ def _session(master: str) -> Iterator["SparkSession"]:
         yield running
         return
     settings: dict[str, Any] = {
-        "spark.sql.session.timeZone": "UTC",
         "spark.log.level": "ERROR",
         "spark.ui.showConsoleProgress": str(sys.stderr.isatty()).lower(),
     }
@@ -101,7 +151,7 @@ def _session(master: str) -> Iterator["SparkSession"]:
 
 @contextmanager
 def _naming(source: str, what: str) -> Iterator[None]:
-    """Spark has logged its stack trace already."""
+    """Turn Spark's exception into one line that names `source`. Spark has logged its stack trace already."""
     from py4j.protocol import Py4JJavaError  # type: ignore[import-untyped]
     from pyspark.errors import PySparkException, PythonException
 

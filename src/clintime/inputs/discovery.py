@@ -2,34 +2,58 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from clintime.dates.grammar.forms import DateOrder
-from clintime.inputs.note_files import STANDARD_INPUT, is_a_note_file, read_note_file
-from clintime.inputs.note_tables import Columns
-from clintime.inputs.requests import Request
+from clintime.inputs.columns import Columns
+from clintime.inputs.file_kinds import STANDARD_INPUT, is_a_note_file, is_an_output, unzipped
+from clintime.inputs.note_files import NoteFile
+from clintime.inputs.requests import Dates, Request, RowReader
 from clintime.problems import InputError
 
 # What Spark, Office and macOS leave beside data.
 _LITTER = (".", "_SUCCESS", "_temporary", "_metadata", "_common_metadata", "~$", "__MACOSX")
 _LABELS = re.compile(r"A\d+_.+")
-_RECORD = b'{"schema": '
+
+
+class _Found(NamedTuple):
+    path: Path
+    folder: Path
+    """The one that its name counts from: the folder that was given, or the file's own."""
+    holds_notes: bool
+
+    @property
+    def name(self) -> str:
+        return _name(self.path, self.folder)
 
 
 class Inputs:
-    """Files, folders and standard input. Folders are walked twice, so that no list of files is kept."""
+    """Files, folders and standard input. One folder is walked twice, so that no list of its files is kept.
 
-    def __init__(self, paths: Iterable[Path], columns: Columns, output: Path | None = None) -> None:
+    `dates` are those given for the whole job. `say` gets one line on which columns were taken for what.
+    """
+
+    def __init__(
+        self,
+        paths: Iterable[Path],
+        columns: Columns,
+        output: Path | None = None,
+        dates: Dates | None = None,
+        say: Callable[[str], None] = lambda line: None,
+    ) -> None:
         self.paths = tuple(paths)
         self.columns = columns
         self._output = _stat(output) if output else None
+        self._dates, self._say, self._said = dates or {}, say, set[str]()
         self.passed_over = 0
         """How many files in the folders are not notes."""
         self.first_passed_over: Path | None = None
         self._bytes = self._bytes_read = self._notes_read = files = 0
-        for path, is_a_note in self._files():
-            if not is_a_note:
+        for path, _, holds_notes in self._files():
+            if not holds_notes:
                 self.passed_over += 1
                 self.first_passed_over = self.first_passed_over or path
             elif self._is_the_output(path):
@@ -50,23 +74,49 @@ class Inputs:
 
     def requests(self, order: DateOrder | None) -> Iterator[Request]:
         """What cannot be read becomes a failed request."""
-        finished = 0
-        for path in (path for path, is_a_note in self._files() if is_a_note):
+        reader, finished = RowReader(self.columns, order, self._dates), 0
+        for path, name in self._named_files():
             size = _size(path)
-            for request, share in read_note_file(path, self.columns, order):
+            # Among other files, one with no such column may be a plain note.
+            must_be_a_table = "text" in self.columns.named and self.paths == (path,)
+            for request, share in NoteFile(path, name, reader, self._announce, must_be_a_table).read():
                 self._notes_read += 1
                 self._bytes_read = finished + round(share * size)
                 yield request
             finished += size
 
-    def _files(self) -> Iterator[tuple[Path, bool]]:
+    def _announce(self, source: object, line: str) -> None:
+        """Once for all the parts of a table."""
+        if line not in self._said:
+            self._said.add(line)
+            self._say(f"{source}: reading {line}")
+
+    def _named_files(self) -> Iterator[tuple[Path, str]]:
+        """Where two arguments give one name, as `p1/a.txt p2/a.txt` do, those files' names count from above both."""
+        files = (found for found in self._files() if found.holds_notes)
+        if len(self.paths) == 1:
+            return ((found.path, found.name) for found in files)
+        listed = [(found, _absolute(found.folder)) for found in files]
+        folders_with = Counter(name for name, _ in {(found.name, folder) for found, folder in listed})
+        shared = [folder for found, folder in listed if folders_with[found.name] > 1]
+        above = Path(os.path.commonpath(shared)) if shared else Path()
+        return (
+            (found.path, _name(_absolute(found.path), above) if folders_with[found.name] > 1 else found.name)
+            for found, _ in listed
+        )
+
+    def _files(self) -> Iterator[_Found]:
+        given = set(self.paths)
         for path in self.paths:
-            if not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
-                yield path, True
-                continue
-            for found, is_a_note in _walk(path):
-                if not (self._is_the_output(found) and _holds_records(found)):
-                    yield found, is_a_note
+            if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+                for found, holds_notes in _walk(path):
+                    is_earlier_output = holds_notes and is_an_output(found)
+                    if not (is_earlier_output and self._is_the_output(found)):
+                        yield _Found(found, path, holds_notes and not is_earlier_output)
+            elif path.suffix != ".ann":
+                yield _Found(path, path.parent, True)
+            elif (text := path.with_suffix(".txt")) not in given:
+                yield _Found(text, path.parent, True)
 
     def _is_the_output(self, path: Path) -> bool:
         if self._output is None or path == STANDARD_INPUT:
@@ -82,7 +132,20 @@ def input_files(folders: Iterable[Path]) -> tuple[list[Path], list[Path]]:
 
 
 def read_requests(files: Iterable[Path], order: DateOrder | None) -> Iterator[Request]:
-    return (request for path in files for request, _ in read_note_file(path, Columns(), order))
+    """A file's note has the file's stem for its id, wherever the file lies."""
+    reader = RowReader(order=order)
+    return (request for path in files for request, _ in NoteFile(path, _name(path, path.parent), reader).read())
+
+
+def _name(path: Path, folder: Path) -> str:
+    """`p1/discharge` for the file `p1/discharge.txt.gz` in the folder."""
+    if path == STANDARD_INPUT:
+        return "stdin"
+    return "/".join([*path.relative_to(folder).parts[:-1], unzipped(path).stem])
+
+
+def _absolute(path: Path) -> Path:
+    return Path(os.path.abspath(path))  # noqa: PTH100 (`resolve` would name a note after the target of its link)
 
 
 def _walk(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[tuple[Path, bool]]:
@@ -97,7 +160,7 @@ def _walk(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[tuple[Path, bo
     for path in (folder / name for name in names if not name.startswith(_LITTER)):
         if os.path.isdir(path):  # noqa: PTH112
             yield from _walk(path, (*above, real))
-        else:
+        elif not (path.suffix == ".ann" and path.with_suffix(".txt").exists()):  # That is read with its text.
             yield path, is_a_note_file(path) and not _is_a_side_file(path)
 
 
@@ -118,12 +181,3 @@ def _stat(path: Path) -> os.stat_result | None:
 def _size(path: Path) -> int:
     status = None if path == STANDARD_INPUT else _stat(path)
     return status.st_size if status else 0
-
-
-def _holds_records(path: Path) -> bool:
-    """Whether it is an earlier run's output, which the next may replace."""
-    try:
-        with path.open("rb") as stream:
-            return stream.read(len(_RECORD)) == _RECORD
-    except OSError:
-        return False
