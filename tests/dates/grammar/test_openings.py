@@ -18,6 +18,7 @@ NOTES = sorted((Path(__file__).parents[3] / "data/sample/train").glob("*.note"))
         ("(?:the )?days?", {"the ", "day", "days"}),
         (r"q~\d\d?h", {"q ", "q0h", "q00h"}),
         ("(?<!x)[ap]m", {"am", "pm"}),
+        (r"\d++-", {"0-", "00-", "000-", "0000"}),
         ("re[a-z]+", {"re"}),
         ("[^x]y|z", {"", "z"}),
     ],

@@ -67,17 +67,18 @@ def _with_when(found: Expression, when: When) -> Expression:
 
 def _with_cycle_numbers(expressions: list[Expression], layout: Layout) -> list[Expression]:
     """Give "day 8 of this cycle", and a bare "day 8" after "C2D1", the cycle that was last named."""
-    numbered, counting_in = [], None
+    numbered = []
+    cycle_paragraph: int | None = None
     for found in expressions:
         when, start = found.when, found.span[0]
         if when and (when.ordinal or when.reference is Reference.OPERATION):
             paragraph = layout.paragraph_number(start)
             is_bare = when.cue == "day" or found.rule == "second_of_two_days"
-            if when.cycle == CURRENT_CYCLE or (is_bare and paragraph == counting_in):
+            if when.cycle == CURRENT_CYCLE or (is_bare and paragraph == cycle_paragraph):
                 named = [*compiled(rf"\b{CYCLE}").finditer(layout.folded, 0, start)]
                 cycle = cycle_number(named[-1]) if named else CURRENT_CYCLE
                 when = replace(when, reference=Reference.EVENT, cycle=cycle, cue="cycle")
-            counting_in = None if when.cycle is None else paragraph
+            cycle_paragraph = None if when.cycle is None else paragraph
         numbered.append(_with_when(found, when) if when else found)
     return numbered
 

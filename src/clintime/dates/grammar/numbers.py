@@ -34,6 +34,8 @@ _NUMBER = (
     rf"(?:\d{{1,2}}(?:(?:-| )1/2|~½)|1/2|½|\d{{1,3}}(?:\.\d\d?)?(?!\d)|{WORD}(?![a-z]))(?: and (?:a|one)(?:-| )half)?"
 )
 RANGE_WORD = r"(?:~-? (?:to|or) |~-~|-to-)"
+ENDS_A_RANGE = r"(?:(?<=[-&#])|(?<=[-&#]\s)|(?<=\s\s)|(?<=(?:to|nd|or|gh|ru|il)\s))"
+"""A quick look behind for "-", "to", "and", "or", "through" or "until", which spares a rule most numbers."""
 QUANTITY = (
     rf"(?:{_NUMBER}(?:{RANGE_WORD}{_NUMBER})?|(?:a )?(?:few|couple(?: of)?)|several|many|(?:a )?half(?: an?)?"
     r"|(?:a )?quarter of an?)"

@@ -80,7 +80,7 @@ def _extended(prefixes: set[str], steps: Any, finished: set[str]) -> set[str]:
                 prefixes = _extended(prefixes, argument[-1], finished)
             case "BRANCH":
                 prefixes = {prefix for branch in argument[1] for prefix in _extended(prefixes, branch, finished)}
-            case "MAX_REPEAT" | "MIN_REPEAT":
+            case "MAX_REPEAT" | "MIN_REPEAT" | "POSSESSIVE_REPEAT":
                 prefixes = _repeated(prefixes, finished, *argument)
             case "ASSERT" | "ASSERT_NOT" | "AT":
                 pass

@@ -51,7 +51,13 @@ def hour_before_its_day(hit: Hit) -> Meaning | None:
     return None if not (hit["lead"] or hit["about"]) or is_vague_level or _is_a_level(hit) else _time(hit)
 
 
-@rules.add("began last night at [9].", _HOUR, after=_CLAUSE_END, before=rf"{_PART_OF_A_DAY},?~{_AT}")
+# The look behind, for the end of "at" or "around", spares this rule most numbers.
+@rules.add(
+    "began last night at [9].",
+    rf"(?:(?<=[@\x7e])|(?<=[tdyx.@\x7e\s]\s)){_HOUR}",
+    after=_CLAUSE_END,
+    before=rf"{_PART_OF_A_DAY},?~{_AT}",
+)
 def hour_after_its_day(hit: Hit) -> Meaning | None:
     is_cued = hit["lead"] in ("at", "@") or (hit["about"] and not hit["lead"])
     return _time(hit) if is_cued and not _is_a_level(hit, rf"{_PART_OF_A_DAY},? ") else None

@@ -1,7 +1,7 @@
 """Days counted from an operation, an admission, a birth or the start of a treatment."""
 
 from clintime.dates.grammar.forms import Meaning, Reference, When
-from clintime.dates.grammar.numbers import ORDINAL, WHOLE, read_whole
+from clintime.dates.grammar.numbers import ENDS_A_RANGE, ORDINAL, WHOLE, read_whole
 from clintime.dates.grammar.rule import Hit, Rules
 from clintime.dates.grammar.vocabulary import MEASURE, OTHER_EVENT, REFERENCE, UNIT, part_mod, reference_of
 from clintime.document.patterns import compiled
@@ -166,7 +166,7 @@ def first_of_two_days(hit: Hit) -> When | None:
 
 @rules.add(
     "febrile on POD 2 and [3]",
-    rf"(?P<number>{WHOLE})(?![.:/]\d)",
+    rf"{ENDS_A_RANGE}(?P<number>{WHOLE})(?![.:/]\d)",
     before=(
         rf"(?:(?P<post>{_POSTOPERATIVE_DAY})|(?P<life>{_DAY_OF_LIFE})|{_HOSPITAL_DAY}|days)~#?~"
         rf"(?P<first>{WHOLE})~(?:,~\d\d?~,?~)?(?:-|to|through|and|or|&)~#?"

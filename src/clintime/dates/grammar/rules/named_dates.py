@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from clintime.dates.grammar.forms import Meaning, When
 from clintime.dates.grammar.holidays import HOLIDAY, holiday_name
-from clintime.dates.grammar.numbers import ORDINAL, ORDINAL_SUFFIX, read_whole
+from clintime.dates.grammar.numbers import ENDS_A_RANGE, ORDINAL, ORDINAL_SUFFIX, read_whole
 from clintime.dates.grammar.rule import Hit, Rules
 from clintime.dates.grammar.vocabulary import (
     FULL_YEAR,
@@ -145,7 +145,7 @@ def range_start(hit: Hit) -> When | None:
 
 @rules.add(
     "March 4-[8, 2023]",
-    _DAY_NUMBER,
+    ENDS_A_RANGE + _DAY_NUMBER,
     before=rf"(?P<month>{MONTH})\.? (?P<first>\d\d?){ORDINAL_SUFFIX}?~{_THROUGH}",
     after=rf"(?P<own>{_YEAR})",
 )

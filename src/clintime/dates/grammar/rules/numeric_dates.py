@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from clintime.dates.grammar.forms import Meaning, NotATime, When
+from clintime.dates.grammar.numbers import ENDS_A_RANGE
 from clintime.dates.grammar.rule import Hit, Rules
 from clintime.dates.grammar.vocabulary import FULL_YEAR, MEASURE, SHORT_WEEKDAY, UNIT, WEEKDAY
 from clintime.document.folding import BREAK
@@ -224,7 +225,7 @@ def dashed_yearless_date(hit: Hit) -> Meaning | None:
 
 @rules.add(
     "from 3/4-[6]",
-    rf"(?P<day>\d\d?){NUMBER_END}(?!~[/:-])",
+    rf"{ENDS_A_RANGE}(?P<day>\d\d?){NUMBER_END}(?!~[/:-])",
     before=r"(?:on|from) (?P<month>1[0-2]|0?[1-9])/(?P<first>\d\d?)-",
 )
 def numeric_range_end(hit: Hit) -> When | None:
