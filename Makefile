@@ -27,7 +27,7 @@ repro: setup
 ifeq ($(PROFILE),default)
 	$(BIN)/clintime repro
 else
-	$(BIN)/clintime init workspaces/$(PROFILE) --profile $(PROFILE) --refresh
+	$(BIN)/clintime init workspaces/$(PROFILE) --profile $(PROFILE) --reset
 	cd workspaces/$(PROFILE) && $(BIN)/clintime repro
 	$(BIN)/python -m tools.publish_metrics $(PROFILE)
 endif

@@ -39,7 +39,7 @@ stages:
         data/sample,
         stages/render.py,
         src/clintime/papers/dupuis/absolute_filter.py, src/clintime/papers/sample_release.py,
-        src/clintime/evaluation/anchors,
+        src/clintime/evaluation/anchors, src/clintime/evaluation/measures,
         src/clintime/corpora, src/clintime/formats,
         *lock, *runner, *problems, *time, *document]
       outs:
@@ -70,7 +70,7 @@ stages:
       deps: [
         "${item}",
         stages/parse.py,
-        src/clintime/corpora, src/clintime/formats, src/clintime/params/profiles.py, src/clintime/params/remotes.py,
+        src/clintime/corpora, src/clintime/formats, src/clintime/params/remotes.py,
         *lock, *runner, *problems, *params, *time, *document]
       outs:
         - data/parsed/${key}: {remote: "${run.remote}"}
@@ -85,7 +85,7 @@ stages:
       deps: [
         "data/parsed/${item}",
         stages/filter.py,
-        src/clintime/papers/dupuis/absolute_filter.py, src/clintime/papers/dupuis/filter_scores.py,
+        src/clintime/papers/dupuis/absolute_filter.py,
         src/clintime/evaluation/measures,
         src/clintime/formats,
         *lock, *runner, *problems, *time, *document]
@@ -160,8 +160,8 @@ stages:
         "data/datasets/${key}/timelines",
         stages/constant.py,
         src/clintime/timelines/baselines/constant.py, src/clintime/timelines/baselines/params.py,
-        src/clintime/timelines/baselines/typical.py, src/clintime/timelines/positions.py,
-        src/clintime/timelines/protocol.py, src/clintime/timelines/training.py,
+        src/clintime/timelines/baselines/typical.py, src/clintime/timelines/events.py,
+        src/clintime/timelines/positions.py, src/clintime/timelines/protocol.py, src/clintime/timelines/training.py,
         *lock, *runner, *problems, *params, *time, *document, *files, *atomic, *records, *models, *splits]
       params: [constant]
       outs:
@@ -177,8 +177,8 @@ stages:
         "data/datasets/${key}/timelines",
         stages/nearest_date.py,
         src/clintime/timelines/baselines/nearest_date.py, src/clintime/timelines/baselines/params.py,
-        src/clintime/timelines/baselines/typical.py, src/clintime/timelines/positions.py,
-        src/clintime/timelines/protocol.py, src/clintime/timelines/training.py,
+        src/clintime/timelines/baselines/typical.py, src/clintime/timelines/events.py,
+        src/clintime/timelines/positions.py, src/clintime/timelines/protocol.py, src/clintime/timelines/training.py,
         *lock, *runner, *problems, *params, *time, *document, *files, *atomic, *records, *models, *splits]
       params: [nearest_date]
       outs:
@@ -226,7 +226,7 @@ stages:
         stages/dlstm.py,
         src/clintime/papers/leeuwenberg/dlstm, src/clintime/papers/leeuwenberg/embeddings,
         src/clintime/papers/leeuwenberg/regression,
-        src/clintime/timelines/protocol.py, src/clintime/timelines/training.py,
+        src/clintime/timelines/events.py, src/clintime/timelines/protocol.py, src/clintime/timelines/training.py,
         src/clintime/neural, src/clintime/params/training.py,
         *lock, *runner, *problems, *params, *time, *document, *files, *atomic, *records, *models, *splits]
       params: [dlstm]
@@ -246,7 +246,8 @@ stages:
         "data/models/${item}/contextual",
         stages/tl2atl.py,
         src/clintime/papers/leeuwenberg/embeddings, src/clintime/papers/leeuwenberg/tl2atl,
-        src/clintime/timelines/positions.py, src/clintime/timelines/protocol.py, src/clintime/timelines/training.py,
+        src/clintime/timelines/events.py, src/clintime/timelines/positions.py, src/clintime/timelines/protocol.py,
+        src/clintime/timelines/training.py,
         src/clintime/evaluation/measures/closure.py, src/clintime/evaluation/measures/matching.py,
         src/clintime/evaluation/measures/shares.py, src/clintime/evaluation/measures/spans.py,
         src/clintime/evaluation/measures/timelines.py,
@@ -270,7 +271,7 @@ stages:
         "data/parsed/${item}", data/models/sample/contextual,
         stages/tlinks.py,
         src/clintime/papers/leeuwenberg/embeddings, src/clintime/papers/leeuwenberg/tl2atl,
-        src/clintime/timelines/protocol.py, src/clintime/timelines/training.py,
+        src/clintime/timelines/events.py, src/clintime/timelines/protocol.py, src/clintime/timelines/training.py,
         src/clintime/evaluation/measures/closure.py, src/clintime/evaluation/measures/matching.py,
         src/clintime/evaluation/measures/shares.py, src/clintime/evaluation/measures/spans.py,
         src/clintime/evaluation/measures/timelines.py,
@@ -291,8 +292,8 @@ stages:
       stages/atlm.py,
       src/clintime/papers/leeuwenberg/atlm, src/clintime/papers/leeuwenberg/embeddings,
       src/clintime/papers/leeuwenberg/regression,
-      src/clintime/timelines/baselines/typical.py, src/clintime/timelines/positions.py,
-      src/clintime/timelines/protocol.py, src/clintime/timelines/training.py,
+      src/clintime/timelines/events.py, src/clintime/timelines/positions.py, src/clintime/timelines/protocol.py,
+      src/clintime/timelines/training.py,
       src/clintime/neural, src/clintime/params/training.py,
       *lock, *runner, *problems, *params, *time, *document, *files, *atomic, *records, *models, *splits]
     params: [atlm]
@@ -314,8 +315,8 @@ stages:
       stages/atlm.py,
       src/clintime/papers/leeuwenberg/atlm, src/clintime/papers/leeuwenberg/embeddings,
       src/clintime/papers/leeuwenberg/regression,
-      src/clintime/timelines/baselines/typical.py, src/clintime/timelines/positions.py,
-      src/clintime/timelines/protocol.py, src/clintime/timelines/training.py,
+      src/clintime/timelines/events.py, src/clintime/timelines/positions.py, src/clintime/timelines/protocol.py,
+      src/clintime/timelines/training.py,
       src/clintime/neural, src/clintime/params/training.py,
       *lock, *runner, *problems, *params, *time, *document, *files, *atomic, *records, *models, *splits]
     params: [atlm]
@@ -334,8 +335,9 @@ stages:
         "data/parsed/${item}",
         stages/joint_vectors.py,
         src/clintime/timelines/events.py, src/clintime/timelines/joint, src/clintime/timelines/positions.py,
+        src/clintime/timelines/protocol.py, src/clintime/timelines/training.py,
         src/clintime/neural, src/clintime/params/training.py,
-        *lock, *runner, *problems, *params, *time, *document, *files, *atomic, *records, *models]
+        *lock, *runner, *problems, *params, *time, *document, *files, *atomic, *records, *models, *splits]
       params: [joint.encoder, joint.revision, joint.lower_case, joint.layers, joint.fine_tune]
       outs:
         - data/datasets/${item}/joint.safetensors: {remote: "${run.remote}"}
@@ -348,8 +350,11 @@ stages:
       deps: [
         data/parsed, "data/datasets/${item}/timelines", "data/datasets/${item}/joint.safetensors", data/models/resolver,
         stages/joint.py,
-        src/clintime/timelines/events.py, src/clintime/timelines/joint, src/clintime/timelines/positions.py,
-        src/clintime/timelines/protocol.py, src/clintime/timelines/training.py,
+        src/clintime/timelines/assertions, src/clintime/timelines/baselines/params.py,
+        src/clintime/timelines/baselines/perceptron.py, src/clintime/timelines/baselines/tagger.py,
+        src/clintime/timelines/events.py, src/clintime/timelines/joint, src/clintime/timelines/placer.py,
+        src/clintime/timelines/positions.py, src/clintime/timelines/protocol.py, src/clintime/timelines/subjects,
+        src/clintime/timelines/training.py,
         src/clintime/evaluation/anchors/agreed.py, src/clintime/evaluation/joint.py,
         src/clintime/evaluation/measures/calibration.py, src/clintime/evaluation/measures/closure.py,
         src/clintime/evaluation/measures/matching.py, src/clintime/evaluation/measures/mentions.py,
@@ -381,8 +386,11 @@ stages:
       deps: [
         "data/parsed/${item}", data/models/resolver,
         stages/joint_tagger.py,
-        src/clintime/timelines/events.py, src/clintime/timelines/joint, src/clintime/timelines/positions.py,
-        src/clintime/timelines/protocol.py, src/clintime/timelines/training.py,
+        src/clintime/timelines/assertions, src/clintime/timelines/baselines/params.py,
+        src/clintime/timelines/baselines/perceptron.py, src/clintime/timelines/baselines/tagger.py,
+        src/clintime/timelines/events.py, src/clintime/timelines/joint, src/clintime/timelines/placer.py,
+        src/clintime/timelines/positions.py, src/clintime/timelines/protocol.py, src/clintime/timelines/subjects,
+        src/clintime/timelines/training.py,
         src/clintime/evaluation/anchors/agreed.py, src/clintime/evaluation/joint.py,
         src/clintime/evaluation/measures/calibration.py, src/clintime/evaluation/measures/closure.py,
         src/clintime/evaluation/measures/matching.py, src/clintime/evaluation/measures/mentions.py,
@@ -437,11 +445,8 @@ stages:
       deps: [
         "data/parsed/${item}", data/models/resolver,
         stages/resolve.py,
-        src/clintime/timelines/events.py, src/clintime/timelines/positions.py, src/clintime/timelines/protocol.py,
-        src/clintime/timelines/training.py,
-        src/clintime/evaluation/measures, src/clintime/evaluation/transfer.py,
         src/clintime/dates,
-        *lock, *runner, *problems, *params, *time, *document, *files, *atomic, *records, *models, *metrics, *splits]
+        *lock, *runner, *problems, *params, *time, *document, *files, *atomic, *records, *models, *splits]
       params: [dates]
       outs:
         - data/datasets/${item}/resolved.jsonl: {remote: "${run.remote}"}

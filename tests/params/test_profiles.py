@@ -1,25 +1,19 @@
-import pkgutil
-from importlib import import_module
-
 import pytest
 import yaml
 
-import clintime.params
-from clintime.params.profiles import profile_params
+from clintime.cli.init import Profile
+from clintime.params.profiles import PROFILES, profile_params
 from clintime.params.run import RunParams
-from clintime.params.section import Section
 from clintime.problems import InputError
 from clintime.timelines.baselines.params import TaggerParams
-
-SECTIONS = {
-    value.key: value
-    for module in pkgutil.iter_modules(clintime.params.__path__)
-    for value in vars(import_module(f"clintime.params.{module.name}")).values()
-    if isinstance(value, type) and issubclass(value, Section) and hasattr(value, "key")
-}
+from tests.params.sections import SECTIONS
 
 
-@pytest.mark.parametrize("profile", ["default", "open", "paper", "own"])
+def test_init_offers_every_profile(repository):
+    assert {*Profile} == {*PROFILES} == {"default", *(path.stem for path in (repository / "profiles").iterdir())}
+
+
+@pytest.mark.parametrize("profile", PROFILES)
 def test_every_section_of_every_profile_is_typed_and_valid(repository, tmp_path, profile):
     params = profile_params(repository, profile)
     (tmp_path / "params.yaml").write_text(yaml.safe_dump(params))

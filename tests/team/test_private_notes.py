@@ -157,7 +157,7 @@ def test_a_clone_gets_hooks_and_the_users_own_are_kept(private):
     clone = private / "../clone"
     (clone / ".git/hooks").mkdir(exist_ok=True)
     (clone / ".git/hooks/pre-push").write_text("mine")
-    installed, kept = restricted.seal(clone)
+    installed, kept = restricted.install_guards(clone)
     assert ("pre-commit hook now" in installed, "pre-push is yours" in kept) == (True, True)
     assert (clone / ".git/hooks/pre-push").read_text() == "mine"
     # With no notes here, a commit goes ahead, but the audit does not claim to have looked.

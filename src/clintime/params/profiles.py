@@ -6,8 +6,7 @@ from typing import Any
 
 from clintime.params.section import read_yaml
 
-RESTRICTED = "restricted"
-"""The only remote that a workspace with i2b2 may push to."""
+PROFILES = ("default", "open", "paper", "own")
 
 
 def profile_params(template: Path, profile: str) -> dict[str, Any]:

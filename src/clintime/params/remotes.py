@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from clintime.params.profiles import RESTRICTED
 from clintime.params.section import read_yaml
 from clintime.problems import InputError
 
-PUBLIC_CORPORA = frozenset({"sample", "mtsamples", "e3c", "t2s2"})
+RESTRICTED = "restricted"
+"""The only remote that a workspace with private notes may push to."""
 
 
 def output_remotes(pipeline: Path) -> Iterator[tuple[str, str, str | None]]:
@@ -21,7 +21,7 @@ def output_remotes(pipeline: Path) -> Iterator[tuple[str, str, str | None]]:
 
 
 def check_restricted_outputs(pipeline: Path = Path("dvc.yaml")) -> None:
-    """The name must be spelled out: a param can be changed after the outputs are made."""
+    """Each output must name the remote itself, since a param could be changed after the output is made."""
     outputs = list(output_remotes(pipeline))
     unbound = [(stage, path) for stage, path, remote in outputs if remote != RESTRICTED]
     if unbound and len(unbound) == len(outputs):

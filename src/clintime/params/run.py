@@ -10,8 +10,9 @@ from clintime.params.section import Section
 Corpus = Annotated[str, Field(pattern=r"^[a-z][a-z0-9-]*$")]
 Release = Literal["sample", "i2b2"]
 Source = Literal["timeline-annotations", "mtsamples-timex", "e3c", "t2s2"]
-_ON_PARSED = "filter timelines joint_tagger tlinks transfer anchoring svm dates cross_validate tagger".split()
-_ON_TIMELINES = "glove contextual dlstm tl2atl joint".split()
+# The lists whose stages read a parsed corpus, and those whose stages read its timeline dataset.
+_NEED_PARSE = "filter timelines joint_tagger tlinks transfer anchoring svm dates cross_validate tagger".split()
+_NEED_TIMELINES = "glove contextual dlstm tl2atl joint".split()
 
 
 class RunParams(Section):
@@ -54,7 +55,7 @@ class RunParams(Section):
 
     def _needs(self) -> Iterator[tuple[str, str, str]]:
         """(a list, a corpus, another list that must have that corpus)"""
-        inputs = [(key, "parse") for key in _ON_PARSED] + [(key, "timelines") for key in _ON_TIMELINES]
+        inputs = [(key, "parse") for key in _NEED_PARSE] + [(key, "timelines") for key in _NEED_TIMELINES]
         for key, needed in [*inputs, ("dlstm", "glove"), ("tl2atl", "contextual")]:
             yield from ((key, corpus, needed) for corpus in getattr(self, key))
         if self.tlinks:

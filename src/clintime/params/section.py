@@ -12,12 +12,12 @@ from clintime.problems import InputError
 
 PARAMS_VERSION = 1
 PARAMS_FILE = Path("params.yaml")
-_DEEPEST = 3
-_LONGEST_SHOWN = 60
+_DEEPEST_CHECKED_KEY = 3
+_LONGEST_QUOTED_VALUE = 60
 
 
 def read_yaml(path: Path) -> dict[str, Any]:
-    import yaml  # `clintime dates` uses the typed settings and no file.
+    import yaml  # Imported here, since `clintime dates` uses the typed settings but reads no file.
 
     try:
         data = path.read_bytes()  # YAML reads a byte order mark by itself.
@@ -41,7 +41,7 @@ def read_yaml(path: Path) -> dict[str, Any]:
 
 def _refuse_repeated_keys(node: Any, path: Path, above: tuple[str, ...] = ()) -> None:
     """YAML readers keep the last, so an edit to the first would do nothing."""
-    if node is None or node.id != "mapping" or len(above) > _DEEPEST:
+    if node is None or node.id != "mapping" or len(above) > _DEEPEST_CHECKED_KEY:
         return
     seen = set()
     for key, value in node.value:
@@ -53,14 +53,16 @@ def _refuse_repeated_keys(node: Any, path: Path, above: tuple[str, ...] = ()) ->
 
 
 class Section(BaseModel):
+    """The settings under one top-level `key` of params.yaml. An unknown setting is an error."""
+
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, allow_inf_nan=False)
 
     key: ClassVar[str]
 
     @field_validator("*", mode="before")
     @classmethod
-    def _refuse_a_switch_for_a_number(cls, value: Any, info: ValidationInfo) -> Any:
-        """YAML reads `yes` and `off` as switches, which Python would count as 1 and 0."""
+    def _refuse_a_boolean_for_a_number(cls, value: Any, info: ValidationInfo) -> Any:
+        """YAML reads `yes` and `off` as booleans, which Python would count as 1 and 0."""
         kind = cls.model_fields[info.field_name or ""].annotation
         kinds = get_args(kind) or (kind,)
         if isinstance(value, bool) and bool not in kinds and (int in kinds or float in kinds):
@@ -69,7 +71,11 @@ class Section(BaseModel):
 
     @classmethod
     def load(cls, path: Path = PARAMS_FILE) -> Self:
-        params = read_yaml(path)
+        return cls.from_params(read_yaml(path), path)
+
+    @classmethod
+    def from_params(cls, params: Mapping[str, Any], path: Path) -> Self:
+        """`params` has every section, and `path` is the file that an error names."""
         if params.get("version") != PARAMS_VERSION:
             raise InputError(
                 path, f"version: this release reads version {PARAMS_VERSION}, not {params.get('version')!r}"
@@ -79,15 +85,16 @@ class Section(BaseModel):
         try:
             return cls.model_validate({} if params.get(cls.key) is None else params[cls.key])
         except ValidationError as error:
-            raise InputError(path, "; ".join(map(cls._fault, error.errors()))) from None
+            raise InputError(path, "; ".join(map(cls._describe_error, error.errors()))) from None
 
     @classmethod
-    def _fault(cls, fault: Mapping[str, Any]) -> str:
-        key = ".".join(map(str, (cls.key, *fault["loc"])))
-        if fault["type"] == "extra_forbidden":
-            near = get_close_matches(str(fault["loc"][0]), cls.model_fields, 1) if len(fault["loc"]) == 1 else []
+    def _describe_error(cls, error: Mapping[str, Any]) -> str:
+        key = ".".join(map(str, (cls.key, *error["loc"])))
+        if error["type"] == "extra_forbidden":
+            near = get_close_matches(str(error["loc"][0]), cls.model_fields, 1) if len(error["loc"]) == 1 else []
             return f"{key}: no such param" + (f"; did you mean `{near[0]}`?" if near else "")
-        if fault["type"] == "model_type":
+        if error["type"] == "model_type":
             return f"{key}: expected `key: value` lines"
-        is_one_value = fault["type"] != "missing" and not isinstance(fault["input"], dict | list)
-        return f"{key}: {fault['msg']}" + (f", not {repr(fault['input'])[:_LONGEST_SHOWN]}" if is_one_value else "")
+        is_one_value = error["type"] != "missing" and not isinstance(error["input"], dict | list)
+        given = f", not {repr(error['input'])[:_LONGEST_QUOTED_VALUE]}" if is_one_value else ""
+        return f"{key}: {error['msg']}{given}"

@@ -10,7 +10,7 @@ from clintime.formats.files import marked_encoding, read_bytes
 from clintime.git import git, git_lines
 
 PASSAGE_WORDS = 12
-"""Fewer, and the stock phrases of any note would match."""
+"""With fewer words, the stock phrases of any note would match."""
 _OBJECTS_AT_ONCE = 200
 _WORD = re.compile(r"[^\W\d_]+")
 _ESCAPED_SPACE = re.compile(r"\\[nrt]")
@@ -26,7 +26,7 @@ def passages_in(folders: Iterable[Path]) -> Passages:
 
 
 def _note_texts(file: Path) -> Iterator[str]:
-    """Without the markup around them, and whether or not the corpus's own reader would accept the file."""
+    """The notes in a file, without the markup around them, even if the corpus's own reader would refuse it."""
     kind = file.suffix.lower()
     if kind in (".txt", ".csv"):
         yield _decoded(read_bytes(file))
@@ -56,13 +56,13 @@ def staged_objects(root: Path) -> dict[str, str]:
 
 
 def all_objects(root: Path) -> dict[str, str]:
-    """Of every branch, tag, stash and experiment, and the index. A commit has no path."""
+    """The path of each object in any branch, tag, stash or experiment, or in the index. A commit's is empty."""
     lines = git_lines(root, "rev-list", "--objects", "--all", "--indexed-objects", *_stashes(root))
     return {name: path for name, _, path in (line.partition(" ") for line in lines)}
 
 
 def _stashes(root: Path) -> list[str]:
-    """A ref points to the newest only. DVC queues experiments in a stash of its own."""
+    """A stash's ref points only to its newest entry. DVC queues experiments in a stash of its own."""
     refs = git_lines(root, "for-each-ref", "--format=%(refname)", "refs/stash", "refs/exps/**/stash")
     return [commit for ref in refs for commit in git_lines(root, "rev-list", "--walk-reflogs", ref)]
 
@@ -75,13 +75,13 @@ def find_leaks(root: Path, objects: Mapping[str, str], private: Passages, shippe
         for name, data in _contents(root, objects)
         if data not in public and (found := _passages(_decoded(data)) & private.keys())
     }
-    suspect = set().union(*quoted.values())
-    for data in public if suspect else ():
-        suspect -= _passages(_decoded(data))
+    private_only = set().union(*quoted.values())
+    for data in public if private_only else ():
+        private_only -= _passages(_decoded(data))
     return sorted(
-        f"{_place(root, name, objects[name])}: quotes {min(private[passage] for passage in found & suspect)}"
+        f"{_location(root, name, objects[name])}: quotes {min(private[passage] for passage in found & private_only)}"
         for name, found in quoted.items()
-        if found & suspect
+        if found & private_only
     )
 
 
@@ -98,7 +98,7 @@ def _contents(root: Path, objects: Iterable[str]) -> Iterator[tuple[str, bytes]]
                 yield name, output[end : start - 1]
 
 
-def _place(root: Path, name: str, path: str) -> str:
+def _location(root: Path, name: str, path: str) -> str:
     if not path:
         return f"the message of {name[:7]}"
     commits = git_lines(

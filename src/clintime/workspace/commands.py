@@ -1,92 +1,48 @@
-"""Workspaces: a git and DVC root with its own copy of the pipeline and its source."""
+"""Make, run and audit a workspace: a git and DVC root with its own copy of the pipeline and its source."""
 
 import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-
-import yaml
 
 from clintime.corpora import i2b2
 from clintime.formats.atomic import write_text
-from clintime.params.profiles import profile_params
 from clintime.params.run import RunParams
 from clintime.problems import InputError
 from clintime.workspace import restricted
 from clintime.workspace.audit import all_objects, find_leaks, passages_in, staged_objects
-
-_PACKAGE = Path(__file__).parents[1]
-_COPIED = ("dvc.yaml", "requirements.lock", "stages", "data/sample")
-_NOT_COPIED = shutil.ignore_patterns("__pycache__", "template")
-_SETTINGS = {
-    ".gitignore": "__pycache__/\n/.venv/\n/dvc_plots/\n\n"
-    "# `dvc exp run` commits untracked files that are not ignored, so all data is ignored by default.\n"
-    "/data/*\n!/data/sample/\n",
-    ".gitattributes": (
-        "# DVC hashes bytes, and a CRLF checkout would re-run every stage.\n* text=auto eol=lf\n*.npz binary\n"
-    ),
-    ".dvcignore": "__pycache__\n.partial-*\n/.venv\n",
-}
+from clintime.workspace.manifest import Manifest
+from clintime.workspace.template import PARAMS, SETTINGS, shipped_files, shipped_params
 
 
-def template() -> Path:
-    """An editable install also gets a copy of the template, but a stale one, so the checkout comes first."""
-    checkout = _PACKAGE.parents[1]
-    return checkout if (checkout / "profiles").is_dir() and (checkout / "dvc.yaml").is_file() else _PACKAGE / "template"
+def is_workspace(folder: Path) -> bool:
+    return (folder / ".dvc").is_dir()
 
 
-def create(folder: Path, profile: str, refresh: bool = False) -> None:
-    """With `refresh`, an existing workspace gets this release's code and params, and keeps its cache."""
-    exists = (folder / ".dvc").is_dir()
-    if exists and refresh:
-        _check_refresh(folder, profile)
-    elif folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        advice = "use --refresh to replace its code and params" if exists else "choose a new or empty folder"
+def create(folder: Path, profile: str) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        advice = "use --refresh to bring it up to date" if is_workspace(folder) else "choose a new or empty folder"
         raise InputError(folder, f"is not empty; {advice}")
     if not shutil.which("git"):
         raise InputError(folder, "a workspace needs git, which is not on PATH")
-    _copy_pipeline(folder, profile)
-    if not exists:
-        for name, content in _SETTINGS.items():
-            write_text(folder / name, content)
-        _run(folder, ["git", "init", "--quiet", "--initial-branch=main"])
-        _run(folder, [sys.executable, "-m", "dvc", "init", "--quiet"])
-        _run(folder, [sys.executable, "-m", "dvc", "config", "core.analytics", "false"])
-    run = RunParams.load(folder / "params.yaml")
+    files, params = shipped_files(), shipped_params(profile)
+    for name, file in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(file, folder / name)
+    for name, content in (SETTINGS | {PARAMS: params}).items():
+        write_text(folder / name, content)
+    _run(folder, ["git", "init", "--quiet", "--initial-branch=main"])
+    _run(folder, [sys.executable, "-m", "dvc", "init", "--quiet"])
+    _run(folder, [sys.executable, "-m", "dvc", "config", "core.analytics", "false"])
+    Manifest.of(files, params).save(folder)
+    run = RunParams.load(folder / PARAMS)
     if restricted.is_restricted(run):
-        restricted.seal(folder)
+        restricted.install_guards(folder)
         for notes in restricted.private_corpora(run).values():
             (folder / notes).mkdir(parents=True, exist_ok=True)
-    if not exists:
-        _commit(folder, f"Start a clintime workspace with the {profile} profile")
-
-
-def _check_refresh(folder: Path, profile: str) -> None:
-    if folder.resolve() in _PACKAGE.resolve().parents:
-        raise InputError(folder, "holds the very source that is running, so it cannot be refreshed from it")
-    current = RunParams.load(folder / "params.yaml").profile
-    if current != profile:
-        raise InputError(folder, f"has the {current} profile; pass --profile {current}, or make another workspace")
-
-
-def _copy_pipeline(folder: Path, profile: str) -> None:
-    source = template()
-    for origin, target in [*((source / name, folder / name) for name in _COPIED), (_PACKAGE, folder / "src/clintime")]:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        if origin.is_file():
-            shutil.copyfile(origin, target)
-            continue
-        # Notes that the user added to the corpus stay; code that this release dropped does not.
-        if target.exists() and origin.name != "sample":
-            shutil.rmtree(target)
-        shutil.copytree(origin, target, ignore=_NOT_COPIED, dirs_exist_ok=True)
-    params = (source / "params.yaml").read_text(encoding="utf-8")
-    write_text(
-        folder / "params.yaml",
-        params if profile == "default" else yaml.safe_dump(profile_params(source, profile), sort_keys=False),
-    )
+    _commit(folder, f"Start a clintime workspace with the {profile} profile")
 
 
 def _commit(folder: Path, message: str) -> None:
@@ -115,18 +71,19 @@ def _environment() -> dict[str, str]:
 
 
 def _root(start: Path) -> Path:
-    root = next((folder for folder in (start, *start.parents) if (folder / ".dvc").is_dir()), None)
+    root = next((folder for folder in (start, *start.parents) if is_workspace(folder)), None)
     if root is None:
         raise InputError(start, "is not in a workspace; make one with `clintime init FOLDER`")
     return root
 
 
 def repro(start: Path, arguments: Sequence[str]) -> int:
+    """Run `dvc repro` in the workspace around `start`, once its guards for private notes are in order."""
     root = _root(start)
-    run = RunParams.load(root / "params.yaml")
+    run = RunParams.load(root / PARAMS)
     if restricted.is_restricted(run):
         restricted.check_params(root, run)
-        for change in restricted.seal(root):
+        for change in restricted.install_guards(root):
             print(change, file=sys.stderr)
         restricted.check_settings(root, run)
         if not {"--allow-missing", "--help", "-h"} & set(arguments):
@@ -145,9 +102,9 @@ def _check_notes(root: Path, run: RunParams) -> None:
 
 
 def audit(start: Path, hook: str | None = None) -> list[str]:
-    """Where git holds note text. A git hook lets work go on in a clone that has no notes to leak."""
+    """The places where git holds note text. As a git hook it passes in a clone that has no notes to leak."""
     root = _root(start)
-    run = RunParams.load(root / "params.yaml")
+    run = RunParams.load(root / PARAMS)
     corpora = restricted.private_corpora(run)
     private = passages_in(root / folder for name, raw in corpora.items() for folder in (raw, f"data/parsed/{name}"))
     if not private:
@@ -155,13 +112,8 @@ def audit(start: Path, hook: str | None = None) -> list[str]:
             return []
         raise InputError(root, "has no private notes to look for; put them in place, or run `dvc pull`")
     objects = staged_objects(root) if hook == "pre-commit" else all_objects(root)
-    leaks = find_leaks(root, objects, private, _shipped_files())
+    leaks = find_leaks(root, objects, private, shipped_files().values())
     if not leaks and not hook:
         restricted.check_params(root, run)
         restricted.check_settings(root, run)
     return leaks
-
-
-def _shipped_files() -> Iterator[Path]:
-    yield from (template() / "data/sample").rglob("*.note")
-    yield from _PACKAGE.rglob("*.py")

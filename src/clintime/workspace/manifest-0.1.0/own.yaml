@@ -1,0 +1,227 @@
+version: 1
+run:
+  profile: own
+  remote: restricted
+  fetch: []
+  render:
+  - sample
+  parse:
+    sample: data/raw/sample
+    own: data/raw/own
+  filter: []
+  labels: {}
+  timelines:
+    own: data/raw/own
+  glove: []
+  contextual: []
+  atlm_glove:
+  - atlm-cnn-glove
+  - atlm-lstm-glove
+  - atlm-cnn-glove-paper-scaling
+  atlm_contextual:
+  - atlm-cnn-contextual
+  - atlm-lstm-contextual
+  dlstm: []
+  tl2atl: []
+  joint:
+  - own
+  timeline_models:
+  - constant
+  - nearest-date
+  - joint
+  joint_tagger: []
+  tlinks: []
+  transfer: []
+  transfer_models: []
+  anchoring: []
+  svm: []
+  dates:
+  - own
+  cross_validate: []
+  tagger:
+  - sample
+  report:
+  - own
+dates:
+  first_hospital_day: 1
+  first_day_of_life: 1
+svm:
+  window: 8
+  folds: 10
+  grid_search: false
+pairs:
+  oversample: true
+  keep_negatives: 0.1
+  validation_share: 0.2
+  seed: 42
+bert_pair:
+  conventions:
+  - standard
+  encoder: sentence-transformers/all-MiniLM-L6-v2
+  revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
+  lower_case: null
+  layers: 2
+  freeze_embeddings: true
+  mention_window: 2
+  candidate_window: 0
+  max_length: 64
+  position_marker: true
+  pooling: mean
+  dropout: 0.0
+  epochs: 3
+  max_steps: 600
+  batch_size: 32
+  sort_by_length: true
+  learning_rate: 0.0003
+  schedule: linear
+  weight_decay: 0.0
+  max_gradient_norm: 1.0
+  evaluate_every: 100
+  curve_pairs: 500
+  patience: null
+  device: auto
+  mixed_precision: true
+  seed: 0
+resolver:
+  corpora:
+  - sample
+  - own
+  trees: 300
+  depth: 8
+  learning_rate: 0.06
+  anchor_weight: 0.5
+  min_confidence: 0.5
+  seed: 0
+tagger:
+  epochs: 10
+  min_count: 2
+  seed: 0
+constant:
+  duration_quantile: 0.5
+nearest_date:
+  max_sentences: 6
+  duration_by_type: true
+glove:
+  file: stages/no-file
+  max_words: 100000
+  size: 50
+  window: 10
+  min_count: 2
+  epochs: 15
+  seed: 0
+contextual:
+  elmo_options: stages/no-file
+  elmo_weights: stages/no-file
+  encoder: sentence-transformers/all-MiniLM-L6-v2
+  revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
+  lower_case: null
+  layers: 2
+  device: auto
+dlstm:
+  conventions:
+  - standard
+  scaling: log
+  lstm_size: 32
+  learned_size: 24
+  max_context: 20
+  activation: leaky_relu
+  dropout: 0.2
+  epochs: 200
+  max_steps: 800
+  batch_size: 64
+  events_per_note: null
+  learning_rate: 0.01
+  schedule: linear
+  weight_decay: 0.0
+  max_gradient_norm: 3.0
+  evaluate_every: 200
+  validation_notes: 15
+  patience: null
+  device: auto
+  seed: 0
+atlm:
+  conventions:
+  - standard
+  scaling: log
+  filters: 16
+  widths:
+  - 2
+  - 4
+  - 6
+  lstm_size: 64
+  duration_window: 2
+  max_context: 20
+  tune_glove: true
+  activation: leaky_relu
+  dropout: 0.2
+  phases:
+  - - start
+  - - duration
+  epochs: 200
+  max_steps: 1500
+  anchor_steps: 200
+  start_steps: 600
+  batch_size: 64
+  events_per_note: null
+  learning_rate: 0.01
+  schedule: linear
+  weight_decay: 0.0
+  max_gradient_norm: 3.0
+  evaluate_every: 200
+  validation_notes: 15
+  patience: null
+  cnn_validation_notes: null
+  cnn_patience: null
+  device: auto
+  seed: 0
+tl2atl:
+  conventions:
+  - standard
+  size: 64
+  dropout: 0.3
+  max_mentions_apart: 8
+  max_sentences_apart: 1
+  type_weight: 0.3
+  epochs: 10
+  batch_size: 2
+  learning_rate: 0.005
+  patience: 3
+  overlap: inside
+  margin: 1
+  first_duration: 60
+  placing_steps: 2000
+  device: auto
+  seed: 0
+joint:
+  conventions:
+  - standard
+  also_train_on:
+  - sample
+  encoder: sentence-transformers/all-MiniLM-L6-v2
+  revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
+  lower_case: null
+  layers: 4
+  fine_tune: false
+  encoder_rate_share: 0.02
+  width: 128
+  dropout: 0.3
+  without: []
+  coverage: 0.87
+  epochs: 12
+  max_steps: null
+  batch_size: 1
+  learning_rate: 0.002
+  schedule: linear
+  weight_decay: 0.05
+  max_gradient_norm: 1.0
+  patience: null
+  device: auto
+  mixed_precision: true
+  seed: 0
+joint_tagger:
+  layers: 6
+  fine_tune: true
+  freeze_embeddings: true
+  encoder_rate_share: 0.06
+  dropout: 0.15
+  epochs: 8
