@@ -86,10 +86,11 @@ def _forward_end(sentence: Sentence, cue: Cue, cues: Sequence[Cue]) -> int:
     limit = min((stop for stop in stops if stop >= cue.end), default=len(words))
     # A trigger in brackets governs only what is in them: "asthma (mother has eczema) and cough".
     depth = 0
+    last_or = max((at for at in range(cue.end, limit) if words[at] == "or"), default=cue.end)
     for at in range(cue.end, limit):
         depth += (words[at] == "(") - (words[at] == ")")
         is_closed = depth < 0 and rule.direction == "forward" and "(" in words[: cue.end]
-        if is_closed or (rule.reach == "item" and depth <= 0 and words[at] == "," and at > cue.end):
+        if is_closed or (rule.reach == "item" and depth <= 0 and words[at] == "," and at > last_or):
             return at
     return limit
 
