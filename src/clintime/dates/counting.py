@@ -1,4 +1,4 @@
-"""Where a hospital starts counting days. `params.dates` stores the same, but is slow to import."""
+"""Where a hospital starts counting days. `DatesParams` holds the same, but pydantic is slow to import."""
 
 from dataclasses import asdict, dataclass
 from typing import Protocol

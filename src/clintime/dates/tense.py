@@ -71,7 +71,7 @@ _RUNS_ON = re.compile(
 _HEADING = re.compile(r"¶([a-z][a-z /&-]{2,30}):")
 _ALWAYS_PAST = re.compile(
     r"\b(?:since(?: [a-z]+)?|lmp(?: was| on|:)?"
-    r"|(?:cultures?|cx|labs|results?|films?|scan|ct|mri|cxr|echo|biopsy) from)\s*$"
+    r"|(?:cultures?|cx|labs|results?|films?|scan|ct|mri|cxr|echo|tte|tee|e[cek]g|biopsy) from)\s*$"
 )
 _CLOSE_BY = 30
 _HISTORIES = (Phase.HISTORY, Phase.BACKGROUND)
@@ -132,7 +132,11 @@ def has_happened(layout: Layout, span: Span, is_a_weekday: bool = False) -> bool
     if cues:
         return False
     opens = before.strip(" \n¶") in ("", "on", "in")
-    verb = _PAST_VERB.search(layout.words_after(span[1]) if opens else before)
+    after = layout.words_after(span[1])
+    # The verb may also follow: "dopplers Tuesday showed no clot".
+    verb = _PAST_VERB.search(after if opens else before) or re.match(
+        r"\s*(?:showed|revealed|grew|demonstrated)\b", after
+    )
     return bool(verb) or is_under_a_history_title(layout, span[0])
 
 

@@ -127,6 +127,10 @@ def _completed(when: When, anchor: Moment, setting: Setting) -> Moment | None:
     if when.weekday is not None and when.offset and not when.direction:
         # "Wednesday of next week": weeks run from Monday to Sunday.
         return anchor.day.shifted(Amount(7 * when.offset.number + when.weekday - anchor.datetime.weekday(), Unit.DAY))
+    if when.day and not when.month and when.offset and when.offset.unit is Unit.MONTH:
+        # "The 15th of next month."
+        month = anchor.shifted(when.offset).datetime
+        return Moment.of(month.year, month.month, when.day)
     candidates = _candidates(when, anchor)
     if not candidates:
         raise ImpossibleDateError

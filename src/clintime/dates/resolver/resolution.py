@@ -24,7 +24,9 @@ from clintime.time.minutes import DAY
 from clintime.time.moment import Moment
 
 _YEARS_AHEAD = {Tense.PAST: 1, Tense.NEUTRAL: 5, Tense.FUTURE: 15}
+"""A two-digit year lies at most so far after the note's, and else in the century before."""
 _HISTORY_TO_STAY_YEARS = 80
+"""A two-digit year of the note itself lies at most so far after the latest year that is written in full."""
 _LATEST_BIRTH_YEAR = 2030
 _LONGEST_LIFE, _SHORTEST_WINDOW, _LATEST_LIKELY_YEAR = 105, 60, 2039
 _EXTRA_PASSES = 4

@@ -131,18 +131,20 @@ def _behind(resolution: Resolution, index: int) -> Constraint | None:
     )
     if context.is_summary and WRITTEN in context.given and DISCHARGE in context.given:
         role = max((DISCHARGE, WRITTEN), key=lambda role: context.given[role].point)
-    # A misread discharge must not push a day of the stay back by a year.
-    is_sure = is_sure and (role != DISCHARGE or role in context.given or _is_a_field(context, DISCHARGE))
-    return _on_one_side(resolution, index, role, Tense.PAST) if role != ADMISSION and is_sure else None
+    is_sure = is_sure and _is_a_sure_limit(context, role)
+    return _on_one_side(resolution, index, role, Tense.PAST) if is_sure else None
 
 
-def _is_a_field(context: DateContext, role: str) -> bool:
+def _is_a_sure_limit(context: DateContext, role: str) -> bool:
+    """A discharge read from prose may be an earlier stay's, and must not push this one's days back."""
+    if role != DISCHARGE or role in context.given:
+        return role != ADMISSION
     return role in context.roles and field_role(context.layout, context.span(context.roles[role])[0]) == role
 
 
 def _not_after_the_stay(resolution: Resolution, index: int) -> Constraint | None:
     role = last_day(resolution.context)
-    if role == ADMISSION or not (last := resolution.moment(role)):
+    if not _is_a_sure_limit(resolution.context, role) or not (last := resolution.moment(role)):
         return None
     choice = Choice(role, Setting(Tense.PAST, last, is_strict=True))
     return Constraint(choice, lambda _, moment: moment is None or order(moment, last) <= 0)

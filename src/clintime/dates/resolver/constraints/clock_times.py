@@ -17,9 +17,10 @@ from clintime.time.moment import Precision
 
 _BEFORE_ARRIVAL = re.compile(
     r"\b(?:began|onset|a?woken?|awakened|since|at home|last (?:seen|known) (?:well|normal)|ems|ambulance|911|999"
-    r"|(?:pain|symptoms?|fever|vomiting|bleeding|contractions) started)\b"
+    r"|last (?:ate|drank|meal)|(?:pain|symptoms?|fever|vomiting|bleeding|contractions) started)\b"
 )
 _A_DAILY_DOSE = re.compile(r"\b(?:mg|mcg|units|tablets?|take[ns]?|taking|daily|each|every)\b")
+_NIGHT_REPORT = re.compile(r"\b(?:events?|reports?)\b")
 _SMALL_HOURS = 5 * HOUR
 _LONGEST_CHAIN = 50
 # A clock time is put in the 24 hours that begin so long before the known one.
@@ -39,6 +40,12 @@ def on_a_clock_time(resolution: Resolution, index: int, by_rule: Choice) -> Cons
     if _is_the_coming_morning(resolution, index):
         return Constraint(Choice(last_day(context), Setting(day_shift=1)))
     role = _role_of(resolution, by_rule.anchor)
+    if when.cue == "overnight" and role == WRITTEN and not context.is_summary and _clock_of(resolution, role) is None:
+        # A day's note reports the night before it.
+        is_reported = has_happened(context.layout, context.span(index)) or _NIGHT_REPORT.search(
+            context.layout.folded, *context.layout.sentence(context.span(index)[0])
+        )
+        return Constraint(Choice(role, Setting(day_shift=-1))) if is_reported and resolution.moment(role) else None
     if role is None or when.offset is None or (clock := _clock_of(resolution, role)) is None:
         return None
     if when.offset.is_clock and when.cue != "in":

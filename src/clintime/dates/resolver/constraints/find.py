@@ -1,7 +1,7 @@
 """Find the constraint, if any, on one mention of a clinical record."""
 
 from clintime.dates.context import Anchor, Node
-from clintime.dates.grammar.forms import Reference
+from clintime.dates.grammar.forms import Reference, When
 from clintime.dates.operations import Operation
 from clintime.dates.resolver.arithmetic import Setting
 from clintime.dates.resolver.constraints.calendar_dates import on_a_calendar_date
@@ -10,8 +10,8 @@ from clintime.dates.resolver.constraints.constraint import Constraint
 from clintime.dates.resolver.constraints.operation_days import on_a_postoperative_day, on_an_operation
 from clintime.dates.resolver.narrative import is_given_a_recent_birth
 from clintime.dates.resolver.resolution import Choice, Resolution
-from clintime.dates.tense import is_a_plan, is_listed_as_a_plan
-from clintime.document.note import DISCHARGE, WRITTEN
+from clintime.dates.tense import has_happened, is_a_plan, is_listed_as_a_plan
+from clintime.document.note import ADMISSION, DISCHARGE, WRITTEN
 
 _LONGEST_CHAIN = 50
 
@@ -39,6 +39,13 @@ def constraint_on(resolution: Resolution, node: Node, by_rule: Choice | None) ->
         moment, written = resolution.trial(node, by_rule, resolution.moment(by_rule.anchor)), resolution.moment(WRITTEN)
         is_today = moment and written and not moment.order(written)
         return Constraint(by_rule if is_today else Choice(WRITTEN, Setting(is_today=True)))
+    if not context.is_summary and context.knows_today and by_rule:
+        if when.reference is Reference.ADMISSION and not when.ordinal and ADMISSION in context.given:
+            return Constraint(by_rule)
+        written = resolution.moment(WRITTEN)
+        if written and when == When(clock=when.clock) and has_happened(context.layout, context.span(node)):
+            # "CT at 13:55 showed a bleed" cannot be on a later day than the note.
+            return Constraint(Choice(WRITTEN), lambda _, moment: moment is None or moment.order(written) <= 0)
     if when.reference is Reference.BIRTH and is_given_a_recent_birth(resolution):
         return Constraint(by_rule)
     if when.reference is Reference.OPERATION:

@@ -9,7 +9,8 @@ from clintime.dates.operations import Operation
 from clintime.dates.params import DatesParams
 from clintime.dates.resolver.arithmetic import offset_of
 from clintime.dates.resolver.ranker.candidates import Candidate, KnownDates, candidates
-from clintime.dates.resolver.ranker.features import FeatureExtractor, Features
+from clintime.dates.resolver.ranker.features import FeatureExtractor
+from clintime.dates.resolver.ranker.surroundings import Features
 from clintime.dates.resolver.ranker.variants import GIVEN
 from clintime.dates.resolver.resolution import Choice, Resolution
 from clintime.dates.resolver.rules.choice import choose_by_rule

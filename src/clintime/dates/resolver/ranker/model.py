@@ -76,9 +76,9 @@ class Resolver:
             mass: dict[object, float] = defaultdict(float)
             for answer, weight in zip(outcomes, (weights / weights.sum()).tolist(), strict=True):
                 mass[answer] += weight
-            merits = [(mass[answer], score) for answer, score in zip(outcomes, scores.tolist(), strict=True)]
-            best = merits.index(max(merits))
-            own[node] = merits[best][0]
+            ranks = [(mass[answer], score) for answer, score in zip(outcomes, scores.tolist(), strict=True)]
+            best = ranks.index(max(ranks))
+            own[node] = ranks[best][0]
             return options[best].choice
 
         resolution = Resolution(context).run(choose)

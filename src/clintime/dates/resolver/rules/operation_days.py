@@ -53,11 +53,12 @@ def _nearest_date(context: DateContext, operation: Operation) -> int | None:
         first, last = context.span(index)
         gap = context.layout.folded[min(last, end) : max(first, start)]
         # "Admitted on 3/4 and had surgery on 3/6": a conjunction or semicolon starts another clause.
+        # A capital on a new line, or one of the note's own dates just before, is the end of a header.
         return (
             len(gap)
             + 60 * len(_NEW_CLAUSE.findall(gap))
             + 60 * gap.count("\n") * (first < start and context.layout.text[start].isupper())
-            + 10 * (first < start and index in context.roles.values())
+            + 40 * (first < start and index in context.roles.values())
             + 40 * (context.points[index].clock is not None and not context.points[index].names_a_day)
         )
 
