@@ -42,8 +42,8 @@ class Order:
         # can of the vaguer time, and by Cauchy-Schwarz the difference's density is at most 1 / sqrt(pi * a * b).
         a, b = events.least_width, others.least_width
         by_width = np.minimum(erf(self.within / np.maximum(a, b) / np.sqrt(2)), self.within / np.sqrt(np.pi * a * b))
-        ceilings = np.minimum(ceilings, by_width * _ROUNDING_ALLOWANCE)
-        return ceilings
+        lowest: Floats = np.minimum(ceilings, by_width * _ROUNDING_ALLOWANCE)
+        return lowest
 
     def _between(self, shortest: Difference, longest: Difference) -> Floats:
         soon_enough = 1.0 if self.within is None else shortest.cdf(self.within + TIE)
