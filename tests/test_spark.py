@@ -75,9 +75,9 @@ def test_a_cluster_gives_a_local_run_s_results_and_a_bad_note_an_error_row(sessi
     source, target = Path("in.parquet").resolve(), Path("out.parquet").resolve()
     command = ["timeline", source, "--model", "nearest-date", "--id-column", "note_id", "--text-column", "body"]
     outcome = cli(*command, "--engine", "spark", "-o", target)
-    assert (outcome.status, "error: bad: `text` is missing" in outcome.err) == (1, True)
+    assert (outcome.status, "error: bad: `body` is missing" in outcome.err) == (1, True)
     ours, local = by_id(pyarrow.parquet.read_table(target).to_pylist()), by_id(cli(*command).records)
-    assert (ours.pop("bad").error, bool(local.pop("bad").error)) == ("bad: `text` is missing", True)
+    assert (ours.pop("bad").error, bool(local.pop("bad").error)) == ("bad: `body` is missing", True)
     assert ours == local
     assert (len(ours), ours["own"].timexes[0].value) == (7, "2020-03-03")
     assert (ours["own"].events[0].polarity, ours["own"].events[0].extra) == ("NEG", {"cui": "C0015967"})

@@ -56,7 +56,7 @@ def test_a_table_without_its_columns_is_refused_and_not_read_as_one_note(cli, co
 
 def test_among_other_files_a_mistyped_column_refuses_the_table_and_not_the_note(cli):
     save("notes/a.txt", "key,words\n1,Fever.\n2,Cough.\n")
-    save("notes/b.txt")
+    save("notes/b.txt", "Fever today.\nYours sincerely,\nDr Roe, Consultant")
     table, note = cli("dates", "notes", "--text-column", "wrds").records
     assert ("`wrds`" in table["error"], note["error"]) == (True, None)
 
@@ -68,6 +68,7 @@ def test_among_other_files_a_mistyped_column_refuses_the_table_and_not_the_note(
         "Contact:\ttext\nPhone:\t555 0100\n",
         "Patient|DOB\nRoe|1950-01-02\n\nShe has a fever.\nPlan: rest.\n",
         "Test\tValue\nNa\t140\nK\t4.1\n",
+        "Seen today.\nWell.\nNo pain.\nHome.\nPatient\tDOB\nRoe\t1950-01-02\n",
         "[Addendum] Fever today.",
     ],
 )

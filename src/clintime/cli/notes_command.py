@@ -45,6 +45,7 @@ def notes_command(task: Literal["dates", "timeline"], summary: str) -> Callable[
     ) -> None:
         from clintime.batch.job import Job
         from clintime.cli.batch import run_batch
+        from clintime.cli.destinations import output_path
         from clintime.cli.reporting import say
         from clintime.cli.writing import Destination
         from clintime.inputs.columns import Columns
@@ -80,7 +81,7 @@ def notes_command(task: Literal["dates", "timeline"], summary: str) -> Callable[
             raise typer.Exit(spark.run(task, RowReader(columns, order, dates), settings, no_text))
         if spark_master:
             raise InputError("--spark-master", "needs --engine spark")
-        path = None if output in (None, "-", "/dev/stdout") else Path(output or "")
+        path = output_path(output)
         destination = Destination(choose_format(output_format, path, task, sys.stdout.isatty()), path, task)
         destination.check()
         notes = Inputs(map(Path, inputs), columns, path, dates, say)

@@ -87,6 +87,8 @@ class Event:
     """Whose it is: PATIENT, OTHER (a relative, a donor) or GENERAL (a disease that the text only talks about)."""
     allergy: bool | None = None
     """Whether it is the thing that the patient is allergic to."""
+    stated: bool | None = None
+    """Whether the text gives its start; otherwise that is estimated."""
     extra: dict[str, Any] = field(default_factory=dict, hash=False)
     """The other fields that a user gave with the event, as JSON values. No model reads them."""
 

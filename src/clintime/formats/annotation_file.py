@@ -21,6 +21,8 @@ _CELLS = 9
 
 @dataclass(frozen=True)
 class Sheet:
+    """What one annotator has labelled in one note."""
+
     annotator: int
     note: Note
     """The text and its mentions. Events have no times here."""

@@ -62,7 +62,7 @@ def read_timex(tag: Tag, span: Span, text: str, repairs: Repairs) -> Timex:
 def with_section_times(
     note: Note, timexes: list[Timex], tagged: TaggedText, repairs: Repairs
 ) -> tuple[Note, dict[str, str]]:
-    """Fold each SECTIME into the mention at its span. Also returns the role of each SECTIME's id."""
+    """Give each SECTIME's role to the mention at its span. Also returns the role of each SECTIME's id."""
     roles: dict[str, str] = {}
     dates: dict[str, str] = {}
     for tag, span in tagged.mentions(["SECTIME"], repairs):
@@ -73,11 +73,11 @@ def with_section_times(
         roles[tag.get("id")] = role
         if moment := Moment.parse(value):
             dates[role] = moment.day.value
-        twin = next((at for at, timex in enumerate(timexes) if timex.span[0] == span[0] and not timex.role), None)
-        if twin is None:
+        same_span = next((at for at, timex in enumerate(timexes) if timex.span[0] == span[0] and not timex.role), None)
+        if same_span is None:
             timexes.append(Timex(tag.get("id"), span, note.text[slice(*span)], "DATE", value or None, role=role))
         else:
-            timexes[twin] = replace(timexes[twin], role=role)
+            timexes[same_span] = replace(timexes[same_span], role=role)
     for role in SECTION_IDS:
         if role not in dates:
             repairs[f"note with no {role.lower()} date, kept"] += 1

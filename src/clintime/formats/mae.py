@@ -32,7 +32,7 @@ def read_mae(path: Path, repairs: Repairs) -> Note:
 
 
 def _is_relative(tag: Tag) -> bool:
-    """The tag's name is only the filter's guess; its attribute holds the annotator's verdict."""
+    """The tag's name is what the paper's rule-based filter guessed, and its attribute what the annotator decided."""
     if tag.name == "RTIMEX3":
         return tag.get("relative").upper() != "FALSE"
     return tag.get("absolute").upper() == "FALSE"
@@ -63,7 +63,7 @@ def _anchored(
 
 
 def format_mae(note: Note, guessed_absolute: frozenset[str] = frozenset()) -> str:
-    """Anchors must be dates or times of the note. `guessed_absolute` has the ids that the filter took."""
+    """Anchors must be dates or times of the note. `guessed_absolute` has the ids that the filter called absolute."""
     points = [timex for timex in note.timexes if timex.is_point]
     lines = [_mention_line(timex, timex.id in guessed_absolute) for timex in points if not is_bare_section_time(timex)]
     lines += section_time_lines(note)

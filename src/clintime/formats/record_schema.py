@@ -22,6 +22,7 @@ _EVENT = pa.struct(
         *((name, _BOUNDED) for name in ("start", "duration", "end")),
         ("subject", _TEXT),
         ("allergy", pa.bool_()),
+        ("stated", pa.bool_()),
         ("extra", _TEXT),  # The user's own fields, as a JSON object.
     ]
 )

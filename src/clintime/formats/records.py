@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 
 SCHEMA = 1
 _LONGEST_RECORD = 2**30
-_ONLY_WHEN_SET = ("role", "relative", "form", "inferred")
-EVENT_FIELDS = frozenset([*(field.name for field in fields(Event)), "start_time", "end_time", "concept", "stated"])
+_ONLY_WHEN_SET = ("role", "relative", "form", "inferred", "stated")
+EVENT_FIELDS = frozenset([*(field.name for field in fields(Event)), "start_time", "end_time", "concept"])
 """The names that are clintime's in a stored event. Any other is the user's. Parquet adds the two calendar times."""
 
 
@@ -50,7 +50,7 @@ def to_record(note: Note) -> dict[str, Any]:
 
 
 def _mention(mention: Timex | Event) -> dict[str, Any]:
-    record = {}
+    record: dict[str, Any] = {}
     for field in fields(mention):
         value = getattr(mention, field.name)
         if isinstance(value, ModeOnly):

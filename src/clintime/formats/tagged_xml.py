@@ -60,7 +60,7 @@ class TaggedText:
             else:
                 seen.add(tag.get("id"))
                 found.append((tag, span))
-                if not _agrees(tag, self.text):
+                if not _text_matches(tag, self.text):
                     repairs["text attribute differs from its span, offsets kept"] += 1
         yield from sorted(found, key=lambda mention: mention[1])
 
@@ -106,14 +106,14 @@ def parse_tagged(source: str, name: object, repairs: Repairs) -> TaggedText:
     ]
     if "\r\n" in text:
         with_lf = text.replace("\r\n", "\n")
-        if sum(_agrees(tag, with_lf) for tag in tags) > sum(_agrees(tag, text) for tag in tags):
+        if sum(_text_matches(tag, with_lf) for tag in tags) > sum(_text_matches(tag, text) for tag in tags):
             repairs["CRLF added after labelling, removed"] += 1
             text = with_lf
     return TaggedText(text, tags)
 
 
 def _line_ends(cut: re.Match[str]) -> str:
-    """Stands in for what is cut out, so that errors name the right line."""
+    """The line ends of what is cut out of the source, which stay so that errors name the right line."""
     return "\n" * cut[0].count("\n")
 
 
@@ -133,12 +133,12 @@ def _escaped_value(attribute: re.Match[str]) -> str:
     return f'="{value}"'
 
 
-def _agrees(tag: Tag, text: str) -> bool:
+def _text_matches(tag: Tag, text: str) -> bool:
     span = tag.span
     if not span or "text" not in tag.attributes:
         return True
     if span[1] - span[0] > 10 * len(tag.attributes["text"]) + 1000:
-        return False  # Many spans over a whole long note would be slow to compare.
+        return False  # It cannot match, and comparing many spans that cover a long note would be slow.
     return html.unescape(tag.get("text")).split() == html.unescape(text[span[0] : span[1]]).split()
 
 

@@ -18,6 +18,7 @@ _SLIPS = 0.01
 """Any large table has typing errors. An order that fewer than this share of the proving notes show is taken for one."""
 # "3/4" or "3.4.20", but not "120/80", "2-3" or "2020-03-04".
 _NUMERIC_DATE = re.compile(r"\d(?<![\d./-].)\d?\s?(?:/\s?\d\d?(?!\d)|[.\u2010-\u2013-]\s?\d\d?\s?\W\s?\d\d|&#)")
+_PAST_TWELVE = re.compile(r"1[3-9]|2\d|3[01]")
 
 
 @dataclass
@@ -31,7 +32,7 @@ class OrderEvidence:
 
     def add(self, row: Mapping[str, Any], columns: Columns) -> None:
         self.add_cells(row, columns)
-        if _NUMERIC_DATE.search(text := _text(row, columns)):
+        if _may_prove_an_order(text := _text(row, columns)):
             self.notes.update(proven_orders(TidyText(Note("", text)).note.text))
 
     def add_cells(self, row: Mapping[str, Any], columns: Columns) -> None:
@@ -64,6 +65,11 @@ def depends_on_the_table(row: Mapping[str, Any], columns: Columns) -> bool:
     """Whether the other rows might change how this one is read."""
     has_ambiguous_cell = any(is_ambiguous(cell) for _, cell in _date_cells(row, columns))
     return has_ambiguous_cell or bool(_NUMERIC_DATE.search(_text(row, columns)))
+
+
+def _may_prove_an_order(text: str) -> bool:
+    """Most notes have no day past 12 in a numeric date, and so need none of the slower reading."""
+    return any("&" in date or _PAST_TWELVE.search(date) for date in _NUMERIC_DATE.findall(text))
 
 
 def _date_cells(row: Mapping[str, Any], columns: Columns) -> list[tuple[str, str]]:

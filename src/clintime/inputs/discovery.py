@@ -14,8 +14,8 @@ from clintime.inputs.note_files import NoteFile
 from clintime.inputs.requests import Dates, Request, RowReader
 from clintime.problems import InputError
 
-# What Spark, Office and macOS leave beside data.
-_LITTER = (".", "_SUCCESS", "_temporary", "_metadata", "_common_metadata", "~$", "__MACOSX")
+# The names of what Spark, Office and macOS leave beside data start so.
+_NOT_DATA = (".", "_SUCCESS", "_temporary", "_metadata", "_common_metadata", "~$", "__MACOSX")
 _LABELS = re.compile(r"A\d+_.+")
 
 
@@ -157,7 +157,7 @@ def _walk(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[tuple[Path, bo
     except OSError:
         yield folder, True  # Reading it will name the cause.
         return
-    for path in (folder / name for name in names if not name.startswith(_LITTER)):
+    for path in (folder / name for name in names if not name.startswith(_NOT_DATA)):
         if os.path.isdir(path):  # noqa: PTH112
             yield from _walk(path, (*above, real))
         elif not (path.suffix == ".ann" and path.with_suffix(".txt").exists()):  # That is read with its text.

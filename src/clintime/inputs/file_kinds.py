@@ -36,17 +36,20 @@ _OTHER_FORMATS = {
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"')
 _JSON_DOCUMENT = re.compile(r"\s*(?:\[|\{[ \t]*[\r\n])")
 _XML = re.compile(r"\s*<(?:\?xml|ClinicalNarrativeTemporalAnnotation)")
-_COLUMN_NAME = re.compile(r"(?:[^\W\d][\w./#()-]*(?: [\w./#()-]+){0,3})?")
+_COLUMN_NAME = re.compile(r"[^\W\d][\w./#()-]*(?: [\w./#()-]+){0,3}")
+_LONGEST_TITLE = 3
+"""Lines, above a header with no column of text."""
 _ONLY_COLUMNS = ("text", "note_text", "TEXT", "NOTE_TEXT", "Text")
-# Names that no flag has chosen, and that still show a table of notes and not a note that is a table of results.
+# A table with such a column holds notes. One with only columns such as "Test" and "Value" may itself be a note.
 _TELLING_NAMES = frozenset("note notes body report report_text content narrative document transcription mrn".split())
+# How each output opens. The last line is for the tables that a terminal shows.
 _OUTPUTS = re.compile(
-    rb'\{"schema": \d|\{"resourceType": "Bundle"|\{"(?:note|patient)": "[^\n]*"probability": '  # JSON
-    rb"|note,kind,id,span_start,|note_nlp_id,note_id,|(?:note|patient),probability,|patient,episode"  # CSV
+    rb'\{"schema": \d|\{"resourceType": "Bundle"|\{"note": "[^\n]*"probability": '  # JSON
+    rb"|note,kind,id,span_start,|note_nlp_id,note_id,|note,probability,"  # CSV
     rb"|\w+\t(?:\d{4}-\d\d-\d\d \d\d:\d\d)?\t(?:[^\t\n]*\t){8}\n"  # A timeline TSV
     rb"|[^\n]*\n(?:  nothing found\n| *\n +(?:id +text +type +value|start +bounds +lasts) )|note +probability +event"
 )
-_OUTPUT_COLUMNS = ({"schema", "timexes"}, {"schema", "episodes"}, {"schema", "span_start"})
+_OUTPUT_COLUMNS = ({"schema", "timexes"}, {"schema", "span_start"})
 
 
 def unzipped(path: Path) -> Path:
@@ -101,21 +104,26 @@ def _kind_by_content(opening: str, columns: Columns) -> Kind:
     first = next((line.strip().strip('"') for line in lines if line.strip()), "")
     if first in _ONLY_COLUMNS or column_name(first[:200]) == column_name(columns.named.get("text", "\0")):
         return "csv"
-    headers = ((as_header(line), at) for at, line in enumerate(lines[:TITLE_LINES], 1) if re.search("[,;\t|]", line))
-    return "csv" if any(_heads_a_table(header, lines[at:], columns) for header, at in headers) else "text"
+    for at, line in enumerate(lines[:TITLE_LINES]):
+        if re.search("[,;\t|]", line) and _heads_a_table(as_header(line), lines[:at], lines[at + 1 :], columns):
+            return "csv"
+    return "text"
 
 
-def _heads_a_table(header: Header, below: list[str], columns: Columns) -> bool:
-    """A table that is read as one note merges its patients, and "by phone, text, or email" heads no table."""
-    if len(header.names) < 2:
-        return False
+def _heads_a_table(header: Header, above: list[str], below: list[str], columns: Columns) -> bool:
+    """A table that is read as one note merges its patients, yet "by phone, text, or email" heads no table."""
     fields = columns.among(header.names).keys() | Columns().among(header.names).keys()
-    if "text" in fields and len(fields) > 1:
+    has_the_named_text = "text" in columns.named and "text" in columns.among(header.names)
+    if ("text" in fields and len(fields) > 1) or (has_the_named_text and not above):
         return True
-    is_telling = fields or columns.named or _TELLING_NAMES & set(map(column_name, header.names))
-    is_prose = header.is_spaced and not columns.named
-    if not is_telling or is_prose or not all(map(_COLUMN_NAME.fullmatch, header.names)):
-        return False
+    names = [name for name in header.names if name]
+    is_telling = fields or columns.named or _TELLING_NAMES & set(map(column_name, names))
+    is_prose = (header.is_spaced and not has_the_named_text) or not all(map(_COLUMN_NAME.fullmatch, names))
+    is_inside_a_note = "text" not in fields and sum(bool(line.strip()) for line in above) > _LONGEST_TITLE
+    return len(names) > 1 and bool(is_telling) and not (is_prose or is_inside_a_note) and _are_rows(below, header)
+
+
+def _are_rows(below: list[str], header: Header) -> bool:
     try:
         rows = csv.reader(below, delimiter=header.delimiter, skipinitialspace=header.is_spaced)
         widths = [len(row) for row in islice(filter(any, rows), 50)]

@@ -68,14 +68,14 @@ class NoteFile:
         while (not head or (kind == "text" and len(head) < OPENING_BYTES)) and (piece := content.read1(OPENING_BYTES)):
             head += piece
             kind = kind_of(self.path, head, columns, self._source)
-        stream = io.BufferedReader(_Resumed(head, content))
+        stream: io.BufferedReader = io.BufferedReader(_Resumed(head, content))
 
         def line_rows() -> Iterator[Row]:
             if start is None:
                 return self._line_rows(stream, kind, lambda: 0.0)
             size = max(raw.seek(0, io.SEEK_END), 1)
             raw.seek(start)
-            again = io.BufferedReader(_Resumed(b"", self._uncompressed(raw)))
+            again: io.BufferedReader = io.BufferedReader(_Resumed(b"", self._uncompressed(raw)))
             return self._line_rows(again, kind, lambda: raw.tell() / size)
 
         if kind == "json":

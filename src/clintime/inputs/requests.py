@@ -99,11 +99,6 @@ def from_row(row: Mapping[str, Any], default_id: str, order: DateOrder | None) -
     return replace(reader.read(row, default_id), table_order=None)
 
 
-def with_dates(request: Request, given: Dates) -> Request:
-    """A row's own dates come before those given for the whole job."""
-    return request if request.note.error else replace(request, note=_with_missing_dates(request.note, given))
-
-
 def failure(note: Note, cause: object) -> Note:
     """The record of a note that failed. It keeps its ids, and its text unless that is too long or is no text."""
     text = note.text if isinstance(note.text, str) and len(note.text) <= LONGEST_NOTE else ""
