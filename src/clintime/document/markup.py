@@ -1,4 +1,4 @@
-"""Find the HTML and the backslash escapes in a note's text, and say what each stands for.
+"""Find the HTML, backslash escapes and emphasis in a note's text, and say what each stands for.
 
 >>> [tuple(edit) for edit in html_edits("<b>38</b>&deg;C, BP <90")]
 [(0, 3, ''), (5, 9, ''), (9, 14, '°')]
@@ -37,6 +37,8 @@ _ESCAPE = re.compile(
     r"|(?P<line_end>(?:\\{1,2}r)?\\{1,2}n|\\r(?![a-z])|\\\.br\\|_x000D_\r?\n?)"
     r"|(?P<tab>\\t)|\\u(?![dD][89a-fA-F])[0-9a-fA-F]{4}|\\xa0"
 )
+# A terminal's colour, or Markdown's "**two days**". MIMIC's "[**2150-3-14**]" and a row of stars are neither.
+_EMPHASIS = re.compile(r"\x1b\[[\d;]*m|(?<![\w*\[])\*\*(?=\w)[^*\n]{1,200}(?<!\s)(\*\*)(?![\w*\]])")
 
 
 def html_edits(text: str) -> Iterator[Edit]:
@@ -138,3 +140,9 @@ def escape_edits(text: str) -> Iterator[Edit]:
             not match["tab"] or has_escaped_lines or following.isupper() or following.isdigit()
         ):
             yield Edit(*match.span(), codecs.decode(match[0], "unicode_escape"))
+
+
+def emphasis_edits(text: str) -> Iterator[Edit]:
+    for match in _EMPHASIS.finditer(text) if "**" in text or "\x1b" in text else ():
+        start, end = match.span()
+        yield from (Edit(start, start + 2, ""), Edit(end - 2, end, "")) if match[1] else (Edit(start, end, ""),)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import TypeVar
 
-from clintime.document.markup import Edit, escape_edits, html_edits
+from clintime.document.markup import Edit, emphasis_edits, escape_edits, html_edits
 from clintime.document.note import Event, Note, Span, Timex
 
 Mention = TypeVar("Mention", Timex, Event)
@@ -37,7 +37,7 @@ class TidyText:
         self._steps: list[_Step] = []
         text = saved.text
         # HTML is read twice, since exports often escape it again: "two&amp;nbsp;days".
-        for edits_of in (escape_edits, html_edits, html_edits, _invisible_edits):
+        for edits_of in (escape_edits, html_edits, html_edits, emphasis_edits, _invisible_edits):
             if edits := list(edits_of(text)):
                 self._steps.append(step := _Step(text, edits))
                 text = step.text

@@ -10,9 +10,6 @@ from itertools import count
 from pathlib import Path
 from typing import IO, Any
 
-from charset_normalizer import from_bytes
-from charset_normalizer.utils import identify_sig_or_bom
-
 from clintime.problems import InputError, Repairs
 
 NOT_UTF8 = "not UTF-8, read as Windows-1252"
@@ -29,10 +26,18 @@ _ToObject = Callable[[list[tuple[str, Any]]], Any]
 
 def marked_encoding(head: bytes) -> str | None:
     """The encoding that a byte order mark names."""
+    if head[:4].isascii():
+        return None
+    from charset_normalizer.utils import identify_sig_or_bom
+
     return {"utf_8": "utf-8-sig", "utf_16": "utf-16", "utf_32": "utf-32"}.get(identify_sig_or_bom(head)[0] or "")
 
 
 def _text(data: bytes, repairs: Repairs) -> str:
+    if data.isascii():
+        return data.decode()
+    from charset_normalizer import from_bytes  # Most notes are ASCII, and a run on one note need not wait for it.
+
     # The library's statistics misjudge short texts, so it is asked only which encoding the bytes are valid in.
     match = from_bytes(data, 1, 1, threshold=float("inf"), cp_isolation=_UNICODE, preemptive_behaviour=False).best()
     repairs.update([] if match else [NOT_UTF8])
