@@ -4,7 +4,8 @@ BIN := $(CURDIR)/.venv/bin
 INSTALLED := .venv/installed
 LOWEST ?= .venv/lowest
 LOWEST_INSTALL = $(BIN)/uv pip install --quiet --python $(LOWEST)
-CORE_TESTS ?= tests/released
+# The tests that lean hardest on the libraries, and those that need the extras.
+CORE_TESTS ?= $(addprefix tests/,cli exports formats inputs neural papers params released pipeline/test_refresh.py)
 EXTRAS_TESTS ?= tests/test_spark.py
 export DVC_NO_ANALYTICS := 1
 # A workspace runs in its own folder, where a relative path would be lost.

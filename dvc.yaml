@@ -420,7 +420,11 @@ stages:
       - metrics/${item.corpus}/${item.model}.json: {cache: false}
     plots:
       - metrics/plots/${item.corpus}/${item.model}-starts.csv:
-          {cache: false, x: days, y: share, x_label: days from the gold start, y_label: share of development events within}
+          cache: false
+          x: days
+          y: share
+          x_label: days from the gold start
+          y_label: share of development events within
 
   significance:
     foreach: ${run.timelines}
@@ -440,7 +444,7 @@ stages:
   resolve:
     foreach: ${run.transfer}
     do:
-      desc: Give a corpus's gold events the dates that the resolver finds
+      desc: Find and resolve a corpus's dates once, for every model that `transfer` scores
       cmd: python -m stages.resolve ${item}
       deps: [
         "data/parsed/${item}", data/models/resolver,

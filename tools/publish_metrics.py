@@ -4,11 +4,11 @@ import shutil
 import sys
 from pathlib import Path
 
+from clintime.formats.atomic import replacing
+
 if __name__ == "__main__":
     workspace, target = Path("workspaces", sys.argv[1]), Path("metrics", sys.argv[1])
-    scratch = target.with_name(f".partial-{target.name}")
-    shutil.rmtree(scratch, ignore_errors=True)
-    shutil.copytree(workspace / "metrics", scratch)
-    shutil.copyfile(workspace / "dvc.lock", scratch / "dvc.lock")
-    shutil.rmtree(target, ignore_errors=True)
-    scratch.rename(target)
+    with replacing(target) as scratch:
+        shutil.copytree(workspace / "metrics", scratch)
+        shutil.copyfile(workspace / "dvc.lock", scratch / "dvc.lock")
+        shutil.rmtree(target, ignore_errors=True)

@@ -4,6 +4,8 @@ import subprocess
 import sys
 import zipfile
 
+from clintime.workspace.template import SHIPPED_CORPORA, files_under
+
 
 def test_the_wheel_alone_gives_timelines_and_workspaces(repository, tmp_path):
     subprocess.run(
@@ -28,8 +30,6 @@ def test_the_wheel_alone_gives_timelines_and_workspaces(repository, tmp_path):
     assert json.loads(python("-m", "clintime", "timeline", "-", text="She had a fever on 2020-03-04."))["events"]
     python("-m", "clintime", "init", "mine", "--profile", "open")
     assert "profile: open" in (tmp_path / "mine/params.yaml").read_text()
-    assert len(list((tmp_path / "mine/data/sample").rglob("*.note"))) == len(
-        list((repository / "data/sample").rglob("*.note"))
-    )
-    assert (tmp_path / "mine/stages/report.py").is_file()
-    assert not (tmp_path / "mine/src/clintime/template").exists()
+    # Data files too. A shipped corpus that is missing needs a line under `force-include` in pyproject.toml.
+    for folder in ("src/clintime", "stages", *SHIPPED_CORPORA):
+        assert files_under(tmp_path / "mine" / folder).keys() == files_under(repository / folder).keys()

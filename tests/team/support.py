@@ -88,12 +88,10 @@ class Shell:
         self.set(run=off | kept)
 
     def keep_stages(self, *names):
-        """Without their library code as deps, since most of a `dvc` call goes on reading those lists."""
-        defined = yaml.safe_load((self / "dvc.yaml").read_text())["stages"]
-        for name in names:
-            stage = defined[name].get("do", defined[name])
-            stage["deps"] = [dep for dep in stage["deps"] if not dep.startswith("src/")]
-        (self / "dvc.yaml").write_text(yaml.safe_dump({"stages": {name: defined[name] for name in names}}))
+        """The others are cut from the text, so that DVC still has to read our anchors."""
+        entry = re.compile(r"^  ([\w-]+):\n(?:    .*\n)+", re.MULTILINE)
+        kept = entry.sub(lambda stage: stage[0] if stage[1] in names else "", (self / "dvc.yaml").read_text())
+        (self / "dvc.yaml").write_text(kept)
 
 
 def stages_run(output):

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from clintime.workspace.template import SHIPPED_CORPORA
 from tests.team.support import ROOT, Shell, isolated, stages_run
 
 PIP = "env/bin/python -m pip --isolated --disable-pip-version-check --no-cache-dir"
@@ -53,7 +54,7 @@ def test_timeline_init_and_repro_work_outside_the_checkout(way, source, tmp_path
     user.run("env/bin/clintime timeline note.txt --model nearest-date -o note.jsonl; env/bin/clintime init run")
     record = json.loads((user / "note.jsonl").read_text())
     assert ([timex["value"] for timex in record["timexes"]][-1], bool(record["events"])) == ("2020-03-06", True)
-    for folder in ("src/clintime", "stages", "data/sample"):
+    for folder in ("src/clintime", "stages", *SHIPPED_CORPORA):
         assert names_in(user / "run" / folder) == names_in(source / folder)
 
     workspace = user.inside("run")

@@ -20,6 +20,9 @@ def merge_params(mine: bytes, old: str, new: str, keep: Collection[str] = ()) ->
     if mine == old.encode() and not keep:
         return new, list(_merge(*map(_editor().load, (old, old, new))))
     editor = _editor()
+    # The default profile's file indents the dashes of its lists, and the others' do not.
+    if "\n    - " in old:
+        editor.indent(sequence=4, offset=2)
     params, before, after = map(editor.load, (mine, old, new))
     for section in keep:
         before[section] = after[section]

@@ -51,7 +51,7 @@ def _joined(pipeline: str, stages: list[str], rest: list[str]) -> str:
 
 def _entries(text: str, under: str | None = None) -> Mapping[str, str]:
     """The text of each entry at the top level, or `under` a key there, with the comments just above it."""
-    mapping = yaml.compose(text, yaml.SafeLoader)
+    mapping: Any = yaml.compose(text, yaml.SafeLoader)
     if under:
         mapping = {key.value: value for key, value in mapping.value}[under]
     lines = text.split("\n")

@@ -132,6 +132,8 @@ class _Plan:
             self.backups.append(PIPELINE)
         if replaced := [name for name in changed if name not in own]:
             self.messages.append(f"{PIPELINE}: your changes to these stages were replaced: {_listed(replaced)}")
+        if own and text != mine:
+            self.messages.append(f"{PIPELINE}: your own stages were kept: {_listed(own)}")
         self._write(PIPELINE, text.encode())
         return {name: stages[name] for name in own}
 
@@ -226,4 +228,6 @@ class _Plan:
         for name in self.backups:
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(self.root / name, folder / name)
-        self.messages.append(f"you had edited {_listed(self.backups)}; your versions are now in {folder}")
+        self.messages.append(
+            f"files that you had edited were rewritten, and yours are in {folder}: {_listed(self.backups)}"
+        )

@@ -7,7 +7,7 @@ import shlex
 import sys
 from pathlib import Path
 
-from clintime.formats.atomic import replacing, write_text
+from clintime.formats.atomic import write_text
 from clintime.git import git_lines
 from clintime.params.remotes import RESTRICTED, check_restricted_outputs
 from clintime.params.run import RunParams
@@ -79,9 +79,8 @@ def _install_hooks(root: Path) -> list[str]:
             if "clintime audit" not in present:
                 changes.append(f"{hook} is yours and was left alone; have it run `clintime audit`")
         elif present != script:
-            with replacing(hook) as scratch:
-                scratch.write_bytes(script.encode())
-                scratch.chmod(0o755)
+            write_text(hook, script)
+            hook.chmod(0o755)
             changes.append(f"git's {name} hook now looks for note text")
     return changes
 
