@@ -18,7 +18,7 @@ def test_a_byte_order_mark_names_the_encoding_and_line_ends_stay(encoding):
 
 def test_other_bytes_are_read_as_windows_1252_and_counted():
     repairs = Counter()
-    assert (decode(b"38 \xb0C \x81", "a", repairs), repairs) == ("38 °C \ufffd", {NOT_UTF8: 1})
+    assert (decode(b"38 \xb0C \x81", "a", repairs), repairs) == ("38 °C \x81", {NOT_UTF8: 1})
 
 
 @given(st.text(st.characters(codec="utf-8", exclude_characters="\0\ufeff"), max_size=8), st.integers(0, 2))

@@ -62,7 +62,7 @@ def test_a_faulty_mark_is_named_with_its_line(body, message):
     ("old", "new", "message"),
     [
         ("---\n", "", "three dashes"),
-        ("format: 1", "format: 2", "needs `format: 1`"),
+        ("format: 1", "format: 3", "needs `format: 1` or `format: 2`"),
         ("voice: v", "voice", "line 4: a header line is `key: value`"),
         ("voice: v\n", "", "lacks voice"),
         ("voice: v", "voice: v\nmood: m", "unknown header key 'mood'"),

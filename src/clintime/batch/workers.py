@@ -14,7 +14,7 @@ from multiprocessing.connection import Connection, wait
 from clintime.batch import sizing
 from clintime.batch.job import Finished, Job
 from clintime.batch.worker_process import serve
-from clintime.inputs.requests import Request, failed
+from clintime.inputs.requests import Request, failure
 from clintime.neural.memory import keep_memory_flat
 from clintime.problems import InputError
 
@@ -155,7 +155,7 @@ class _Pool:
         elif chunk and chunk.is_a_retry:
             note = chunk.requests[0].note
             cause = f"{note.id}: two worker processes died on this note ({ending}); is memory short?"
-            chunk.results = [Finished.of(failed(note.id, cause, note.text).note, self._job.no_text)]
+            chunk.results = [Finished.of(failure(note, cause), self._job.no_text)]
         elif chunk:
             before, place = list(self._chunks), self._chunks.index(chunk)
             retries = [_Chunk([request], is_a_retry=True) for request in chunk.requests]

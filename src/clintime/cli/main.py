@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from clintime.cli import agreement, annotate, audit, export, init, lint, notes_command, query, repro, score
+from clintime.cli import agreement, annotate, audit, export, init, labels, lint, notes_command, query, repro, score
 from clintime.problems import InputError
 
 _OUTPUT_CLOSED = 141
@@ -39,6 +39,7 @@ app.command()(score.score)
 app.command()(agreement.agreement)
 app.command()(annotate.annotate)
 app.command()(lint.lint)
+app.add_typer(labels.app, name="labels")
 app.command()(init.init)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(repro.repro)
 app.command()(audit.audit)

@@ -31,6 +31,8 @@ SOURCES = {
     "mtsamples-timex": Source("medesto/timeline-reconstruction", "ffe67577bbc3daa0bb86ee8438ec04480fb1f440"),
     "e3c": Source("hltfbk/E3C-Corpus", "8196181eacd5d65828d324dcc63970c503aff5e9"),
     "t2s2": Source("Shahriarnz14/T2S2", "ce791f362399626f9e08d062fc64cc40bca446e4"),
+    "aci-bench": Source("wyim/aci-bench", "b909b2bb9cf1d19de08df15cddde7bd0179665e4"),
+    "primock57": Source("babylonhealth/primock57", "cd2ac707ad03cb4d2531f4ec6b90c659bf4357c5"),
 }
 
 

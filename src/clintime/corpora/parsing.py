@@ -1,14 +1,14 @@
 """Read any corpus by its name in the pipeline, into the files that later stages use."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-from clintime.corpora import i2b2, sample
+from clintime.corpora import i2b2, sample, t2s2
 from clintime.corpora.annotated import is_annotated, read_annotated
 from clintime.corpora.e3c import read_e3c
 from clintime.corpora.mtsamples import read_mtsamples
 from clintime.corpora.splits import SPLITS, of_split
-from clintime.corpora.t2s2 import read_t2s2
 from clintime.corpora.withholding import WITHHELD, timeline_test_notes, withhold
 from clintime.document.note import Note
 from clintime.formats.atomic import write_text
@@ -28,7 +28,7 @@ TABLE_2015 = "2015.csv"
 _READERS: dict[str, Callable[[Path, Repairs], list[Note]]] = {
     "mtsamples": read_mtsamples,
     "e3c": read_e3c,
-    "t2s2": read_t2s2,
+    **{name: partial(t2s2.read_t2s2, name=name) for name in t2s2.SETS},
 }
 
 

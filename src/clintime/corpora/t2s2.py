@@ -1,7 +1,8 @@
-"""Sepsis case reports whose events clinicians timed (Noroozizadeh and Weiss). Development data only."""
+"""Case reports with a start time for each event (Noroozizadeh and Weiss). For scoring, never for training."""
 
 import math
 from pathlib import Path
+from typing import NamedTuple
 
 from clintime.document.note import Event, Note, Span
 from clintime.formats.files import parse_csv, read_text
@@ -10,17 +11,32 @@ from clintime.time.bounded import Bounded
 from clintime.time.minutes import HOUR
 
 
-def read_t2s2(root: Path, repairs: Repairs) -> list[Note]:
-    folder = root / "annotations/sepsis-40"
+class ReportSet(NamedTuple):
+    folder: str
+    times: str
+    split: str
+
+
+SETS = {
+    "t2s2": ReportSet("sepsis-40", "sepsis-40_manual", "dev"),  # Timed by clinicians.
+    "t2s2-full": ReportSet("t2s2_full_corpus", "dsr1_annotations", "dev"),  # Timed by DeepSeek-R1.
+    "sepsis-100": ReportSet("sepsis-100", "sepsis-100_gpt5_tts", "test"),  # Timed by GPT-5, and sealed.
+}
+"""By their names as corpora of the pipeline."""
+
+
+def read_t2s2(root: Path, repairs: Repairs, name: str = "t2s2") -> list[Note]:
+    reports = SETS[name]
+    folder = root / "annotations" / reports.folder
     notes = []
     for path in sorted((folder / "body").glob("*.txt")):
         text = read_text(path, repairs)
-        starts = sorted(_starts(folder / "sepsis-40_manual" / f"{path.stem}.csv", text, repairs))
+        starts = sorted(_starts(folder / reports.times / f"{path.stem}.csv", text, repairs))
         events = tuple(
             Event(f"E{number}", span, text[slice(*span)], start=Bounded(start, start, start))
             for number, (span, start) in enumerate(starts)
         )
-        notes.append(Note(path.stem.removesuffix("_body"), text, events=events, meta={"split": "dev"}))
+        notes.append(Note(path.stem.removesuffix("_body"), text, events=events, meta={"split": reports.split}))
     if not notes:
         raise InputError(folder / "body", "has no reports")
     return notes

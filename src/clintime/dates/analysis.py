@@ -40,7 +40,7 @@ def date_context(
         kept = list(map(without_its_date, kept))
     if fractions or basis is Basis.UNKNOWABLE:
         context = DateContext(document, genre, kept, params)
-    ambiguous = [f"T{index}" for index, found in enumerate(kept) if found.reading.swappable]
+    ambiguous = [f"T{index}" for index, found in enumerate(kept) if found.meaning.is_order_ambiguous]
     if ambiguous and basis is not Basis.KNOWN:
         note = replace(note, warnings=(*note.warnings, _order_warning(", ".join(ambiguous), order, basis)))
     return note, context
@@ -52,13 +52,13 @@ def _order_warning(ids: str, order: DateOrder, basis: Basis) -> str:
             f"{ids} left empty: the table has both day-first and month-first notes, and no date in this one shows "
             "its order; --date-order sets it"
         )
-    reading = "day first, which fits the note better" if order == "dmy" else "month first"
-    return f"no date shows the order of day and month, so it was read {reading} ({ids}); --date-order sets it"
+    meaning = "day first, which fits the note better" if order == "dmy" else "month first"
+    return f"no date shows the order of day and month, so it was read {meaning} ({ids}); --date-order sets it"
 
 
 def _fractions(context: DateContext) -> set[int]:
     """The expressions that are no dates after all: "3/5" with no cue is one only in or near the stay."""
-    doubtful = {index for index, found in enumerate(context.expressions) if found.reading.doubtful}
+    doubtful = {index for index, found in enumerate(context.expressions) if found.meaning.may_be_fraction}
     if not doubtful:
         return doubtful
     resolution = Resolution(context)

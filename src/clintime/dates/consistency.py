@@ -49,7 +49,7 @@ class _Date:
     def is_far_from(self, other: "_Date") -> bool:
         """In whichever order its day and month are read."""
         readings = [self, replace(self, moment=self.if_swapped or self.moment)]
-        return all(abs(reading.days_after(other)) > _FAR for reading in readings)
+        return all(abs(meaning.days_after(other)) > _FAR for meaning in readings)
 
 
 def check_dates(note: Note, resolution: Resolution) -> list[str]:
@@ -142,7 +142,7 @@ def _label_of(resolution: Resolution, index: int) -> str | None:
 def _swapped(resolution: Resolution, index: int, moment: Moment) -> Moment | None:
     context = resolution.context
     when = context.points[index]
-    if context.expressions[index].reading.swappable:
+    if context.expressions[index].meaning.is_order_ambiguous:
         with suppress(ImpossibleDateError):
             return absolute_value(replace(when, year=moment.datetime.year, month=when.day, day=when.month), None)
     return None

@@ -106,7 +106,9 @@ class DateContext:
     def ambiguous(self) -> frozenset[int]:
         """The dates that have no value because nothing says whether their day or month comes first."""
         return frozenset(
-            index for index, when in self.points.items() if when.is_masked and self.expressions[index].reading.swappable
+            index
+            for index, when in self.points.items()
+            if when.is_masked and self.expressions[index].meaning.is_order_ambiguous
         )
 
     @cached_property

@@ -34,7 +34,7 @@ def in_its_order(
     """The user's order comes first, then the note's own evidence, then its table's, and last a guess."""
     style, is_certain = style_of(folded, order)
     context = read(style)
-    ambiguous = sum(found.reading.swappable for found in context.expressions)
+    ambiguous = sum(found.meaning.is_order_ambiguous for found in context.expressions)
     if is_certain or not ambiguous:
         return context, style.order, Basis.KNOWN
     other: DateOrder = "mdy" if style.order == "dmy" else "dmy"
@@ -54,10 +54,10 @@ def in_its_order(
 
 def without_its_date(expression: Expression) -> Expression:
     """An ambiguous date becomes like a masked one: a day that others count from, and that has no value."""
-    if not expression.reading.swappable or not expression.when:
+    if not expression.meaning.is_order_ambiguous or not expression.when:
         return expression
     return replace(
-        expression, reading=replace(expression.reading, form=When(is_masked=True, clock=expression.when.clock))
+        expression, meaning=replace(expression.meaning, form=When(is_masked=True, clock=expression.when.clock))
     )
 
 
@@ -76,7 +76,7 @@ def _spread(context: DateContext) -> float:
     """How far, in days, the ambiguous dates lie outside the stay, plus its length. The wrong order scatters them."""
     resolution = Resolution(context).run(choose_by_rule)
     known = [moment.point for role in NOTE_DATES if (moment := resolution.moment(role))]
-    doubtful = (index for index, found in enumerate(context.expressions) if found.reading.swappable)
+    doubtful = (index for index, found in enumerate(context.expressions) if found.meaning.is_order_ambiguous)
     points = [moment.point for index in doubtful if (moment := resolution.moment(index))]
     weekdays = (
         (when.weekday, resolution.moment(index)) for index, when in context.points.items() if when.year and when.day

@@ -20,6 +20,7 @@ from clintime.dates.output import Confidences, resolved_note
 from clintime.dates.resolver.resolution import Resolution
 from clintime.dates.resolver.rules.choice import choose_by_rule
 from clintime.document.document import Document
+from clintime.document.gold import unlabelled
 from clintime.document.note import Note
 
 
@@ -55,6 +56,5 @@ def find_dates(
 
 def predict_all(gold: Iterable[Note], params: Counting, anchorer: Anchorer) -> list[Note]:
     """Resolve each distinct note from its raw text alone, as `clintime dates` does."""
-    texts = {note.id: note.text for note in gold}
-    documents = (Document(Note(name, text)) for name, text in texts.items())
+    documents = map(Document, {note.id: unlabelled(note) for note in gold}.values())
     return [document.restored(find_dates(document, params, None, anchorer)) for document in documents]

@@ -82,20 +82,20 @@ def _anchoring_operations(resolution: Resolution) -> list[Operation]:
 def _timex(resolution: Resolution, index: int, ids: Mapping[Anchor, str], confidences: Confidences) -> Timex:
     context = resolution.context
     expression, choice = context.expressions[index], resolution.choices.get(index)
-    reading, form = expression.reading, expression.reading.form
-    timex = Timex(f"T{index}", expression.span, context.layout.text[slice(*expression.span)], None, mod=reading.mod)
-    if isinstance(form, When) and form.offset and reading.else_length and not choice:
+    meaning, form = expression.meaning, expression.meaning.form
+    timex = Timex(f"T{index}", expression.span, context.layout.text[slice(*expression.span)], None, mod=meaning.mod)
+    if isinstance(form, When) and form.offset and meaning.may_be_duration and not choice:
         form = form.offset
-    if isinstance(form, When) and form.offset and choice and reading.is_length and ids[index] not in NOTE_DATES:
+    if isinstance(form, When) and form.offset and choice and meaning.is_duration and ids[index] not in NOTE_DATES:
         step = SAME_DAY if choice.setting.is_today else form.offset
         timex = replace(timex, type="DURATION", value=form.offset.iso)
         return replace(timex, anchor=ids.get(choice.anchor), relation=relation_of(step.number), offset=step.iso)
     if isinstance(form, Amount):
         timex = replace(timex, type="DURATION", value=form.iso)
-        if not reading.stretch or context.genre.counts_from_presentation:
+        if not meaning.side_of_now or context.genre.counts_from_presentation:
             return timex
-        source = now(resolution, expression.span[0], reading.stretch * form.minutes)
-        return replace(timex, anchor=source, relation=relation_of(reading.stretch), offset=form.iso)
+        source = now(resolution, expression.span[0], meaning.side_of_now * form.minutes)
+        return replace(timex, anchor=source, relation=relation_of(meaning.side_of_now), offset=form.iso)
     if not isinstance(form, When):
         return replace(timex, type="FREQUENCY", value=str(form))
     moment = resolution.moment(index)

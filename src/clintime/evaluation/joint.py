@@ -8,6 +8,7 @@ from clintime.corpora.splits import of_split
 from clintime.dates.find import Anchorer, find_dates
 from clintime.dates.params import DatesParams
 from clintime.document.document import Document
+from clintime.document.gold import unlabelled
 from clintime.document.note import Event, Note
 from clintime.evaluation.measures.mentions import score_events
 from clintime.evaluation.measures.model_scores import score_pairs
@@ -96,7 +97,7 @@ class Experiment:
 
     def event_scores(self, gold: Sequence[Note]) -> Metrics:
         """From raw text."""
-        return score_events([(self.timeline(Document(Note(note.id, note.text))), note) for note in gold])
+        return score_events([(self.timeline(Document(unlabelled(note))), note) for note in gold])
 
     def time_scores(self, gold: Sequence[Note]) -> Metrics:
         """Gold spans with the resolver's dates. Coverage and widths are of the bounds that users get."""

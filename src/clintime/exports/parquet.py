@@ -11,7 +11,7 @@ from clintime.document.note import Note
 from clintime.exports.note_calendar import NoteCalendar
 from clintime.exports.rows import COLUMNS, MINUTES, PARTS, TIMES, Row, note_rows, parts
 from clintime.formats.record_schema import RECORD_SCHEMA
-from clintime.formats.records import to_record
+from clintime.formats.records import to_typed_record
 
 _TIME = pa.timestamp("ms")
 _BOUNDED_TIME = pa.struct([(part, _TIME) for part in PARTS])
@@ -44,7 +44,7 @@ def write_mentions(notes: Iterable[Note], stream: IO[bytes]) -> None:
 
 
 def _record(note: Note) -> Row:
-    record, calendar = to_record(note), NoteCalendar.of(note)
+    record, calendar = to_typed_record(note), NoteCalendar.of(note)
     for event, fields in zip(note.events, record["events"], strict=True) if note.origin else ():
         for name, value in (("start_time", event.start), ("end_time", event.end)):
             fields[name] = {part: calendar.at(minute) for part, minute in parts(value).items()} or None

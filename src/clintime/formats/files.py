@@ -1,64 +1,60 @@
 """Read text as people save it: UTF-8, UTF-16 or UTF-32 with a byte order mark, or else Windows-1252."""
 
+import codecs
 import csv
 import io
 import json
-import re
+import math
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import IO, Any
+
+from charset_normalizer import from_bytes
+from charset_normalizer.utils import identify_sig_or_bom
 
 from clintime.problems import InputError, Repairs
 
 NOT_UTF8 = "not UTF-8, read as Windows-1252"
 LONGEST_LINE = 2**25
 """Characters. The longest note fits, even with every character escaped."""
-_UNICODE = ["utf_8", "utf_16", "utf_32"]
-_BINARY = "this is binary data, or UTF-16 with no byte order mark; save it as UTF-8"
-# Fixed-width exports pad text with NULs.
-_PADDED_TEXT = re.compile(rb"[\t-\r -~][\t-\r -\xff]++[\0\s]+")
-_NOT_ASCII = bytes(range(128, 256))
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
+"""Latin-1 is there for the five bytes that Windows-1252 leaves undefined."""
+_BINARY = "this is binary data, UTF-16 with no byte order mark, or a file cut short; save it as UTF-8"
 _HEAD, _TAIL = 16, 2**16
 _ToObject = Callable[[list[tuple[str, Any]]], Any]
 
 
-def marked_encoding(head: bytes) -> str | None:
-    """The encoding that a byte order mark names."""
-    if head[:4].isascii():
-        return None
-    from charset_normalizer.utils import identify_sig_or_bom
-
-    return {"utf_8": "utf-8-sig", "utf_16": "utf-16", "utf_32": "utf-32"}.get(identify_sig_or_bom(head)[0] or "")
-
-
 def _text(data: bytes, repairs: Repairs) -> str:
-    if data.isascii():
-        return data.decode()
-    from charset_normalizer import from_bytes  # Most notes are ASCII, and a run on one note need not wait for it.
-
-    # The library's statistics misjudge short texts, so it is asked only which encoding the bytes are valid in.
-    match = from_bytes(data, 1, 1, threshold=float("inf"), cp_isolation=_UNICODE, preemptive_behaviour=False).best()
-    repairs.update([] if match else [NOT_UTF8])
-    return str(match) if match else data.decode("cp1252", errors="replace")
+    # The library's statistics misjudge short texts, so these settings ask only which encoding the bytes are valid in.
+    match = from_bytes(data, 1, 1, threshold=math.inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False)[0]
+    repairs.update([] if match.encoding.startswith("utf") else [NOT_UTF8])
+    return str(match)
 
 
 def decode(data: bytes, source: object, repairs: Repairs) -> str:
     """Decode without touching line ends, since offsets count them."""
-    if b"\0" in data and not marked_encoding(data) and not _PADDED_TEXT.fullmatch(data):
+    text = _text(data, repairs)
+    # Fixed-width exports pad text with NULs, so those at its end are no fault.
+    if "\0" in text.rstrip("\0 \t\r\n") or (text and not text.strip("\0")):
         raise InputError(source, _BINARY)
-    text = _text(data, found := Repairs())
-    if found and (marked_encoding(data) or _is_cut_utf8(data)):
-        raise InputError(source, "a character is incomplete; is the file cut short?")
-    repairs.update(found)
+    if len(text) == len(data) and _ends_inside_a_character(data):
+        raise InputError(source, "its last character is incomplete; is the file cut short?")
     return text
 
 
-def _is_cut_utf8(data: bytes) -> bool:
-    """Whether it is UTF-8, and no plain ASCII, up to its last character."""
-    body = data.rstrip(_NOT_ASCII)
-    return len(_text(body, Repairs())) < len(body)
+def _ends_inside_a_character(data: bytes) -> bool:
+    """Whether it is UTF-8 beyond ASCII up to a last character that is not whole."""
+    with suppress(UnicodeDecodeError):
+        text, used = codecs.utf_8_decode(data, "strict", False)
+        return used < len(data) and not text.isascii()
+    return False
+
+
+def marked_encoding(head: bytes) -> str | None:
+    """The codec for a stream that opens with a byte order mark."""
+    return {"utf_8": "utf-8-sig", "utf_16": "utf-16", "utf_32": "utf-32"}.get(identify_sig_or_bom(head)[0] or "")
 
 
 def text_lines(

@@ -1,5 +1,6 @@
 """i2b2 2012 XML: events, time expressions, section times and TLINKs."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
@@ -129,7 +130,7 @@ def format_i2b2(note: Note) -> str:
     ]
     timexes = [timex for timex in note.timexes if not is_bare_section_time(timex)]
     lines += [
-        tag_line("TIMEX3", located(timex) | {"type": timex.type, "val": timex.value, "mod": timex.mod})
+        tag_line("TIMEX3", located(timex) | {"type": timex.type, "val": _value(timex), "mod": timex.mod})
         for timex in timexes
     ]
     ends = {role: (role.title(), role.title()) for role in SECTION_IDS}
@@ -153,3 +154,9 @@ def format_i2b2(note: Note) -> str:
         }
         lines.append(tag_line("TLINK", {"id": f"{prefix}{next(numbers[prefix])}"} | attributes))
     return format_tagged(ROOT, note.text, [*lines, *section_time_lines(note)])
+
+
+def _value(timex: Timex) -> str | None:
+    """The official scorer reads a duration in one unit only, so PT1H45M is written as PT105M."""
+    has_two_units = timex.type == "DURATION" and len(re.findall(r"\d[A-Z]", timex.value or "")) > 1
+    return amount.iso if has_two_units and (amount := Amount.parse(timex.value)) else timex.value

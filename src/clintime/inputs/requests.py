@@ -106,8 +106,8 @@ def failure(note: Note, cause: object) -> Note:
     return Note(encodable(note.id), encodable(text), error=error, patient=note.patient, encounter=note.encounter)
 
 
-def failed(note_id: str, cause: object, text: str = "") -> Request:
-    return Request(failure(Note(note_id, text), cause))
+def failed(note_id: str, cause: object) -> Request:
+    return Request(failure(Note(note_id, ""), cause))
 
 
 def _identified(picked: _Picked, default_id: str, text: str) -> Note:

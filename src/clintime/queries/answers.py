@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from clintime.document.note import Event, Note
+from clintime.exports.no_text import without_quotations
 from clintime.formats.saved_records import has_dates_only
 from clintime.problems import InputError
 from clintime.queries.times import Unanswerable
@@ -115,7 +116,7 @@ class Answers:
             if isinstance(note, InputError) or note.error:
                 tally.failed += 1
                 tally.remarks["failed or unreadable note"] += 1
-                on_failure(str(note) if isinstance(note, InputError) else f"{note.id} has no timeline: {note.error}")
+                on_failure(str(note) if isinstance(note, InputError) else _without_a_timeline(note))
                 continue
             is_matched = is_answered = False
             try:
@@ -134,3 +135,8 @@ class Answers:
 
     def _remarks(self) -> str:
         return "; ".join(f"{kind} ({count:,})" for kind, count in self.tally.remarks.items())
+
+
+def _without_a_timeline(note: Note) -> str:
+    """The error of a stored record may quote a cell, and this goes to logs."""
+    return f"{note.id} has no timeline: {without_quotations(note.error or '')}"

@@ -6,11 +6,11 @@ from typing import Protocol, runtime_checkable
 
 from clintime.document.document import Document
 from clintime.document.note import Event, Note
+from clintime.timelines.assertions.marking import with_assertions
 from clintime.timelines.baselines.tagger import Tagger
 from clintime.timelines.events import with_events
 from clintime.timelines.positions import admission
 from clintime.timelines.protocol import TimelineModel
-from clintime.timelines.subjects import with_subjects
 
 
 @runtime_checkable
@@ -26,7 +26,7 @@ class Placer:
 
     def place(self, dated: Note, document: Document, given: Sequence[Event] | None) -> Note:
         """`dated` is what `dates` made of the document. With `given`, exactly those events are placed."""
-        note = with_subjects(self._placed(dated, document, given), document)
+        note = with_assertions(self._placed(dated, document, given), document, given)
         warnings = note.warnings
         if note.origin and not (note.admitted or note.written):
             stand_in = admission(note).value

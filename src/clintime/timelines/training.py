@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from clintime.corpora.splits import of_split
 from clintime.document.document import Document
+from clintime.document.gold import unlabelled
 from clintime.document.note import Note
 from clintime.formats.records import read_records, write_records
 from clintime.time.conventions import CONVENTIONS, Convention
@@ -23,7 +24,7 @@ def blind(note: Note) -> Note:
 
 def with_gold_spans(gold: Note) -> Document:
     """The document of a user who brings this note's text and events, and none of its dates or times."""
-    return Document(Note(gold.id, gold.text, events=blind(gold).events))
+    return Document(replace(unlabelled(gold), events=blind(gold).events))
 
 
 def predict_saved(model: TimelineModel, note: Note) -> Note:

@@ -18,7 +18,7 @@ def test_each_rule_reads_its_own_example(rule):
     own = [found for _, found in candidates(layout, Style()) if found.rule == rule.name and found.span == (start, end)]
     assert own
     kept = [found.rule for found in find_expressions(layout, Style())]
-    assert kept == [] if isinstance(own[0].reading.form, NotATime) else rule.name in kept
+    assert kept == [] if isinstance(own[0].meaning.form, NotATime) else rule.name in kept
 
 
 def test_rule_names_are_unique():

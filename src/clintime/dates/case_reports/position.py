@@ -62,7 +62,7 @@ def as_presentation(resolution: Resolution, index: int) -> Anchor:
 def is_a_day_of_the_case(context: DateContext, index: int) -> bool:
     """Not a citation's or a caption's date, nor how long something has lasted."""
     when = context.points[index]
-    has_lasted = context.expressions[index].reading.is_length and when.offset is not None and when.offset.number < 0
+    has_lasted = context.expressions[index].meaning.is_duration and when.offset is not None and when.offset.number < 0
     return index not in context.unrelated and not when.is_vague and not has_lasted
 
 

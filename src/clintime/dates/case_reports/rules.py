@@ -58,7 +58,7 @@ def choose_in_a_case(resolution: Resolution, node: Node) -> Choice | None:
         return Choice(ADMISSION, Setting(is_today=True))
     if context.points[node].cue == "part" and isinstance(anchor, int):
         # "That night ... by the morning" has crossed midnight.
-        parts = context.expressions[anchor].reading.mod, context.expressions[node].reading.mod
+        parts = context.expressions[anchor].meaning.mod, context.expressions[node].meaning.mod
         return Choice(anchor, Setting(day_shift=int(parts == ("END", "START"))))
     return Choice(anchor, Setting(day_shift=int(is_past_midnight(resolution, node, anchor))))
 
@@ -116,7 +116,7 @@ def _for_a_step(resolution: Resolution, index: int) -> Anchor:
         return _for_a_postoperative_day(resolution, index)
     if when.reference is Reference.EVENT:
         return _for_a_named_event(resolution, index)
-    if minutes > 0 and when.cue and context.expressions[index].reading.is_length:
+    if minutes > 0 and when.cue and context.expressions[index].meaning.is_duration:
         return _start_of_a_course(resolution, index, minutes)
     if minutes >= 0:
         return day_or_operation_reached(resolution, start)

@@ -44,7 +44,7 @@ def with_steps(
     found = list(expressions)
     # Backwards, since in "at 1 month and 3 months after discharge" the last one speaks for all.
     for index in reversed(range(len(found))):
-        expression, form = found[index], found[index].reading.form
+        expression, form = found[index], found[index].meaning.form
         if not outline.part(expression.span[0]):
             continue
         following = found[index + 1] if index + 1 < len(found) else None
@@ -61,8 +61,8 @@ def with_steps(
                     None if day else When(reference=Reference.ADMISSION, offset=form.offset.times(-1), cue=form.cue)
                 )
         if step := day or length:
-            reading = replace(expression.reading, form=step, else_length=True, is_length=day is None)
-            found[index] = replace(expression, reading=reading)
+            meaning = replace(expression.meaning, form=step, may_be_duration=True, is_duration=day is None)
+            found[index] = replace(expression, meaning=meaning)
     return found
 
 
@@ -81,7 +81,7 @@ def _is_the_arrival(layout: Layout, expression: Expression, when: When, arrivals
 
 
 def _in_a_list(layout: Layout, expression: Expression, amount: Amount, following: Expression | None) -> When | None:
-    if not following or not following.when or not following.when.offset or following.reading.is_length:
+    if not following or not following.when or not following.when.offset or following.meaning.is_duration:
         return None
     when, offset = following.when, following.when.offset
     is_listed = compiled(r"~(?:,|,?~and)~").fullmatch(layout.folded, expression.span[1], following.span[0])
@@ -105,7 +105,7 @@ def _visit(layout: Layout, expression: Expression, amount: Amount) -> When | Non
             and not starts_with(folded, end, r"of|intervals?|apart")
         )
     )
-    if not is_a_visit or expression.reading.stretch:
+    if not is_a_visit or expression.meaning.side_of_now:
         return None
     return When(reference=Reference.EVENT, offset=amount, cue=FOLLOW_UP)
 
@@ -113,7 +113,7 @@ def _visit(layout: Layout, expression: Expression, amount: Amount) -> When | Non
 def _length(layout: Layout, expression: Expression, amount: Amount) -> When | None:
     folded, (start, end) = layout.folded, expression.span
     if (
-        expression.reading.stretch > 0
+        expression.meaning.side_of_now > 0
         or starts_with(folded, start, r"(?:the )?(?:following|ensuing|subsequent)")
         or starts_with(folded, end, "thereafter")
     ):

@@ -49,7 +49,7 @@ def with_cycle_anchors(expressions: list[Expression], layout: Layout) -> list[Ex
     return [
         _counted(found, *days[found.span], own)
         if found.span in days
-        else replace(found, reading=replace(found.reading, doubtful=False))
+        else replace(found, meaning=replace(found.meaning, may_be_fraction=False))
         if found.span in stated
         else found
         for found in expressions
@@ -62,7 +62,7 @@ def _cycle_and_day(found: Expression) -> tuple[int, int] | None:
 
 
 def _with_when(found: Expression, when: When) -> Expression:
-    return replace(found, reading=replace(found.reading, form=when))
+    return replace(found, meaning=replace(found.meaning, form=when))
 
 
 def _with_cycle_numbers(expressions: list[Expression], layout: Layout) -> list[Expression]:

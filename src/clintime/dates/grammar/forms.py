@@ -124,15 +124,15 @@ class Meaning:
 
     form: Form
     mod: str = "NA"
-    doubtful: bool = False
+    may_be_fraction: bool = False
     """A date only if it lands near the stay: "3/5" may be a fraction."""
-    else_length: bool = False
+    may_be_duration: bool = False
     """A duration if nothing can anchor it: "in two days"."""
-    is_length: bool = False
+    is_duration: bool = False
     """A duration that also has an anchor: "after two weeks of therapy"."""
-    stretch: int = 0
+    side_of_now: int = 0
     """-1 for a duration that runs up to now ("the past week"), 1 for one that runs from it."""
-    swappable: bool = False
+    is_order_ambiguous: bool = False
     """Day and month could be read the other way round."""
 
 
@@ -141,9 +141,9 @@ class Expression:
     """A time expression in a note, with the name of the rule that found it."""
 
     span: Span
-    reading: Meaning
+    meaning: Meaning
     rule: str
 
     @property
     def when(self) -> When | None:
-        return self.reading.form if isinstance(self.reading.form, When) else None
+        return self.meaning.form if isinstance(self.meaning.form, When) else None

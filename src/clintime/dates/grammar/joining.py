@@ -46,7 +46,7 @@ def _with_half_of_day(expressions: list[Expression], index: int, folded: str) ->
     time, day = expressions[index], day_beside(expressions, index, folded)
     if day is None or not time.when:
         return time
-    return replace(time, reading=replace(time.reading, form=When(clock=_clock_on(expressions[day], time, folded))))
+    return replace(time, meaning=replace(time.meaning, form=When(clock=_clock_on(expressions[day], time, folded))))
 
 
 def _gap_is(first: Expression, second: Expression, folded: str, pattern: str) -> bool:
@@ -71,13 +71,13 @@ def _with_part_of_day(expression: Expression, folded: str, joined: list[Expressi
         end = part.end()
     else:
         return expression
-    return replace(expression, span=(start, end), reading=replace(expression.reading, mod=part_mod(part["part"])))
+    return replace(expression, span=(start, end), meaning=replace(expression.meaning, mod=part_mod(part["part"])))
 
 
 def _as_one(first: Expression, second: Expression, folded: str) -> Expression | None:
     span = _with_whole_masks(first.span[0], second.span[1], folded)
     if (
-        isinstance(first.reading.form, Frequency)
+        isinstance(first.meaning.form, Frequency)
         and second.rule in ("as_needed", "once_a_day")
         and _gap_is(first, second, folded, "")
     ):
@@ -90,10 +90,10 @@ def _as_one(first: Expression, second: Expression, folded: str) -> Expression | 
         and (other.day is not None or other.holiday)
         and _gap_is(first, second, folded, "[,.]|of")
     ):
-        mod = first.reading.mod if second.reading.mod == "NA" else second.reading.mod
+        mod = first.meaning.mod if second.meaning.mod == "NA" else second.meaning.mod
         return Expression(
             span,
-            replace(second.reading, form=replace(other, weekday=one.weekday), mod=mod, doubtful=False),
+            replace(second.meaning, form=replace(other, weekday=one.weekday), mod=mod, may_be_fraction=False),
             second.rule,
         )
     if (
@@ -103,7 +103,9 @@ def _as_one(first: Expression, second: Expression, folded: str) -> Expression | 
         and _gap_is(first, second, folded, _BEFORE_A_CLOCK)
     ):
         timed = replace(one, clock=_clock_on(first, second, folded))
-        return Expression(span, replace(first.reading, form=timed, mod=second.reading.mod, doubtful=False), first.rule)
+        return Expression(
+            span, replace(first.meaning, form=timed, mod=second.meaning.mod, may_be_fraction=False), first.rule
+        )
     return None
 
 
@@ -129,7 +131,7 @@ def _clock_on(day: Expression, time: Expression, folded: str) -> int:
         # "3/4/2024 at midnight" is the start of that day, where "that night at midnight" is its end.
         return 0 if clock == DAY - 1 and day.when and day.when.is_absolute else clock
     says_its_half = time.rule in ("twelve_hour_clock", "military_clock")
-    if says_its_half or day.reading.mod not in ("MIDDLE", "END"):
+    if says_its_half or day.meaning.mod not in ("MIDDLE", "END"):
         return clock
     # "At 12 last night" and "at 2 last night" are past midnight, but "at 4 this evening" is not.
     if compiled("ni(?:gh|te)").search(folded, *day.span) and clock < NOON + HOUR and clock % NOON < 5 * HOUR:

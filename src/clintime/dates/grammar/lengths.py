@@ -78,7 +78,7 @@ def _in_one_unit(hit: Hit) -> Amount | None:
 
 
 def read_offset(
-    hit: Hit, reference: Reference, direction: int, cue: str = "", else_length: bool = False
+    hit: Hit, reference: Reference, direction: int, cue: str = "", may_be_duration: bool = False
 ) -> Meaning | None:
     """The point that lies this far before (-1) or after (1) the reference."""
     found = read_amount(hit)
@@ -90,4 +90,4 @@ def read_offset(
     top = range_top(hit["quantity"])
     longest = one_unit(hit["unit"]).times(top) if top else None
     when = When(reference=reference, offset=amount.times(direction), longest=longest, cue=cue)
-    return Meaning(when, mod, else_length=else_length)
+    return Meaning(when, mod, may_be_duration=may_be_duration)

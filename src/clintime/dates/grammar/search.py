@@ -70,7 +70,7 @@ def find_expressions(layout: Layout, style: Style) -> list[Expression]:
         if not any(taken[start:end]):
             taken[start:end] = b"\1" * (end - start)
             kept.append(expression)
-    times = [expression for expression in kept if not isinstance(expression.reading.form, NotATime)]
+    times = [expression for expression in kept if not isinstance(expression.meaning.form, NotATime)]
     return with_cycle_anchors(join(sorted(times, key=lambda expression: expression.span), layout.folded), layout)
 
 

@@ -44,20 +44,23 @@ def _as_the_paper_links(note: Note) -> Note:
     )
 
 
+def size_of(notes: Sequence[Note]) -> Metrics:
+    return {
+        "notes": len(notes),
+        "undated_notes": sum(not note.origin for note in notes),
+        "words": sum(word_count(note.text) for note in notes),
+        "events": sum(len(note.events) for note in notes),
+        "timexes": sum(len(note.timexes) for note in notes),
+        "relative_timexes": sum(len(relative_mentions(note)) for note in notes),
+        "links": sum(len(note.links) for note in notes),
+    }
+
+
 def describe(notes: Sequence[Note], second: Sequence[Note]) -> Metrics:
-    events = sum(len(note.events) for note in notes)
     shares = anchor_distribution([_as_the_paper_links(note) for note in notes], "standard")
     dated = [note for note in notes if note.origin]
     return {
-        "size": {
-            "notes": len(notes),
-            "undated_notes": len(notes) - len(dated),
-            "words": sum(word_count(note.text) for note in notes),
-            "events": events,
-            "timexes": sum(len(note.timexes) for note in notes),
-            "relative_timexes": sum(len(relative_mentions(note)) for note in notes),
-            "links": sum(len(note.links) for note in notes),
-        },
+        "size": size_of(notes),
         "variety": {key: dict(sorted(Counter(note.meta[key] for note in notes).items())) for key in ("kind", "voice")},
         "repeated_sentences": repeated_sentence_share(notes),
         "bounded_by_links": {

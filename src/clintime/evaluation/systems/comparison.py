@@ -97,7 +97,7 @@ def _chosen(source: Source, path: Path, options: Options) -> list[Entry]:
         raise InputError(options.notes, "has no note that a gold label file names; A2_103.tsv belongs to note 103")
     for entry in gold:
         if entry.note.error:
-            raise InputError(entry.source, f"note {entry.note.id} failed, so it is no gold: {entry.note.error}")
+            raise InputError(entry.source, f"note {entry.note.id} failed, so it is no gold")
         if len({event.id for event in entry.note.events}) < len(entry.note.events):
             raise InputError(entry.source, f"note {entry.note.id} has two events with the same id")
     kept = [entry for entry in gold if options.split in (None, entry.note.meta.get("split"))]
@@ -128,18 +128,24 @@ def _counterparts(gold: Sequence[Entry], predicted: Sequence[Entry], remarks: Re
         if one == other or not one or not other:
             remarks["only note on each side, paired although their ids differ"] += 1
             return [replace(predicted[0], note=replace(predicted[0].note, id=gold[0].note.id))]
+    # A note from a subfolder has its path for an id, where gold has the file's stem.
+    stems = Counter(name.rpartition("/")[2] for name in usable)
+    for name, entry in list(usable.items()):
+        if stems[stem := name.rpartition("/")[2]] == 1:
+            usable.setdefault(stem, replace(entry, note=replace(entry.note, id=stem)))
     return [usable.get(entry.note.id) for entry in gold]
 
 
 def _note_counts(gold: Sequence[Entry], found: Sequence[Entry | None], system: Source) -> Metrics:
     names = {entry.note.id for entry in gold}
     matched = {entry.note.id for entry in found if entry}
+    extra = {entry.note.id for entry in system.entries if entry.note.id.rpartition("/")[2] not in matched} - names
     return {
         "gold": len(names),
         "matched": len(matched),
         "missing": len(names - matched),
         # A lone note has been matched, whatever its id.
-        "extra": len({entry.note.id for entry in system.entries} - names) if len(system.entries) > 1 else 0,
+        "extra": len(extra) if len(system.entries) > 1 else 0,
     }
 
 

@@ -33,6 +33,13 @@ EVENT_TAGS = {
 }
 _MODS = ("APPROX", "MORE", "LESS", "START", "MIDDLE", "END")
 _MODALITIES = ("possible", "conditional", "hypothetical", "proposed")
+_SUBJECTS = {"other": "OTHER", "general": "GENERAL"}
+INDEX = "index"
+"""Marks the admission or visit that is day 0."""
+_FLAGS = {1: ("neg", *_MODALITIES), 2: ("neg", *_MODALITIES, *_SUBJECTS, "allergy", "stated", INDEX)}
+"""By the version of the markup."""
+_UNTIMED = (*_SUBJECTS, "allergy")
+"""An event with one of these flags need have no time."""
 _ALIASES = {"now": ("adm", "doc", "dis"), "last": ("dis", "doc", "adm")}
 _FREQUENCY = re.compile(r"R\d*(P.+)?")
 # Any day would do for a note with no date; this one has no leap day near it.
@@ -43,7 +50,8 @@ class Labels:
     """The marks of one note. Each is worked out once, on demand, so names may point forward."""
 
     def __init__(self, marked: MarkedText) -> None:
-        self._header = marked.header
+        self._header, self._version = marked.header, marked.version
+        self._flags = _FLAGS[marked.version]
         self.timex_marks = [mark for mark in marked.marks if mark.tag in TIMEX_TAGS]
         self.event_marks = [mark for mark in marked.marks if mark.tag not in TIMEX_TAGS]
         self._ids = {mark: f"T{index}" for index, mark in enumerate(self.timex_marks)}
@@ -79,8 +87,14 @@ class Labels:
             if place is None or dot:
                 raise LabelError(f"{name!r} has no such point: it is a duration, a bare `?`, or not an event")
             return replace(place, anchor=ROLES.get(name, self._ids[mark]))
-        label, place = self._event(mark)
-        bounds = label.timing().end if dot else label.timing().start
+        words = self._time_words(mark)
+        if not dot and len(words) > 1 and words[0] == "at":
+            # The start alone, since the end may count from something that counts from the start.
+            place = locate(words[1], self.place)
+            bounds = place.bounds
+        else:
+            label, place = self._event(mark)
+            bounds = label.timing().end if dot else label.timing().start
         exact = place.moment.precision is Precision.MINUTE and (place.moment.point == bounds.mode or bounds.width <= 60)
         moment = Moment(bounds.mode, Precision.MINUTE)
         known = place.known and bounds.width <= DAY
@@ -102,6 +116,7 @@ class Labels:
         if (
             mark.name in _ALIASES
             or mark.name in NAMED_POINTS
+            or (self._version > 1 and mark.name in self._flags)
             or (mark.name in ROLES and mark.tag not in ("DATE", "TIME"))
         ):
             raise LabelError(f"the name {mark.name!r} is reserved")
@@ -134,7 +149,7 @@ class Labels:
                 place = calendar_place(value)
             case [word] if not source:
                 point = Point.parse(word)
-                if point.base[0].isdigit() or point.slack or ":" not in (point.clock or ":"):
+                if point.base[0].isdigit() or point.slack or any(point.widening) or ":" not in (point.clock or ":"):
                     raise LabelError(
                         "a relative expression is NAME[+3d][@14:30]; use START, MIDDLE or END for parts of a day"
                     )
@@ -156,16 +171,20 @@ class Labels:
         timex = replace(timex, type="TIME" if has_clock else "DATE", value=stated, relative=timex.anchor is not None)
         return timex, place
 
-    def event(self, mark: Mark) -> tuple[Event, TimeLabel]:
+    def event(self, mark: Mark) -> tuple[Event, TimeLabel | None]:
         self._check_name(mark)
         if mark.tag not in EVENT_TAGS:
             raise LabelError(f"unknown tag {mark.tag}; the tags are {', '.join([*TIMEX_TAGS, *EVENT_TAGS])}")
-        label, place = self._event(mark)
-        polarity = "NEG" if "neg" in mark.words else "POS"
-        modality = next((word.upper() for word in mark.words if word in _MODALITIES), "FACTUAL")
-        return Event(
-            self._ids[mark], mark.span, mark.text, EVENT_TAGS[mark.tag], polarity, modality, place.anchor
-        ), label
+        flags = [word for word in mark.words if word in self._flags]
+        polarity = "NEG" if "neg" in flags else "POS"
+        modality = next((word.upper() for word in flags if word in _MODALITIES), "FACTUAL")
+        event = Event(self._ids[mark], mark.span, mark.text, EVENT_TAGS[mark.tag], polarity, modality)
+        is_untimed = not self._time_words(mark) and set(flags) & set(_UNTIMED) and "stated" not in flags
+        label, place = (None, None) if is_untimed else self._event(mark)
+        if self._version > 1:
+            subject = next((_SUBJECTS[word] for word in flags if word in _SUBJECTS), "PATIENT")
+            event = replace(event, subject=subject, allergy="allergy" in flags, stated=self._is_stated(mark))
+        return replace(event, anchor=place.anchor if place else None), label
 
     def _event(self, mark: Mark) -> tuple[TimeLabel, Place]:
         if mark not in self._events:
@@ -176,13 +195,28 @@ class Labels:
             self._events[mark] = label, place
         return self._events[mark]
 
-    def _time_label(self, mark: Mark) -> tuple[TimeLabel, Place]:
-        match [word for word in mark.words if word != "neg" and word not in _MODALITIES]:
+    def _time_words(self, mark: Mark) -> list[str]:
+        return [word for word in mark.words if word not in self._flags]
+
+    def _copied(self, mark: Mark) -> Mark | None:
+        """The event whose times this one takes."""
+        match self._time_words(mark):
             case ["same"] if mark is not self.event_marks[0]:
-                return self._event(self.event_marks[self.event_marks.index(mark) - 1])
+                return self.event_marks[self.event_marks.index(mark) - 1]
             case ["like", name] if name in self._named and self._named[name].tag in EVENT_TAGS:
-                self.place(name)
-                return self._event(self._named[name])
+                return self._named[name]
+        return None
+
+    def _is_stated(self, mark: Mark) -> bool:
+        original = self._copied(mark)
+        return "stated" in mark.words or (original is not None and self._is_stated(original))
+
+    def _time_label(self, mark: Mark) -> tuple[TimeLabel, Place]:
+        if original := self._copied(mark):
+            if original.name:
+                self.place(original.name)  # Names a cycle, where following it would never end.
+            return self._event(original)
+        match self._time_words(mark):
             case ["at", start, "for", duration]:
                 place = locate(start, self.place)
                 return TimeLabel(start=place.bounds, duration=BoundedPeriod.of(read_duration(duration))), place

@@ -15,6 +15,7 @@ CALENDAR_VALUE = r"\d{4}(?:-\d\d(?:-\d\d(?:T\d\d:\d\d)?)?)?"
 _POINT = re.compile(
     rf"(?P<base>[a-z][a-z0-9_]*(?:\.end)?|{CALENDAR_VALUE})(?P<offset>[+-]{AMOUNT})?"
     rf"(?:@(?P<clock>\d\d?(?::\d\d)?|[a-z]+))?(?:~(?P<earlier>{AMOUNT})(?:/(?P<later>{AMOUNT}))?)?"
+    rf"(?:<(?P<back>{AMOUNT}))?(?:>(?P<on>{AMOUNT}))?"
 )
 _NAMED_CLOCKS = {
     "morning": PARTS_OF_DAY["START"],
@@ -27,6 +28,7 @@ NAMED_POINTS = {
     "past": "now-5y~15y/4.5y",
     "recent": "now-2w~8w/12d",
     "soon": "last+2w~12d/6w",
+    "open-ended": "last+1y~51w/9y",
     "lifelong": "last+15y~14y/25y",
 }
 _GUESSED_HOUR_SLACK = 6 * HOUR
@@ -52,16 +54,21 @@ class Point:
     offset: Amount | None
     clock: str | None
     slack: tuple[int, int] | None
+    """How far the bounds lie from the mode."""
+    widening: tuple[int, int]
+    """How much further they reach than those of the base."""
 
     @classmethod
     def parse(cls, word: str) -> "Point":
         match = _POINT.fullmatch(word)
         if not match:
-            raise LabelError(f"{word!r} is no point in time: write BASE[+3d][@14][~2d], or A..B")
+            raise LabelError(f"{word!r} is no point in time: write BASE[+3d][@14][~2d][<1w][>2d], or A..B")
         slack = None
         if match["earlier"]:
             slack = read_amount(match["earlier"]).minutes, read_amount(match["later"] or match["earlier"]).minutes
-        return cls(match["base"], read_amount(match["offset"]) if match["offset"] else None, match["clock"], slack)
+        back, on = (read_amount(match[side] or "0m").minutes for side in ("back", "on"))
+        offset = read_amount(match["offset"]) if match["offset"] else None
+        return cls(match["base"], offset, match["clock"], slack, (back, on))
 
 
 Lookup = Callable[[str], Place]
@@ -85,7 +92,8 @@ def locate(word: str, lookup: Lookup) -> Place:
     if point.slack:
         mode = place.bounds.mode
         place = replace(place, bounds=Bounded(mode, mode - point.slack[0], mode + point.slack[1]))
-    return place
+    bounds, (back, on) = place.bounds, point.widening
+    return replace(place, bounds=Bounded(bounds.mode, bounds.lower - back, bounds.upper + on))
 
 
 def calendar_place(value: str) -> Place:

@@ -1,17 +1,26 @@
 """Read a marked-up note into a gold `Note`, reporting every faulty label at once."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from clintime.document.note import Note
 from clintime.formats.markup.checks import check_against_text
-from clintime.formats.markup.labels import ROLES, Labels
+from clintime.formats.markup.labels import INDEX, ROLES, Labels
+from clintime.formats.markup.quantities import AMOUNT, read_amount
 from clintime.formats.markup.syntax import LabelError, MarkedText, split_markup
 from clintime.problems import InputError
-from clintime.time.minutes import NOON, midnight
+from clintime.time.minutes import NOON, WEEK, midnight
+from clintime.time.timing import Timing
 
-KINDS = ("discharge", "progress", "emergency", "clinic", "case-report")
+KINDS = (
+    *("discharge", "admission", "progress", "consult", "emergency", "clinic", "case-report"),
+    *("operative", "nursing", "radiology", "telephone"),
+)
+DAY_ZERO, INDEX_EVENT = "day_zero", "index_event"
+"""Keys of `meta`: day 0 in minutes from the origin, stated or estimated, and the id of the event that it is."""
+_PREGNANCY = 42 * WEEK
 _DESCRIPTION = ("kind", "specialty", "voice", "writer")
 
 
@@ -38,7 +47,11 @@ def read_markup(path: Path) -> Note:
 
 
 def parse_markup(source: str, note_id: str, name: str) -> Note:
-    marked = split_markup(source, name)
+    return labelled_note(split_markup(source, name), note_id, name)
+
+
+def labelled_note(marked: MarkedText, note_id: str, name: str) -> Note:
+    """`name` is the file's, for messages."""
     _check_header(marked, name)
     labels = Labels(marked)
     try:
@@ -51,13 +64,18 @@ def parse_markup(source: str, note_id: str, name: str) -> Note:
         faults.append(InputError(name, "`dis` lies before `adm`"))
     if len({place.on_calendar for place in places.values()}) > 1 or sum(_is_bare(marked, role) for role in ROLES) > 1:
         faults.append(InputError(name, "only a note with no date has a bare `?`, and only once: write `? adm+4d`"))
+    conception = _conception(marked, first_day.bounds.mode, name)
     for mark in marked.marks:
         try:
             if mark in labels.timex_marks:
                 timexes.append(labels.timex(mark))
                 check_against_text(timexes[-1])
             else:
-                events.append(labels.event(mark))
+                event, label = labels.event(mark)
+                timing = label.timing() if label else None
+                if timing and conception is not None and event.subject == "PATIENT":
+                    timing = _within_life(timing, conception)
+                events.append(event.timed(timing, label.inferred if label else None))
         except LabelError as error:
             faults.append(InputError(name, f"{mark.text!r}: {error}", mark.line))
     if faults:
@@ -70,13 +88,42 @@ def parse_markup(source: str, note_id: str, name: str) -> Note:
         discharged=dates.get("dis"),
         written=dates.get("doc"),
         timexes=tuple(timexes),
-        meta={key: marked.header[key] for key in _DESCRIPTION},
+        meta={key: marked.header[key] for key in (*_DESCRIPTION, "dates") if key in marked.header},
     ).with_origin()
     if note.origin and not first_day.on_calendar:
         raise InputError(name, "the text has a full date, so `?` needs an estimate, as in `adm: ? 2016-07-15`")
     zero = note.zero if note.origin else midnight(first_day.bounds.mode) + NOON
-    timed = (event.timed(label.timing().shifted(-zero), label.inferred) for event, label in events)
-    return replace(note, events=tuple(timed))
+    timed = (event.timed(event.timing and event.timing.shifted(-zero), event.inferred) for event in events)
+    meta = (
+        note.meta | _day_zero(labels, midnight(first_day.bounds.mode) + NOON - zero, name)
+        if marked.version > 1
+        else note.meta
+    )
+    return replace(note, events=tuple(timed), meta=meta)
+
+
+def _day_zero(labels: Labels, noon: int, name: str) -> dict[str, str]:
+    marks = [mark for mark in labels.event_marks if INDEX in mark.words]
+    if len(marks) > 1:
+        raise InputError(name, f"only one event is the `{INDEX}` encounter", marks[1].line)
+    return {DAY_ZERO: str(noon)} | ({INDEX_EVENT: labels.event(marks[0])[0].id} if marks else {})
+
+
+def _conception(marked: MarkedText, day_zero: int, name: str) -> int | None:
+    """The earliest that it can have been. Someone of 54 may be all but 55."""
+    if (age := marked.header.get("age")) is None:
+        return None
+    if not re.fullmatch(AMOUNT, age):
+        raise InputError(name, "`age` is the patient's on day 0, such as 54y, 3mo or 0d")
+    amount = read_amount(age)
+    return day_zero - amount.minutes - int(amount.unit.value) - _PREGNANCY
+
+
+def _within_life(timing: Timing, conception: int) -> Timing:
+    """Bounds such as those of `past` reach back further than a young patient's life does."""
+    if timing.start.mode < conception:
+        raise LabelError("it starts before the patient was conceived")
+    return replace(timing, start=replace(timing.start, lower=max(timing.start.lower, conception)))
 
 
 def _is_bare(marked: MarkedText, role: str) -> bool:
@@ -86,7 +133,9 @@ def _is_bare(marked: MarkedText, role: str) -> bool:
 def _check_header(marked: MarkedText, name: str) -> None:
     if missing := [key for key in _DESCRIPTION if key not in marked.header]:
         raise InputError(name, f"the header lacks {', '.join(missing)}")
-    if unknown := [key for key in marked.header if key not in (*_DESCRIPTION, *ROLES)]:
+    if unknown := [key for key in marked.header if key not in (*_DESCRIPTION, *ROLES, "age", "dates")]:
         raise InputError(name, f"unknown header key {unknown[0]!r}")
+    if marked.header.get("dates", "given") != "given":
+        raise InputError(name, "`dates: given` says that the note's dates come beside its text; it has no other value")
     if marked.header["kind"] not in KINDS:
         raise InputError(name, f"`kind` is one of {', '.join(KINDS)}")

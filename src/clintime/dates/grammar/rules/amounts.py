@@ -27,7 +27,7 @@ _PREGNANCY = (
 def time_of_life(hit: Hit) -> Meaning | None:
     found = read_amount(hit)
     return (
-        read_offset(hit, Reference.BIRTH, 1, else_length=True)
+        read_offset(hit, Reference.BIRTH, 1, may_be_duration=True)
         if found and found[0].minutes < Unit.MONTH.value * 3
         else None
     )
@@ -168,7 +168,9 @@ def from_now(hit: Hit) -> Meaning | None:
         return None
     # "In two days" may only measure how long something took; "in two days' time" never does.
     return (
-        read_offset(hit, Reference.NOW, 1) if hit["own"] else read_offset(hit, Reference.NOW, 1, "in", else_length=True)
+        read_offset(hit, Reference.NOW, 1)
+        if hit["own"]
+        else read_offset(hit, Reference.NOW, 1, "in", may_be_duration=True)
     )
 
 
@@ -182,7 +184,7 @@ def clipped_follow_up(hit: Hit) -> Meaning | None:
     return (
         None
         if hit.follows("for|x|every|after|at|of|lasted")
-        else read_offset(hit, Reference.NOW, 1, "in", else_length=True)
+        else read_offset(hit, Reference.NOW, 1, "in", may_be_duration=True)
     )
 
 
@@ -194,7 +196,7 @@ def _side_of_now(words: str) -> int:
 def duration(hit: Hit) -> Meaning | None:
     found = read_amount(hit)
     has_lasted = not hit["which"] and hit.precedes(r"(?:history|hx) of")
-    return found and Meaning(*found, stretch=-1 if has_lasted else _side_of_now(hit["which"]))
+    return found and Meaning(*found, side_of_now=-1 if has_lasted else _side_of_now(hit["which"]))
 
 
 @rules.add(
@@ -208,7 +210,7 @@ def stretch_of_one_unit(hit: Hit) -> Meaning | None:
         return None
     is_vague = unit.endswith("s")
     return Meaning(
-        one_unit(unit).times(3 if is_vague else 1), "APPROX" if is_vague else "NA", stretch=_side_of_now(hit.text)
+        one_unit(unit).times(3 if is_vague else 1), "APPROX" if is_vague else "NA", side_of_now=_side_of_now(hit.text)
     )
 
 

@@ -194,7 +194,7 @@ def numbered_week(hit: Hit) -> Meaning | None:
         if hit["own"]
         else reference_of(cue or "admission")
     )
-    return Meaning(When(reference=reference, offset=Amount(number, Unit.WEEK), cue=cue), "APPROX", else_length=True)
+    return Meaning(When(reference=reference, offset=Amount(number, Unit.WEEK), cue=cue), "APPROX", may_be_duration=True)
 
 
 @rules.add(

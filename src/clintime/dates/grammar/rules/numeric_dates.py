@@ -58,7 +58,7 @@ def _month_and_day(first: int, second: int, hit: Hit, year: int | None = None) -
     month, day = (first, second) if hit.style.order == "mdy" else (second, first)
     if month > 12 >= day:
         month, day = day, month
-    return Meaning(When(year, month, day), swappable=day <= 12 and day != month)
+    return Meaning(When(year, month, day), is_order_ambiguous=day <= 12 and day != month)
 
 
 def _could_be_a_day(first: int, second: int) -> bool:
@@ -200,11 +200,11 @@ def yearless_numeric_date(hit: Hit) -> Meaning | When | None:
             and hit.follows(r"since|from|until|dx|diagnosed|back to|dates to|dated")
         )
         return When(second, first) if is_month else None
-    reading = _month_and_day(first, second, hit)
+    meaning = _month_and_day(first, second, hit)
     is_sure = hit.follows(rf"{DATE_CUE}|{_LABEL}") or not _looks_like_a_score(first, second, hit)
     is_other_order = (first > 12) != (hit.style.order == "dmy") and max(first, second) > 12
     doubtful = not is_sure or (is_other_order and not hit.follows(DATE_CUE))
-    return Meaning(reading.form, doubtful=doubtful, swappable=reading.swappable)
+    return Meaning(meaning.form, may_be_fraction=doubtful, is_order_ambiguous=meaning.is_order_ambiguous)
 
 
 @rules.add(
@@ -220,7 +220,7 @@ def dashed_yearless_date(hit: Hit) -> Meaning | None:
         return None
     is_padded = len(hit.text) == 5 and (hit.text[0] == "0" or hit.text[3] == "0" or first > second)
     # "From 10-14" is as likely a range of numbers.
-    return replace(_month_and_day(first, second, hit), doubtful=not is_padded and hit["cue"] in ("", "from"))
+    return replace(_month_and_day(first, second, hit), may_be_fraction=not is_padded and hit["cue"] in ("", "from"))
 
 
 @rules.add(

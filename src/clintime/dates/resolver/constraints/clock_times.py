@@ -63,7 +63,7 @@ def on_a_clock_time(resolution: Resolution, index: int, by_rule: Choice) -> Cons
 def _is_the_coming_morning(resolution: Resolution, index: int) -> bool:
     """ "We will repeat it in the morning" means tomorrow, unless it is written in the small hours."""
     context, span = resolution.context, resolution.context.span(index)
-    if context.is_summary or context.points[index].cue != "part" or context.expressions[index].reading.mod != "START":
+    if context.is_summary or context.points[index].cue != "part" or context.expressions[index].meaning.mod != "START":
         return False
     clock = _clock_of(resolution, last_day(context))
     is_alone = len(context.points_in_sentence(span[0])) == 1 and not _A_DAILY_DOSE.search(
@@ -76,7 +76,7 @@ def _is_the_coming_morning(resolution: Resolution, index: int) -> bool:
 def _is_the_night_before(context: DateContext, index: int, role: str, clock: int) -> bool:
     """ "Fell tonight" at 01:00, and "quiet overnight" at 07:00, speak of the night that began yesterday."""
     when, span = context.points[index], context.span(index)
-    if not when.offset or when.offset.number or context.expressions[index].reading.mod != "END":
+    if not when.offset or when.offset.number or context.expressions[index].meaning.mod != "END":
         return False
     if is_a_plan(context.layout, span) or is_listed_as_a_plan(context.layout, span):
         return False

@@ -104,7 +104,7 @@ def _leaves_no_choice(resolution: Resolution, index: int) -> bool:
     context = resolution.context
     when = context.points[index]
     is_one_day = not context.is_summary and last_day(context) == WRITTEN
-    is_deictic = when.reference is Reference.NOW and not context.expressions[index].reading.else_length
+    is_deictic = when.reference is Reference.NOW and not context.expressions[index].meaning.may_be_duration
     return (
         (is_deictic and is_one_day)
         or range_end(resolution, index) is not None

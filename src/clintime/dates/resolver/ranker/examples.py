@@ -11,10 +11,10 @@ from clintime.dates.resolver.arithmetic import offset_of
 from clintime.dates.resolver.ranker.candidates import Candidate, KnownDates, candidates
 from clintime.dates.resolver.ranker.features import FeatureExtractor
 from clintime.dates.resolver.ranker.surroundings import Features
-from clintime.dates.resolver.ranker.variants import GIVEN
 from clintime.dates.resolver.resolution import Choice, Resolution
 from clintime.dates.resolver.rules.choice import choose_by_rule
 from clintime.document.document import Document
+from clintime.document.gold import unlabelled
 from clintime.document.note import ADMISSION, DISCHARGE, NOTE_DATES, OPERATION, WRITTEN, Note, Span, Timex
 from clintime.document.spans import match_spans
 from clintime.time.minutes import DAY
@@ -31,7 +31,7 @@ class Example:
 
 def examples_of(gold: Note, params: DatesParams) -> list[Example]:
     """Walk the note as the resolver will, taking a right candidate wherever there is one."""
-    _, context = date_context(Document(gold if GIVEN in gold.meta else Note(gold.id, gold.text)), params)
+    _, context = date_context(Document(unlabelled(gold)), params)
     by_rules, truth = Resolution(context).run(choose_by_rule), _GoldLabels(gold, context)
     extractor, examples = FeatureExtractor(context), []
 
@@ -91,7 +91,7 @@ class _GoldLabels:
             return False
         if option.choice is None:
             # A duration, or a date that the labels count from something that has none.
-            return timex.type == "DURATION" and not timex.anchor and context.expressions[node].reading.else_length
+            return timex.type == "DURATION" and not timex.anchor and context.expressions[node].meaning.may_be_duration
         if not timex.anchor or not self._is(option.choice.anchor, timex):
             return False
         offset = offset_of(context.points[node], context.params, option.choice.setting, option.choice.anchor)

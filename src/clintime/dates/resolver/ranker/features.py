@@ -177,7 +177,7 @@ def _of_the_mention(context: DateContext, node: Node) -> Features:
         f"rule={expression.rule}": 1.0,
         f"reference={when.reference.value if when.reference else None}": 1.0,
         f"tense={context.tense(node).value}": 1.0,
-        f"mod={expression.reading.mod}": 1.0,
+        f"mod={expression.meaning.mod}": 1.0,
         "offset_days": when.offset.minutes / DAY if when.offset else nan,
         "clock": nan if when.clock is None else when.clock / HOUR,
         "direction": when.direction or 0,
@@ -185,7 +185,7 @@ def _of_the_mention(context: DateContext, node: Node) -> Features:
         "bare_day": when.cue == "day",
         "calendar_fields": when.names_calendar_fields,
         "has_month": when.month is not None,
-        "may_be_length": expression.reading.else_length,
+        "may_be_length": expression.meaning.may_be_duration,
     }
 
 
@@ -212,7 +212,7 @@ def _of_an_anchor_alone(context: DateContext, anchor: Node) -> Features:
         "anchor=date": 1.0,
         "anchor_birth": anchor == context.roles.get(BIRTH),
         f"anchor_reference={when.reference.value if when.reference else None}": 1.0,
-        f"anchor_mod={context.expressions[anchor].reading.mod}": 1.0,
+        f"anchor_mod={context.expressions[anchor].meaning.mod}": 1.0,
         f"anchor_tense={context.tense(anchor).value}": 1.0,
         "anchor_absolute": when.is_absolute,
         "anchor_calendar": when.names_calendar_fields,

@@ -17,6 +17,7 @@ from clintime.dates.resolver.ranker.model import Resolver, log_odds
 from clintime.dates.resolver.ranker.params import ResolverParams
 from clintime.dates.resolver.ranker.variants import variants
 from clintime.document.document import Document
+from clintime.document.gold import unlabelled
 from clintime.document.note import Note
 from clintime.document.spans import match_spans
 from clintime.problems import InputError
@@ -96,7 +97,7 @@ def fit_forest(examples: Sequence[Example], params: ResolverParams) -> Forest:
 def calibrated(resolver: Resolver, notes: Sequence[Note], dates: DatesParams) -> Resolver:
     odds, is_right = [], []
     for gold in notes:
-        _, context = date_context(Document(Note(gold.id, gold.text)), dates)
+        _, context = date_context(Document(unlabelled(gold)), dates)
         resolution, chains = resolver.rank(context)
         spans = [found.span for found in context.expressions]
         for at, index in match_spans(spans, [timex.span for timex in gold.timexes], strict=False).items():

@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from clintime.document.gold import DATES_GIVEN
 from clintime.document.layout import Layout
 from clintime.document.note import DISCHARGE, NOTE_DATES, Note
 
 _TITLE = re.compile(r"[^:\n]{0,60}:?")
 _PARAGRAPH = re.compile(r"\S(?:.|\n(?!\s*\n))*")
-GIVEN = "dates given"
-"""In `meta`: the note's three dates come with it, as a table's columns do."""
 
 
 def variants(notes: Sequence[Note]) -> Iterator[Note]:
@@ -33,7 +32,7 @@ def excerpts(gold: Note) -> Iterator[Note]:
                 text=paragraph[0],
                 timexes=tuple(replace(timex, span=(timex.span[0] - start, timex.span[1] - start)) for timex in timexes),
                 events=tuple(replace(event, span=(event.span[0] - start, event.span[1] - start)) for event in events),
-                meta=gold.meta | {GIVEN: "yes"},
+                meta=gold.meta | DATES_GIVEN,
             )
 
 

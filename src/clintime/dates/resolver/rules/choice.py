@@ -57,7 +57,7 @@ def is_past_midnight(resolution: Resolution, index: int, anchor: Anchor) -> bool
     if when.clock is None or when.offset is not None or not isinstance(anchor, int):
         return False
     earlier = context.points[anchor].clock
-    is_late = context.expressions[anchor].reading.mod == "END" or (earlier is not None and earlier >= _EVENING)
+    is_late = context.expressions[anchor].meaning.mod == "END" or (earlier is not None and earlier >= _EVENING)
     is_beside = day_beside(context.expressions, index, context.layout.folded) == anchor
     return is_late and when.clock < (_SMALL_HOURS if is_beside else NOON)
 

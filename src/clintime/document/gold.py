@@ -1,0 +1,13 @@
+"""What a user would have of a labelled note."""
+
+from clintime.document.note import Note
+
+DATES_GIVEN = {"dates": "given"}
+"""In `meta`: the note's three dates come beside its text, as a table's columns do."""
+
+
+def unlabelled(gold: Note) -> Note:
+    """The text alone, with the note's dates only where they are metadata and the text need not state them."""
+    if DATES_GIVEN.items() <= gold.meta.items():
+        return Note(gold.id, gold.text, admitted=gold.admitted, discharged=gold.discharged, written=gold.written)
+    return Note(gold.id, gold.text)
