@@ -2,6 +2,7 @@ from pathlib import Path
 
 from clintime.evaluation.reports.anchoring import anchoring_report
 from clintime.evaluation.reports.papers import paper_report
+from clintime.evaluation.reports.real_text import real_text_report
 from clintime.evaluation.reports.summary import summary
 from clintime.evaluation.reports.timelines import timelines_report
 from clintime.formats.atomic import write_text
@@ -14,4 +15,5 @@ collected = {corpus: read_json(Path("data/reports", f"{corpus}.json")) for corpu
 write_metrics(Path("metrics/summary.json"), summary(collected, run.timeline_models))
 write_text(Path("metrics/paper.md"), paper_report(collected, run.profile))
 write_text(Path("metrics/anchoring.md"), anchoring_report(collected))
+write_text(Path("metrics/real-text.md"), real_text_report(collected))
 write_text(Path("metrics/timelines.md"), timelines_report(collected, run.timeline_models))

@@ -9,6 +9,7 @@ from clintime.corpora.sample import read_sample, read_second_labels
 from clintime.corpora.sample_links import relation
 from clintime.corpora.splits import of_split
 from clintime.corpora.timeline_labels import read_timeline_labels, timeline_notes
+from clintime.document.gold import has_given_dates
 from clintime.document.link_types import LINK_TYPES
 from clintime.evaluation.labels.corpus_card import describe, word_count
 from clintime.evaluation.labels.quantiles import REAL_QUANTILES, annotation_quantiles
@@ -35,7 +36,7 @@ def release(tmp_path_factory, notes, second):
 
 
 def test_the_split_is_fixed_and_test_writers_wrote_nothing_else(notes, second):
-    assert Counter(note.meta["split"] for note in notes) == {"train": 330, "dev": 20, "test": 50}
+    assert Counter(note.meta["split"] for note in notes) == {"train": 480, "dev": 20, "test": 50}
     writers = [
         {note.meta["writer"] for note in group}
         for group in (of_split(notes, "train", "dev"), of_split(notes, "test"), second)
@@ -46,8 +47,9 @@ def test_the_split_is_fixed_and_test_writers_wrote_nothing_else(notes, second):
 
 def test_size_and_variety(notes, second):
     card = describe(notes, second)
-    short_on_purpose = [str(number) for number in range(1191, 1211)]
-    assert [note.id for note in notes if not 200 <= word_count(note.text) <= 600] == short_on_purpose
+    short_on_purpose = [str(number) for number in (*range(1191, 1211), *range(1331, 1481))]
+    assert {note.id for note in notes if not 200 <= word_count(note.text) <= 600} <= set(short_on_purpose)
+    assert all(event.subject and event.stated is not None for note in (*notes, *second) for event in note.events)
     assert card["size"]["events"] >= 8000
     assert card["size"]["relative_timexes"] >= 1200
     assert card["repeated_sentences"] < 0.03
@@ -78,7 +80,7 @@ def test_the_release_layout_gives_the_notes_back_despite_its_dirt(notes, release
 
     repairs = Counter()
     read = {note.id: note for note in read_release(release[0], repairs)}
-    assert [note.id for note in notes if facts(read[note.id]) != facts(note)] == []
+    assert [note.id for note in notes if not has_given_dates(note) and facts(read[note.id]) != facts(note)] == []
     assert {"bare &, < or quote in attributes, escaped", "link to a missing id, dropped"} <= set(repairs)
     assert len(read_2015_rows(release[0], list(read.values()), repairs)) > 500
 
@@ -98,8 +100,8 @@ def test_timeline_labels_join_by_event_id_and_are_coarsened_once(notes, release)
     read = [note for note in read_release(release[0], Counter()) if note.id == source.id]
     repairs = Counter()
     (joined,) = timeline_notes(read, labels, "standard", set(), repairs)
-    expected = [coarsen(event.label(source.zero), "standard").timing() for event in source.events]
-    assert [event.timing.shifted(joined.zero) for event in joined.events] == expected
+    expected = [coarsen(event.label(source.zero), "standard").timing() for event in source.events if event.timing]
+    assert [event.timing.shifted(joined.zero) for event in joined.events if event.timing] == expected
     assert repairs["labels for a missing or undated note, dropped"] == len(labels.train) + len(labels.test) - 1
 
 

@@ -73,6 +73,11 @@ _ALWAYS_PAST = re.compile(
     r"\b(?:since(?: [a-z]+)?|lmp(?: was| on|:)?"
     r"|(?:cultures?|cx|labs|results?|films?|scan|ct|mri|cxr|echo|tte|tee|e[cek]g|biopsy) from)\s*$"
 )
+_PLAN_TITLE = re.compile(r"\W*(?:plans?|follow[- ]?up|f/u|next steps|to[- ]?do|recommendations?|appointments?) *[:¶\n]")
+_RESULT = re.compile(
+    r"\s*(?:showed|revealed|grew|demonstrated|(?:was|were) (?:(?:ab)?normal|negative|positive|unremarkable|clear|benign"
+    r"|stable|notable|significant|done|performed))\b"
+)
 _CLOSE_BY = 30
 _HISTORIES = (Phase.HISTORY, Phase.BACKGROUND)
 
@@ -108,6 +113,12 @@ def is_listed_as_a_plan(layout: Layout, span: Span) -> bool:
     return layout.section(span[0]).phase is Phase.PLAN and not is_past
 
 
+def ends_an_item_of_a_plan(layout: Layout, span: Span) -> bool:
+    """As in "Plan: colonoscopy May 20". Under "Assessment and plan", the same words may recall one that was done."""
+    is_only_a_plan = _PLAN_TITLE.match(layout.folded, layout.section(span[0]).start)
+    return bool(is_only_a_plan) and not layout.words_after(span[1]).strip(" .\n¶")
+
+
 def is_under_a_history_title(layout: Layout, offset: int) -> bool:
     """A section runs to the next title that is known, so it may hold another: "Antepartum:", "Next:"."""
     section = layout.section(offset)
@@ -134,9 +145,7 @@ def has_happened(layout: Layout, span: Span, is_a_weekday: bool = False) -> bool
     opens = before.strip(" \n¶") in ("", "on", "in")
     after = layout.words_after(span[1])
     # The verb may also follow: "dopplers Tuesday showed no clot".
-    verb = _PAST_VERB.search(after if opens else before) or re.match(
-        r"\s*(?:showed|revealed|grew|demonstrated)\b", after
-    )
+    verb = _PAST_VERB.search(after if opens else before) or _RESULT.match(after)
     return bool(verb) or is_under_a_history_title(layout, span[0])
 
 

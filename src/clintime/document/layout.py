@@ -58,6 +58,8 @@ _PARAGRAPH = re.compile(rf"{BREAK} *{BREAK}")
 _TOKEN = re.compile(r"[^\W_]+(?:['./-][^\W_]+)*|\S")
 # "Procedure note" and "Length of stay" have a section's words, but name the note or a field.
 _NO_SECTION = r"\b(?:dates?|note|length|unit|service|clinic|cent(?:er|re)|program)\b"
+_LIST_NUMBER = re.compile(r"\d\. ?$")
+_A_DAY = re.compile(r"\b(?:[a-z]{2,6}day|tomorrow|tonight|next|weeks?|months?|daily)\b")
 _A_DATE = re.compile(r" *\d{1,4}[/.-]\d")
 _NOTE_TITLE_ENDS = 100
 """A heading that starts before this offset is the title of the note, and opens no section."""
@@ -126,10 +128,18 @@ def _sections(folded: str) -> list[Section]:
             continue
         if match.start() < _HEADER_ENDS and _A_DATE.match(folded, match.end()):
             continue  # "Hospital stay: 5/24/2019" is a field.
+        if match["alone"] is not None and _is_an_order(folded, match, sections[-1].phase):
+            continue
         phase = _phase_of(title)
         if phase and phase is not sections[-1].phase:
             sections.append(Section(match.start(), phase))
     return sections
+
+
+def _is_an_order(folded: str, line: re.Match[str], phase: Phase) -> bool:
+    """In a plan, "1. Labs" and "Imaging next week" are things to do, and start no section."""
+    is_listed = _LIST_NUMBER.search(folded, max(line.start() - 4, 0), line.start()) or "*" in line[0]
+    return phase is Phase.PLAN and bool(is_listed or _A_DAY.search(line["title"]))
 
 
 @lru_cache(maxsize=2048)

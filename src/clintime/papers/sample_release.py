@@ -7,6 +7,7 @@ from pathlib import Path
 from clintime.corpora import i2b2, timeline_labels
 from clintime.corpora.sample import LOSSLESS, SECOND_LABELS
 from clintime.corpora.splits import name_hash, of_split
+from clintime.document.gold import has_given_dates
 from clintime.document.link_types import LINK_TYPES
 from clintime.document.note import Note
 from clintime.evaluation.anchors.classes import ANCHOR_CLASSES, anchor_classes, relative_mentions
@@ -30,6 +31,9 @@ def render(notes: list[Note], second: list[Note], root: Path) -> Counter[str]:
     lost: Counter[str] = Counter()
     write_records(root / LOSSLESS, notes)
     write_records(root / SECOND_LABELS, second)
+    # The layout knows a note's dates only from its text.
+    lost["notes whose dates are metadata"] = sum(map(has_given_dates, notes))
+    notes = [note for note in notes if not has_given_dates(note)]
     write_text(root / i2b2.DEVELOPMENT, "".join(f"{note.id}\n" for note in of_split(notes, "dev")))
     linked = {note.id: with_mention_anchors(note, lost) for note in notes}
     for note in notes:

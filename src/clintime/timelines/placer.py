@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 from clintime.document.document import Document
 from clintime.document.note import Event, Note
 from clintime.timelines.assertions.marking import with_assertions
-from clintime.timelines.baselines.tagger import Tagger
 from clintime.timelines.events import with_events
 from clintime.timelines.positions import admission
 from clintime.timelines.protocol import TimelineModel
+
+if TYPE_CHECKING:
+    from clintime.timelines.baselines.tagger import Tagger
 
 
 @runtime_checkable
@@ -21,7 +23,7 @@ class FindsEvents(Protocol):
 class Placer:
     """Finds a note's events and places them. A model that cannot find events itself gets them from the tagger."""
 
-    def __init__(self, model: TimelineModel, tagger: Tagger | None, name: str) -> None:
+    def __init__(self, model: TimelineModel, tagger: "Tagger | None", name: str) -> None:
         self._model, self._tagger, self._name = model, tagger, name
 
     def place(self, dated: Note, document: Document, given: Sequence[Event] | None) -> Note:

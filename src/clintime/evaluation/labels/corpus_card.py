@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+from clintime.document.gold import has_given_dates
 from clintime.document.layout import Layout
 from clintime.document.note import Note
 from clintime.evaluation.anchors.classes import relative_mentions
@@ -57,8 +58,10 @@ def size_of(notes: Sequence[Note]) -> Metrics:
 
 
 def describe(notes: Sequence[Note], second: Sequence[Note]) -> Metrics:
-    shares = anchor_distribution([_as_the_paper_links(note) for note in notes], "standard")
-    dated = [note for note in notes if note.origin]
+    # Likeness to the papers' labels matters for the notes that their models learn from.
+    rendered = [note for note in notes if not has_given_dates(note)]
+    shares = anchor_distribution([_as_the_paper_links(note) for note in rendered], "standard")
+    dated = [note for note in rendered if note.origin]
     return {
         "size": size_of(notes),
         "variety": {key: dict(sorted(Counter(note.meta[key] for note in notes).items())) for key in ("kind", "voice")},
@@ -68,7 +71,7 @@ def describe(notes: Sequence[Note], second: Sequence[Note]) -> Metrics:
             "real": _PAPER_BOUNDED_SHARE,
         },
         "minutes": {
-            "sample": label_quantiles([event.timing for event in note.events if event.timing] for note in notes),
+            "sample": label_quantiles([event.timing for event in note.events if event.timing] for note in rendered),
             "real": REAL_QUANTILES,
         },
         "anchors": {"sample": shares["anchors"]["share"], "real": ANCHOR_SHARES},

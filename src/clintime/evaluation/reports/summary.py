@@ -28,6 +28,10 @@ _HEADLINES = {
         "overlap_f1": "test.raw_text.spans.overlap.f1",
         "right_start_day": "test.gold_spans.start_day.right",
     },
+    "real-text": {
+        "right_starts": "joint.dev.raw_text.all.right_starts.value",
+        "non_facts_as_facts": "joint.dev.raw_text.all.non_facts_as_facts.value",
+    },
     "joint-tagger": {"overlap_f1": "test.overlap.f1"},
     "tlinks": {"accuracy": "test.given_pairs.accuracy"},
 }

@@ -1,8 +1,9 @@
 """`metrics/timelines.md`: the timeline models side by side, on every corpus."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from clintime.evaluation.measures.timelines import COLUMNS
+from clintime.evaluation.reports.markdown import NOTHING, percent, section
 from clintime.evaluation.reports.papers import Collected
 from clintime.formats.metrics import Metrics, lookup
 from clintime.time.conventions import CONVENTIONS, Convention
@@ -15,7 +16,6 @@ model does not predict. `sample` is fictional and model-labelled: its figures sh
 and say nothing of real notes.
 """
 _WITH_RESOLVER = "joint + resolver"
-_NOTHING = "–"
 _LEVELS = (0.0001, 0.01, 0.05)
 
 Files = Mapping[str, Metrics]
@@ -40,20 +40,9 @@ def timelines_report(collected: Collected, models: Sequence[str]) -> str:
     return "\n".join(lines)
 
 
-def _section(title: str, remark: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> Iterator[str]:
-    """Nothing at all where there are no rows."""
-    if body := [f"| {' | '.join(row)} |" for row in rows]:
-        yield from (f"## {title}", "", remark, "", f"| {' | '.join(header)} |", "|---|" + "--:|" * (len(header) - 1))
-        yield from (*body, "")
-
-
-def _percent(value: float | None) -> str:
-    return _NOTHING if value is None else f"{100 * value:.1f}"
-
-
 def _length(minutes: float | None) -> str:
     if minutes is None:
-        return _NOTHING
+        return NOTHING
     return f"{minutes / HOUR:.1f} h" if minutes <= 2 * DAY else f"{minutes / DAY:.1f} d"
 
 
@@ -77,9 +66,9 @@ def _table_iv(corpus: str, files: Files, scored: Files, convention: Convention) 
 
     def cell(row: Metrics, path: str) -> str:
         whole, subset = lookup(row, path), lookup(row, f"bounded.{path}")
-        return _percent(whole) + ("" if subset is None else f" ({_percent(subset)})")
+        return percent(whole) + ("" if subset is None else f" ({percent(subset)})")
 
-    yield from _section(
+    yield from section(
         f"`{corpus}`: Table IV, {convention} conventions",
         remark,
         ["model", *COLUMNS],
@@ -87,23 +76,23 @@ def _table_iv(corpus: str, files: Files, scored: Files, convention: Convention) 
     )
     for name, row in rows.items():
         if (satisfied := row.get("own_links_satisfied")) is not None:
-            yield from (f"{name} satisfies {_percent(satisfied)}% of the TLINKs that it predicted.", "")
+            yield from (f"{name} satisfies {percent(satisfied)}% of the TLINKs that it predicted.", "")
 
 
 def _days_and_bounds(corpus: str, scored: Files) -> Iterator[str]:
     parts = ("start", "duration")
-    yield from _section(
+    yield from section(
         f"`{corpus}`: days and bounds",
         "On the test notes. The day is judged where the gold start's bounds are at most 24 hours apart. Coverage is "
         "the share of gold modes inside the predicted bounds, and width the median. `joint`'s bounds are "
         f"coarsened here, as the gold's are; those of `{_WITH_RESOLVER}` are as a user gets them.",
         ["model", "right start day", *(f"{part} {measure}" for part in parts for measure in ("coverage", "width"))],
         (
-            [name, _percent(row["start_day"]["right"])]
+            [name, percent(row["start_day"]["right"])]
             + [
                 cell
                 for part in parts
-                for cell in (_percent(row["coverage"][part]), _length(row["median_width_minutes"][part]))
+                for cell in (percent(row["coverage"][part]), _length(row["median_width_minutes"][part]))
             ]
             for name, row in _rows(scored, "standard.test").items()
         ),
@@ -113,11 +102,11 @@ def _days_and_bounds(corpus: str, scored: Files) -> Iterator[str]:
 def _significance(corpus: str, tests: Metrics, convention: Convention) -> Iterator[str]:
     def cell(test: Metrics | None) -> str:
         if not test:
-            return _NOTHING
+            return NOTHING
         stars = "\\*" * sum(test["p"] is not None and test["p"] < level for level in _LEVELS)
         return f"{100 * test['difference']:+.1f}{stars}"
 
-    yield from _section(
+    yield from section(
         f"`{corpus}`: paired t-tests, {convention} conventions",
         "The mean difference over test notes, each note counting once. \\* p < 0.05, \\*\\* p < 0.01, "
         "\\*\\*\\* p < 0.0001; two-sided, and not corrected for the number of tests.",
@@ -135,21 +124,21 @@ def _starts(corpus: str, scored: Files) -> Iterator[str]:
     if not rows:
         return
     first = next(iter(rows.values()))
-    yield from _section(
+    yield from section(
         f"`{corpus}`: clinicians' start times (development data)",
         f"{first['events']:,} events in {first['notes']} reports. The models were trained on `sample`, and are given "
         "the events' spans and the resolver's dates. A start is right within 24 hours, or a quarter of its distance "
         "from admission.",
         ["model", "right starts", "coverage", "median width", "concordance"],
         [
-            ["text order", *[_NOTHING] * 3, _percent(first["text_order_concordance"])],
+            ["text order", *[NOTHING] * 3, percent(first["text_order_concordance"])],
             *(
                 [
                     name,
-                    _percent(row["right_starts"]),
-                    _percent(row["coverage"]),
+                    percent(row["right_starts"]),
+                    percent(row["coverage"]),
                     _length(row["median_width_minutes"]),
-                    _percent(row["concordance"]),
+                    percent(row["concordance"]),
                 ]
                 for name, row in rows.items()
             ),
@@ -158,23 +147,23 @@ def _starts(corpus: str, scored: Files) -> Iterator[str]:
 
 
 def _links(corpus: str, scored: Files) -> Iterator[str]:
-    yield from _section(
+    yield from section(
         f"`{corpus}`: TLINKs that people labelled",
         "On the test notes' links between two events, since the corpus's date values are not gold. The models were "
         "trained on `sample`, and are given the events' spans and the resolver's dates. `constant` answers "
         "*overlap* to every link.",
         ["model", "links", "P^tl"],
-        ([name, f"{row['links']:,}", _percent(row["tlinks"])] for name, row in _rows(scored, "test").items()),
+        ([name, f"{row['links']:,}", percent(row["tlinks"])] for name, row in _rows(scored, "test").items()),
     )
 
 
 def _classifier(corpus: str, scores: Metrics | None) -> Iterator[str]:
     paths = ("given_pairs.accuracy", "given_pairs.majority", *(f"found.{key}" for key in ("precision", "recall", "f1")))
-    yield from _section(
+    yield from section(
         f"`{corpus}`: the TLINK classifier",
         "Trained on this corpus's training notes and scored on its test notes, with gold spans. Accuracy is on the "
         "pairs that have a gold link, beside that of the commonest type. For the rest it finds the pairs too, and "
         "no closure is taken.",
         ["links", "accuracy", "commonest type", "precision", "recall", "F1"],
-        [[f"{scores['links']:,}", *(_percent(lookup(scores, path)) for path in paths)]] if scores else [],
+        [[f"{scores['links']:,}", *(percent(lookup(scores, path)) for path in paths)]] if scores else [],
     )

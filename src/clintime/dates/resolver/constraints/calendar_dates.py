@@ -9,7 +9,14 @@ from clintime.dates.resolver.constraints.constraint import Constraint
 from clintime.dates.resolver.narrative import ARRIVES, REACH, end_of_stay, first_day, last_day
 from clintime.dates.resolver.resolution import Choice, Resolution
 from clintime.dates.resolver.rules.calendar_dates import range_end
-from clintime.dates.tense import Tense, has_happened, is_a_plan, is_listed_as_a_plan, is_under_a_history_title
+from clintime.dates.tense import (
+    Tense,
+    ends_an_item_of_a_plan,
+    has_happened,
+    is_a_plan,
+    is_listed_as_a_plan,
+    is_under_a_history_title,
+)
 from clintime.document.layout import Phase
 from clintime.document.note import ADMISSION, DISCHARGE, NOTE_DATES, WRITTEN
 from clintime.time.minutes import DAY
@@ -41,7 +48,8 @@ def on_a_calendar_date(resolution: Resolution, index: int, by_rule: Choice) -> C
         choice = None if when.month is None else resolution.by_the_latest_date(index)
         return Constraint(choice) if choice and not resolution.moment(by_rule.anchor) else None
     is_planned = is_a_plan(context.layout, span) or (
-        (is_a_weekday or context.is_summary) and is_listed_as_a_plan(context.layout, span)
+        (is_a_weekday or context.is_summary or ends_an_item_of_a_plan(context.layout, span))
+        and is_listed_as_a_plan(context.layout, span)
     )
     is_past = not is_planned and has_happened(context.layout, span, is_a_weekday)
     if is_a_weekday and _ARRIVES_ON.search(context.layout.words_before(span[0])):
