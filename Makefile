@@ -4,9 +4,13 @@ BIN := $(CURDIR)/.venv/bin
 INSTALLED := .venv/installed
 LOWEST ?= .venv/lowest
 LOWEST_INSTALL = $(BIN)/uv pip install --quiet --python $(LOWEST)
-# The tests that lean hardest on the libraries, and those that need the extras.
-CORE_TESTS ?= $(addprefix tests/,cli exports formats inputs neural papers params released pipeline/test_refresh.py)
-EXTRAS_TESTS ?= tests/test_spark.py
+# Between them, these use every library.
+CORE_TESTS ?= $(addprefix tests/, \
+	cli/test_other_commands.py corpora/test_fetch.py dates/test_resolver.py exports/test_tables.py \
+	formats/test_date_cells.py formats/test_files.py formats/test_i2b2_xml.py inputs/test_in_memory.py \
+	neural/test_transformer.py papers/dupuis/test_svm.py papers/leeuwenberg/test_elmo.py \
+	pipeline/test_check_metrics.py pipeline/test_refresh.py released/test_stored_files.py released/test_stored_models.py)
+EXTRAS_TESTS ?= tests/test_spark.py tests/web/test_server.py
 export DVC_NO_ANALYTICS := 1
 # A workspace runs in its own folder, where a relative path would be lost.
 ifdef CLINTIME_MIRROR
