@@ -162,8 +162,15 @@ class Labels:
         if source:
             same_calendar(place, source)
             timex = replace(timex, anchor=source.anchor, relation=relation_of(place.moment.order(source.moment)))
-        if timex.mod in PARTS_OF_DAY:
+        # A part of an uncertain day is no more certain than the day. Version 1 narrowed it all the same.
+        is_uncertain = self._version > 1 and place.moment.has_day and place.bounds.width > DAY
+        if timex.mod in PARTS_OF_DAY and not is_uncertain:
             place = replace(place, bounds=place.moment.bounded(timex.mod))
+        elif timex.mod in PARTS_OF_DAY:
+            part, whole = place.moment.bounded(timex.mod), place.bounds
+            place = replace(
+                place, bounds=Bounded(part.mode, min(part.lower, whole.lower), max(part.upper, whole.upper))
+            )
         has_clock = place.moment.precision is Precision.MINUTE
         if has_clock and timex.offset and timex.relation != "EQUAL" and place.bounds.width <= DAY:
             place = replace(place, bounds=place.moment.bounded())
