@@ -7,6 +7,8 @@ run:
     mtsamples: data/raw/mtsamples-timex
     e3c: data/raw/e3c
     t2s2: data/raw/t2s2
+    t2s2-full: data/raw/t2s2
+    sepsis-100: data/raw/t2s2
   labels:
     sample: data/raw/sample/timelines
     timeline-annotations: data/raw/timeline-annotations/data/tsv

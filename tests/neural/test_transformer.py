@@ -30,6 +30,7 @@ def snapshot(tmp_path, monkeypatch):
     (model / "refs/main").write_text(COMMIT)
     monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
     monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
+    monkeypatch.setattr("transformers.utils.hub.TRANSFORMERS_CACHE", str(tmp_path / "hub"), raising=False)  # Version 4.
     monkeypatch.setenv("DISABLE_SAFETENSORS_CONVERSION", "0")
     return folder
 

@@ -50,13 +50,14 @@ def write_parsed(root: Path, notes, rows=(), params: str = "") -> None:
 
 def write_tiny_bert(folder: Path) -> Path:
     import torch
-    from transformers import BertConfig, BertModel, BertTokenizer
+    from transformers import BertConfig, BertModel, BertTokenizerFast
 
     words = "re te es et admission discharge absolute relative previous second near far next future day ago two"
     characters = string.ascii_lowercase + string.digits
     vocabulary = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *words.split(), *characters, *"/.:,"]
     vocabulary += [f"##{character}" for character in characters]
-    BertTokenizer(vocab={word: place for place, word in enumerate(vocabulary)}).save_pretrained(folder)
+    write_text(folder / "vocab.txt", "\n".join(vocabulary) + "\n")
+    BertTokenizerFast.from_pretrained(folder).save_pretrained(folder)
     config = BertConfig(
         vocab_size=len(vocabulary),
         hidden_size=32,

@@ -30,7 +30,7 @@ class Transformer:
     @classmethod
     def pretrained(cls, params: TransformerParams) -> Self:
         # For a model with only `.bin` weights, transformers would ask a web service to convert it.
-        os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"
+        os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "true"
         # A pinned commit cannot change, so once it is in the cache the hub is not asked again.
         if _COMMIT.fullmatch(params.revision or ""):
             with suppress(InputError):

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 from clintime.document.document import Document
 from clintime.document.note import Event, Note
+from clintime.timelines.assertions.cues import Cues
 from clintime.timelines.assertions.marking import with_assertions
 from clintime.timelines.events import with_events
 from clintime.timelines.positions import admission
@@ -23,12 +24,12 @@ class FindsEvents(Protocol):
 class Placer:
     """Finds a note's events and places them. A model that cannot find events itself gets them from the tagger."""
 
-    def __init__(self, model: TimelineModel, tagger: "Tagger | None", name: str) -> None:
-        self._model, self._tagger, self._name = model, tagger, name
+    def __init__(self, model: TimelineModel, tagger: "Tagger | None", name: str, cues: Cues | None = None) -> None:
+        self._model, self._tagger, self._name, self._cues = model, tagger, name, cues
 
     def place(self, dated: Note, document: Document, given: Sequence[Event] | None) -> Note:
         """`dated` is what `dates` made of the document. With `given`, exactly those events are placed."""
-        note = with_assertions(self._placed(dated, document, given), document, given)
+        note = with_assertions(self._placed(dated, document, given), document, given, self._cues)
         warnings = note.warnings
         if note.origin and not (note.admitted or note.written):
             stand_in = admission(note).value

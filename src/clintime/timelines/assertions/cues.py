@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-from clintime.document.note import EVENT_TYPES, SUBJECTS, Event
+from clintime.document.note import EVENT_TYPES, MODALITIES, SUBJECTS, Event
 from clintime.problems import InputError
 from clintime.timelines.assertions.phrases import Phrases, WordLists
 
@@ -20,7 +20,7 @@ _VALUES: dict[str, Sequence[object]] = {
     "subject": SUBJECTS,
     "allergy": (True, False),
     "polarity": ("POS", "NEG"),
-    "modality": ("FACTUAL", "POSSIBLE", "CONDITIONAL", "HYPOTHETICAL", "PROPOSED"),
+    "modality": MODALITIES,
 }
 
 
