@@ -77,6 +77,25 @@ stages:
       metrics:
         - metrics/${key}/parse.json: {cache: false}
 
+  join:
+    foreach: ${run.join}
+    do:
+      desc: Put our stand-off labels on the fetched text, and measure the corpus for its data card
+      cmd: python -m stages.join ${item}
+      deps: [
+        "data/${item}", data/raw/e3c, data/raw/mtsamples-timex, data/raw/aci-bench, data/raw/primock57,
+        stages/join.py,
+        src/clintime/timelines/positions.py,
+        src/clintime/evaluation/anchors, src/clintime/evaluation/labels, src/clintime/evaluation/measures,
+        src/clintime/evaluation/real_text/card.py, src/clintime/evaluation/real_text/scores.py,
+        src/clintime/evaluation/real_text/verdicts.py, src/clintime/evaluation/reports,
+        src/clintime/corpora, src/clintime/formats,
+        *lock, *runner, *problems, *time, *document]
+      outs:
+        - data/joined/${item}: {remote: "${run.remote}"}
+      metrics:
+        - metrics/${item}/card.json: {cache: false}
+
   filter:
     foreach: ${run.filter}
     do:
@@ -468,6 +487,32 @@ stages:
     metrics:
       - metrics/${item.corpus}/${item.model}.json: {cache: false}
 
+  real-text:
+    foreach: ${run.real_text}
+    do:
+      desc: Score joint and the baselines on real text, as the timeline command runs them
+      cmd: python -m stages.real_text ${key} ${item}
+      deps: [
+        "${item}", data/models/resolver, data/models/sample/tagger, data/models/sample/constant,
+        data/models/sample/nearest-date, data/models/sample/joint,
+        stages/real_text.py,
+        src/clintime/papers/leeuwenberg/atlm, src/clintime/papers/leeuwenberg/dlstm,
+        src/clintime/papers/leeuwenberg/embeddings, src/clintime/papers/leeuwenberg/regression,
+        src/clintime/papers/leeuwenberg/tl2atl,
+        src/clintime/timelines/assertions, src/clintime/timelines/baselines, src/clintime/timelines/events.py,
+        src/clintime/timelines/joint, src/clintime/timelines/placer.py, src/clintime/timelines/positions.py,
+        src/clintime/timelines/protocol.py, src/clintime/timelines/training.py,
+        src/clintime/evaluation/measures, src/clintime/evaluation/real_text/scores.py,
+        src/clintime/evaluation/real_text/systems.py, src/clintime/evaluation/real_text/verdicts.py,
+        src/clintime/dates, src/clintime/formats, src/clintime/model_store/registry.py, src/clintime/neural,
+        src/clintime/params/training.py,
+        *lock, *runner, *problems, *params, *time, *document, *splits]
+      params: [dates]
+      outs:
+        - data/predictions/${key}/real-text: {remote: "${run.remote}"}
+      metrics:
+        - metrics/${key}/real-text.json: {cache: false}
+
   tagger:
     foreach: ${run.tagger}
     do:
@@ -658,5 +703,6 @@ stages:
       - metrics/paper.md: {cache: false}
       - metrics/anchoring.md: {cache: false}
       - metrics/timelines.md: {cache: false}
+      - metrics/real-text.md: {cache: false}
     metrics:
       - metrics/summary.json: {cache: false}

@@ -36,6 +36,8 @@ run:
   tlinks: []
   transfer: []
   transfer_models: []
+  join: []
+  real_text: {}
   anchoring: [sample]
   svm: [sample]
   dates: [sample]

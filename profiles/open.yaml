@@ -1,7 +1,7 @@
 # `sample` and the public corpora, each with the models that its labels can train.
 run:
   profile: open
-  fetch: [timeline-annotations, mtsamples-timex, e3c, t2s2]
+  fetch: [timeline-annotations, mtsamples-timex, e3c, t2s2, aci-bench, primock57]
   parse:
     sample: data/raw/sample
     mtsamples: data/raw/mtsamples-timex
@@ -25,10 +25,16 @@ run:
     - atlm-cnn-contextual
     - atlm-lstm-contextual
     - joint
+  join: [real]
+  real_text:
+    real: data/joined/real
+    t2s2: data/parsed/t2s2
+    t2s2-full: data/parsed/t2s2-full
+    sepsis-100: data/parsed/sepsis-100
   svm: [sample, mtsamples]
   dates: [sample, mtsamples, e3c]
   cross_validate: [mtsamples]
-  report: [sample, timeline-annotations, mtsamples, e3c, t2s2]
+  report: [sample, timeline-annotations, mtsamples, e3c, t2s2, t2s2-full, sepsis-100, real]
 
 resolver:
   corpora: [sample, mtsamples]

@@ -40,17 +40,20 @@ def load(
     first_day_of_life: Literal[0, 1] = 1,
     encoder: str | Path | None = None,
     device: "DeviceName" = "auto",
+    cues: str | Path | None = None,
 ) -> "Pipeline":
     """`model` is a shipped model's name, a folder that the pipeline wrote, or a git URL.
 
     `encoder` is a folder with a copy of the model's encoder, for a machine with no network.
+    `cues` is a file of further cue words for `subject`, `allergy` and doubt.
     """
     if device not in ("auto", "cpu", "cuda", "mps"):
         raise ValueError(f"device is 'auto', 'cpu', 'cuda' or 'mps', not {device!r}")
     if min_confidence is not None and not 0 <= min_confidence <= 1:
         raise ValueError(f"min_confidence lies between 0 and 1, not at {min_confidence}")
     params = FirstDays(first_hospital_day=first_hospital_day, first_day_of_life=first_day_of_life)
-    return Pipeline(find_models(model), params, min_confidence, Path(encoder) if encoder else None, device)
+    encoder, cues = (Path(path) if path else None for path in (encoder, cues))
+    return Pipeline(find_models(model), params, min_confidence, encoder, device, cues)
 
 
 class Pipeline:
@@ -63,9 +66,10 @@ class Pipeline:
         min_confidence: float | None,
         encoder: Path | None,
         device: "DeviceName",
+        cues: Path | None,
     ) -> None:
         self.folders = folders
-        self._params, self._encoder, self._device = params, encoder, device
+        self._params, self._encoder, self._device, self._cues = params, encoder, device, cues
         self._anchorer: Anchorer = Rules()
         self._dates_name = Rules.name
         if folder := folders.get("resolver"):
@@ -147,7 +151,7 @@ class Pipeline:
 
     @cached_property
     def _placer(self) -> "Placer":
-        return load_placer(self.folders, self._encoder, self._device)
+        return load_placer(self.folders, self._encoder, self._device, self._cues)
 
 
 def _check(task: str, order: str | None) -> None:

@@ -301,3 +301,10 @@ def test_a_timeline_has_the_assertions(text, mention, wanted):
     assert {status(event) for event in events if event.span[0] < start + len(mention) and start < event.span[1]} == {
         wanted
     }
+
+
+def test_a_file_of_cues_reaches_the_timeline(tmp_path):
+    (tmp_path / "cues.toml").write_text('[words]\nwoman = ["nan"]\n')
+    pipelines = (clintime.load("constant", cues=cues) for cues in (None, tmp_path / "cues.toml"))
+    events = [pipeline.timeline("Her nan had gout.", events=[(12, 16)]).events[0] for pipeline in pipelines]
+    assert [event.subject for event in events] == ["PATIENT", "OTHER"]

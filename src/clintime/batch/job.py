@@ -54,7 +54,11 @@ class Job:
         digest = hashlib.sha256(repr((self.task, self.order, self.no_text, sorted(self.settings.items()))).encode())
         folders = [*self.pipeline.folders.values(), *filter(None, [self.settings.get("encoder")])]
         files = [file for folder in folders for file in sorted(Path(folder).rglob("*")) if file.is_file()]
-        for file in [*files, *sorted(Path(__file__).parents[1].rglob("*.py"))]:
+        files += [Path(cues)] if (cues := self.settings.get("cues")) else []
+        for file in [
+            *files,
+            *sorted(code for kind in ("*.py", "*.toml") for code in Path(__file__).parents[1].rglob(kind)),
+        ]:
             with reading(file) as stream:
                 digest.update(hashlib.file_digest(stream, "sha256").digest())
         return digest.hexdigest()

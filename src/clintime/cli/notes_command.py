@@ -30,6 +30,7 @@ def notes_command(task: Literal["dates", "timeline"], summary: str) -> Callable[
         first_hospital_day: options.FirstHospitalDay = 1,
         first_day_of_life: options.FirstDayOfLife = 1,
         encoder: options.Encoder = None,
+        cues: options.Cues = None,
         text_column: options.TextColumn = None,
         id_column: options.IdColumn = None,
         admitted_column: options.AdmittedColumn = None,
@@ -69,6 +70,7 @@ def notes_command(task: Literal["dates", "timeline"], summary: str) -> Callable[
             "first_hospital_day": first_hospital_day,
             "first_day_of_life": first_day_of_life,
             "encoder": encoder,
+            "cues": cues,
             "device": device.value,
         }
         if min_confidence is not None and math.isnan(min_confidence):

@@ -63,6 +63,9 @@ FirstDayOfLife = Annotated[int, typer.Option(min=0, max=1, help="The number that
 MinConfidence = Annotated[
     float | None, typer.Option(min=0, max=1, help="Leave less certain dates empty. The shipped resolver uses 0.5.")
 ]
+Cues = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Further cue words for whose an event is, allergies and doubt.")
+]
 Encoder = Annotated[
     Path | None, typer.Option(metavar="FOLDER", help="A local copy of the encoder, for a machine with no network.")
 ]

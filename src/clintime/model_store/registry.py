@@ -43,8 +43,11 @@ def load_timeline_model(folder: Path, encoder: Path | None = None, device: "Devi
     return model
 
 
-def load_placer(folders: Mapping[str, Path], encoder: Path | None, device: "DeviceName") -> "Placer":
+def load_placer(
+    folders: Mapping[str, Path], encoder: Path | None, device: "DeviceName", cues: Path | None = None
+) -> "Placer":
     """The timeline model in `folders`, with the tagger if that model cannot find events itself."""
+    from clintime.timelines.assertions.cues import load_cues
     from clintime.timelines.baselines.tagger import Tagger
     from clintime.timelines.placer import FindsEvents, Placer
 
@@ -52,4 +55,4 @@ def load_placer(folders: Mapping[str, Path], encoder: Path | None, device: "Devi
     model = load_timeline_model(folders["timeline"], encoder, device)
     tagger = None if isinstance(model, FindsEvents) else Tagger.load(folders["tagger"])
     used = (folder for part, folder in folders.items() if part != "tagger" or tagger)
-    return Placer(model, tagger, f"{model.name} {fingerprint(*used)}")
+    return Placer(model, tagger, f"{model.name} {fingerprint(*used)}", load_cues(cues))

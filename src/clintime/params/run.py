@@ -9,7 +9,8 @@ from clintime.params.section import Section
 
 Corpus = Annotated[str, Field(pattern=r"^[a-z][a-z0-9-]*$")]
 Release = Literal["sample", "i2b2"]
-Source = Literal["timeline-annotations", "mtsamples-timex", "e3c", "t2s2"]
+Source = Literal["timeline-annotations", "mtsamples-timex", "e3c", "t2s2", "aci-bench", "primock57"]
+_TEXTS_OF_REAL = ("e3c", "mtsamples-timex", "aci-bench", "primock57")
 # The lists whose stages read a parsed corpus, and those whose stages read its timeline dataset.
 _NEED_PARSE = "filter timelines joint_tagger tlinks transfer anchoring svm dates cross_validate tagger".split()
 _NEED_TIMELINES = "glove contextual dlstm tl2atl joint".split()
@@ -38,6 +39,8 @@ class RunParams(Section):
     tlinks: list[Literal["e3c"]] = Field(default_factory=list)
     transfer: list[Literal["t2s2", "e3c"]] = Field(default_factory=list)
     transfer_models: list[str] = Field(default_factory=list)
+    join: list[Literal["real"]] = Field(default_factory=list)
+    real_text: dict[Corpus, str] = Field(default_factory=dict)
     anchoring: list[Release]
     svm: list[Corpus]
     dates: list[Corpus]
@@ -58,6 +61,9 @@ class RunParams(Section):
         inputs = [(key, "parse") for key in _NEED_PARSE] + [(key, "timelines") for key in _NEED_TIMELINES]
         for key, needed in [*inputs, ("dlstm", "glove"), ("tl2atl", "contextual")]:
             yield from ((key, corpus, needed) for corpus in getattr(self, key))
+        yield from (("join", source, "fetch") for source in _TEXTS_OF_REAL if self.join)
+        yield from (("real_text", corpus, "join" if corpus == "real" else "parse") for corpus in self.real_text)
+        yield from (("real_text", "sample", needed) for needed in ("timelines", "joint", "tagger") if self.real_text)
         if self.tlinks:
             yield "tlinks", "sample", "contextual"
         trainers = {"constant": "timelines", "nearest-date": "timelines"}
@@ -74,6 +80,8 @@ class RunParams(Section):
         """The metrics files that these stages write for a corpus. A dropped stage leaves a stale one behind."""
         stages: list[tuple[list[str], bool]] = [
             (["render", "card"], corpus in self.render),
+            (["card"], corpus in self.join),
+            (["real-text"], corpus in self.real_text),
             (["parse"], corpus in self.parse),
             (["filter"], corpus in self.filter),
             (["labels", "agreement"], corpus in self.labels),
