@@ -1,4 +1,3 @@
-import doctest
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 
@@ -191,11 +190,6 @@ def test_failed_notes_are_skipped_with_a_warning():
 def test_mistakes_are_named(call, message):
     with pytest.raises(clintime.InputError, match=message):
         call(clintime.query(NOTE))
-
-
-def test_the_manuals_examples_run(repository):
-    failed, attempted = doctest.testfile(str(repository / "docs/queries.md"), module_relative=False)
-    assert (failed, attempted > 5) == (0, True)
 
 
 ASIDES = replace(

@@ -1,4 +1,4 @@
-"""The timeline page: one file that loads nothing. See docs/page.md."""
+"""The timeline page: one file that loads nothing. See docs/first-timeline.md."""
 
 import io
 from collections.abc import Iterable
