@@ -11,6 +11,7 @@ import pytest
 from typer.main import get_command
 from typer.testing import CliRunner
 
+import clintime
 from clintime.cli.main import app
 from clintime.problems import InputError
 from tools import results
@@ -88,6 +89,13 @@ def test_the_least_record_of_another_system_can_be_scored(folder):
     (folder / "theirs.jsonl").write_text(blocks("docs/scoring.md", "json")[0])
     report = json.loads(run(["score", "theirs.jsonl", "theirs.jsonl", "--format", "json"]))
     assert report["matching"]["events"]["matched_by_span"] == 1
+
+
+def test_the_example_file_of_cues_does_what_the_manual_says(folder):
+    (folder / "cues.toml").write_text(blocks("docs/timelines.md", "toml")[0])
+    pipelines = (clintime.load("nearest-date", cues=cues) for cues in (None, "cues.toml"))
+    subjects = [pipeline.timeline("Her nan had gout.", events=[(12, 16)]).events[0].subject for pipeline in pipelines]
+    assert subjects == ["PATIENT", "OTHER"]
 
 
 def anchors(page):
