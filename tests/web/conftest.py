@@ -27,7 +27,7 @@ def browser():
 
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-background-networking"])
 
 
 @pytest.fixture
@@ -39,6 +39,20 @@ def page(browser):
     yield context.new_page()
     context.close()
     assert faults == []
+
+
+@pytest.fixture
+def check_accessibility(page):
+    """Call it to run axe-core on the page as it stands. Any violation fails the test."""
+    from axe_playwright_python.sync_playwright import Axe
+
+    def check():
+        violations = Axe().run(page).response["violations"]
+        assert [
+            (rule["id"], node["html"], node["failureSummary"]) for rule in violations for node in rule["nodes"]
+        ] == []
+
+    return check
 
 
 @pytest.fixture
