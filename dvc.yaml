@@ -504,9 +504,9 @@ stages:
         src/clintime/timelines/protocol.py, src/clintime/timelines/training.py,
         src/clintime/evaluation/measures, src/clintime/evaluation/real_text/scores.py,
         src/clintime/evaluation/real_text/systems.py, src/clintime/evaluation/real_text/verdicts.py,
-        src/clintime/dates, src/clintime/formats, src/clintime/model_store/registry.py, src/clintime/neural,
+        src/clintime/dates, src/clintime/formats/markup, src/clintime/model_store/registry.py, src/clintime/neural,
         src/clintime/params/training.py,
-        *lock, *runner, *problems, *params, *time, *document, *splits]
+        *lock, *runner, *problems, *params, *time, *document, *files, *atomic, *records, *models, *metrics, *splits]
       params: [dates]
       outs:
         - data/predictions/${key}/real-text: {remote: "${run.remote}"}
