@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from clintime.evaluation.labels.agreement import agreement
+from clintime.evaluation.labels.agreement import agreement, span_agreement
 from clintime.formats.label_folder import read_label_folder
 from clintime.time.bounded import Bounded
 from clintime.time.minutes import YEAR
@@ -66,3 +66,22 @@ def test_published_gives_table_3(annotations):
 def test_standard_gives_the_weighted_true_iou(annotations):
     expected = [27.5, 25.0, 22.6, 63.5, 61.2, 57.7, 79.9, 73.3]
     assert row(agreement(annotations, "standard")["raw"]) == pytest.approx(expected, abs=0.06)
+
+
+def test_overlapping_spans_are_matched_one_to_one_and_the_rest_are_listed():
+    first = {"chest pain": (7, 17), "fever": (30, 35), "rash": (50, 54), "cough": (70, 75)}
+    second = {"pain": (13, 17), "severe chest pain": (0, 17), "fever": (30, 35), "itch": (54, 58), "cough": (90, 95)}
+    starts = {"chest pain": 100, "severe chest pain": 100, "fever": 500}
+    notes = {"a": {1: {name: label(starts.get(name, YEAR)) for name in first}}}
+    notes["a"][2] = {name: label(starts.get(name, -YEAR)) for name in second}
+    spans = {("a", 1): first, ("a", 2): second}
+    scores, events = agreement(notes, "standard", spans), span_agreement(notes, spans)
+    assert (scores["event_pairs"], scores["raw"]["inclusion"]["start"]) == (2, 1)
+    assert (events["same"], events["overlapping"], events["unmatched"]) == (1, 1, 5)
+    assert [(event["annotator"], event["event"]) for event in events["unmatched_events"]] == [
+        (1, "rash"),
+        (1, "cough"),
+        (2, "pain"),
+        (2, "itch"),
+        (2, "cough"),
+    ]

@@ -37,19 +37,27 @@ def agreement(
     """Measure how far annotators' timelines agree."""
     from clintime.cli.destinations import text_output
     from clintime.evaluation.labels.agreement import agreement as measure
-    from clintime.formats.label_folder import read_label_folder
+    from clintime.evaluation.labels.agreement import span_agreement
+    from clintime.formats.label_folder import read_label_folder, read_spans
 
     repairs = Repairs()
-    scores = measure(
-        read_label_folder(folder, repairs), "published" if conventions is Conventions.PUBLISHED else "standard"
-    )
+    annotations, spans = read_label_folder(folder, repairs), read_spans(folder, repairs)
+    scores = measure(annotations, "published" if conventions is Conventions.PUBLISHED else "standard", spans)
+    events = span_agreement(annotations, spans)
+    if alone := sum(len(annotators) == 1 for annotators in annotations.values()):
+        print(f"notes with one annotator, left out: {alone:,}", file=sys.stderr)
+    if events["unmatched"]:
+        repairs["event that only one of two annotators labelled, not scored"] = events["unmatched"]
     for kind, count in repairs.items():
         print(f"warning: {kind}: {count}", file=sys.stderr)
     if not scores["event_pairs"]:
         raise InputError(folder, "no event was labelled by two annotators; their files are named A<k>_<note>.tsv")
     print(f"{scores.pop('event_pairs'):,} pairs of labels, {conventions} conventions", file=sys.stderr)
     as_table = output_format is Format.TABLE or (output_format is None and not output and sys.stdout.isatty())
-    report = _table(scores) if as_table else json.dumps(scores, indent=2) + "\n"
+    if as_table:
+        report = _table(scores) + _event_table(events)
+    else:
+        report = json.dumps(scores | {"events": events} if any(spans.values()) else scores, indent=2) + "\n"
     with text_output(output, [folder], lambda path: bool(_ANNOTATORS_FILE.match(path.name))) as stream:
         stream.write(report)
 
@@ -64,3 +72,13 @@ def _table(scores: dict[str, Any]) -> str:
                 + "".join(f"{'' if value is None else f'{100 * value:.1f}':>8}" for value in values)
             )
     return "\n".join(lines) + "\n"
+
+
+def _event_table(events: dict[str, Any]) -> str:
+    headings = {"same": "same span", "overlapping": "overlapping spans", "unmatched": "unmatched"}
+    lines = ["", "events", *(f"{heading:20}{events[key]:>8,}" for key, heading in headings.items())]
+    by_file: dict[str, list[str]] = {}
+    for event in events["unmatched_events"]:
+        heading = f"{event['note']}: annotator {event['annotator']} has, and {event['missing_for']} has not"
+        by_file.setdefault(heading, []).append(event["event"])
+    return "\n".join([*lines, *(f"  {heading}: {' '.join(ids)}" for heading, ids in by_file.items())]) + "\n"

@@ -7,10 +7,10 @@ from pathlib import Path
 from clintime.corpora.splits import SPLITS, in_split, name_hash
 from clintime.document.note import NOTE_DATES, Event, Note, Timex
 from clintime.formats.annotation_file import Sheet, read_sheet
-from clintime.formats.label_folder import ANNOTATIONS, Annotations
+from clintime.formats.label_folder import ANNOTATIONS, Annotations, matched_events
+from clintime.formats.timeline_tsv import Labels
 from clintime.problems import InputError, Repairs
 from clintime.time.merging import merge
-from clintime.time.timing import TimeLabel
 
 ANNOTATED = "annotated"
 """The key in `meta` that marks these notes, whose labels need no calendar."""
@@ -37,17 +37,14 @@ def read_annotated(root: Path, repairs: Repairs) -> AnnotatedCorpus:
             root, f"{len(sheets)} notes have a confirmed event, and training, development and test each need one"
         )
     splits = _splits({name: own[0].note.meta.get("split") for name, own in sheets.items()})
-    notes = [in_split(_merged(own), splits[name]) for name, own in sheets.items()]
-    finished = [note for note in notes if _is_finished(sheets[note.id][0])]
+    notes, labels = [], {}
+    for name, own in sheets.items():
+        events, labels[name] = _pooled(own)
+        notes.append(in_split(_merged(own[0].note, events, labels[name]), splits[name]))
+    finished = [note for note in notes if sheets[note.id][0].is_finished]
     if len(finished) < len(notes):
         repairs["unfinished note, used for event times only"] += len(notes) - len(finished)
-    labels = {name: {sheet.annotator: sheet.confirmed for sheet in own} for name, own in sheets.items()}
     return AnnotatedCorpus(notes, finished, labels)
-
-
-def _is_finished(sheet: Sheet) -> bool:
-    done, total = sheet.progress
-    return done == total
 
 
 def _sheets(root: Path, repairs: Repairs) -> dict[str, list[Sheet]]:
@@ -66,7 +63,7 @@ def _sheets(root: Path, repairs: Repairs) -> dict[str, list[Sheet]]:
                 raise InputError(path, f"annotator {other.annotator} labelled another text under this id")
         others.append(sheet)
     for name, own in sheets.items():
-        own.sort(key=lambda sheet: (not _is_finished(sheet), sheet.annotator))
+        own.sort(key=lambda sheet: (not sheet.is_finished, sheet.annotator))
         # Days from an unknown admission cannot be averaged with calendar dates.
         sheets[name] = [sheet for sheet in own if bool(sheet.note.origin) == bool(own[0].note.origin)]
         if left_out := len(own) - len(sheets[name]):
@@ -85,26 +82,45 @@ def _splits(given: Mapping[str, str | None]) -> dict[str, str]:
     return splits
 
 
-def _merged(sheets: Sequence[Sheet]) -> Note:
-    """One annotator's times stay as typed; several annotators' are averaged, as the timeline paper's test set is."""
-    note = sheets[0].note
-    found: dict[str, tuple[Event, list[TimeLabel]]] = {}
+def _pooled(sheets: Sequence[Sheet]) -> tuple[list[Event], dict[int, Labels]]:
+    """The events that anyone confirmed, and each annotator's labels under those events' ids.
+
+    Where annotators' spans overlap, there is one event, with the span and attributes of the earlier sheet.
+    """
+    events: dict[str, Event] = {}
+    labels: dict[int, Labels] = {}
     for sheet in sheets:
-        for event in sheet.note.events:
-            if (label := sheet.confirmed.get(event.id)) and label.is_usable:
-                found.setdefault(event.id, (event, []))[1].append(label)
+        usable = {name for name, label in sheet.confirmed.items() if label.is_usable}
+        own = {event.id: event for event in sheet.note.events if event.id in usable}
+        ids = matched_events(*({name: event.span for name, event in side.items()} for side in (own, events)))
+        unmatched = [event for name, event in own.items() if name not in ids]
+        for event in unmatched:
+            ids[event.id] = f"{event.id}_A{sheet.annotator}" if event.id in events else event.id
+        for event in unmatched:
+            events[ids[event.id]] = replace(event, id=ids[event.id], anchor=ids.get(event.anchor or "", event.anchor))
+        unusable = {name: label for name, label in sheet.confirmed.items() if name not in usable}
+        labels[sheet.annotator] = unusable | {ids[name]: sheet.confirmed[name] for name in own}
+    return sorted(events.values(), key=lambda event: event.span), labels
+
+
+def _merged(note: Note, untimed: Sequence[Event], labels: Mapping[int, Labels]) -> Note:
+    """One annotator's times stay as typed; several annotators' are averaged, as the timeline paper's test set is."""
+    # The tool holds a note's origin still while its dates are edited, but models expect it where its dates put it.
+    if note.origin and note.with_origin().origin:
+        note = note.with_origin()
     events = []
-    for event, labels in sorted(found.values(), key=lambda entry: entry[0].span):
-        timing = merge(labels, "standard") if len(labels) > 1 else labels[0].timing()
-        events.append(event.timed(timing and timing.shifted(-note.zero), labels[0].inferred))
-    known = {*NOTE_DATES, *found, *(timex.id for timex in note.timexes)}
+    for event in untimed:
+        given = [own[event.id] for own in labels.values() if event.id in own and own[event.id].is_usable]
+        timing = merge(given, "standard") if len(given) > 1 else given[0].timing()
+        events.append(event.timed(timing and timing.shifted(-note.zero), given[0].inferred))
+    known = {*NOTE_DATES, *(timex.id for timex in note.timexes), *(event.id for event in events)}
     return replace(
         note,
         model=None,
         warnings=(),
         timexes=tuple(timex if timex.anchor in known else _unanchored(timex) for timex in note.timexes),
         events=tuple(event if event.anchor in known else replace(event, anchor=None) for event in events),
-        meta={ANNOTATED: ",".join(str(sheet.annotator) for sheet in sheets)},
+        meta={ANNOTATED: ",".join(map(str, labels))},
     )
 
 

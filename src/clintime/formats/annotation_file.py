@@ -31,6 +31,8 @@ class Sheet:
     """The model's times, for events that the annotator has not confirmed."""
     checked: frozenset[str] = frozenset()
     """The dates that the annotator has confirmed."""
+    pinned: frozenset[tuple[str, str]] = frozenset()
+    """The times that were typed outright, and so do not follow their anchors: an id with `start`, `end` or `value`."""
 
     @cached_property
     def mentions(self) -> dict[str | None, Timex | Event]:
@@ -42,6 +44,11 @@ class Sheet:
         done = [event.id in self.confirmed and self.confirmed[event.id].is_usable for event in self.note.events]
         done += [timex.id in self.checked for timex in self.note.timexes if timex.is_point]
         return sum(done), len(done)
+
+    @property
+    def is_finished(self) -> bool:
+        done, total = self.progress
+        return done == total
 
 
 def sheet_name(annotator: int, note_id: str) -> str:
@@ -58,6 +65,7 @@ def format_sheet(sheet: Sheet) -> str:
         "annotator": sheet.annotator,
         "confirmed": {name: label_cells(label) for name, label in sheet.confirmed.items()},
         "checked": sorted(sheet.checked),
+        "pinned": sorted(sheet.pinned),
         "suggested": {name: label_cells(label) for name, label in sheet.suggested.items()},
         "note": to_record(sheet.note),
     }
@@ -72,16 +80,30 @@ def read_sheet(path: Path) -> Sheet:
         raise InputError(path, f"schema {content['schema']!r} is not {SCHEMA}, the newest that this release reads")
     try:
         confirmed, suggested = (_labels(content.get(key, {})) for key in ("confirmed", "suggested"))
-        note, checked = from_record(content["note"]), frozenset(content.get("checked", ()))
-        return Sheet(int(content["annotator"]), note, confirmed, suggested, checked)
-    except (TypeError, ValueError) as error:
+        checked = frozenset(map(str, content.get("checked", ())))
+        pinned = frozenset((str(name), str(part)) for name, part in content.get("pinned", ()))
+        sheet = Sheet(int(content["annotator"]), from_record(content["note"]), confirmed, suggested, checked, pinned)
+        _check_mentions(sheet)
+    except (TypeError, ValueError, OverflowError) as error:
         raise InputError(path, f"damaged: {error}") from None
+    return sheet
+
+
+def _check_mentions(sheet: Sheet) -> None:
+    if len(sheet.mentions) < len(sheet.note.mentions):
+        raise ValueError("two mentions have the same id")
+    for mention in sheet.note.mentions:
+        if not 0 <= mention.span[0] <= mention.span[1] <= len(sheet.note.text):
+            raise ValueError(f"{mention.id} lies outside the text")
+    for name in sheet.confirmed:
+        if not isinstance(sheet.mentions.get(name), Event):
+            raise ValueError(f"{name} has times, but is no event of the note")
 
 
 def _labels(rows: Any) -> Labels:
     labels = {}
     for name, cells in dict(rows).items():
-        if len(cells) != _CELLS:
-            raise ValueError(f"{name} needs {_CELLS} cells")
+        if len(cells) != _CELLS or not all(isinstance(cell, str) for cell in cells):
+            raise ValueError(f"{name} needs {_CELLS} cells of text")
         labels[name] = parse_label(cells, Repairs())
     return labels

@@ -1,14 +1,14 @@
 """Agreement between annotators' timelines (timeline paper, Table III)."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from itertools import combinations
 
-from clintime.document.note import Note
+from clintime.document.note import Note, Span
 from clintime.evaluation.measures.shares import share
 from clintime.evaluation.measures.timelines import Times, TimingPairs, bounded_subset, compare, link_accuracy
-from clintime.formats.label_folder import Annotations
+from clintime.formats.label_folder import Annotations, Spans, matched_events
 from clintime.formats.metrics import Metrics
 from clintime.time.coarsening import coarsen
 from clintime.time.comparison import either_within
@@ -16,10 +16,50 @@ from clintime.time.conventions import Convention
 from clintime.time.timing import COMPONENTS, TimeLabel, Timing
 
 
-def agreement(annotations: Annotations, convention: Convention) -> Metrics:
-    """Over the events that both annotators of a pair labelled completely and consistently."""
-    raw = _shared_events(annotations, TimeLabel.timing)
-    coarse = _shared_events(annotations, lambda label: coarsen(label, convention).timing())
+@dataclass(frozen=True)
+class Matching:
+    """How the events that two annotators labelled completely and consistently in one note correspond."""
+
+    note: str
+    annotators: tuple[int, int]
+    events: tuple[dict[str, Span | None], dict[str, Span | None]]
+    pairs: dict[str, str]
+    """The second annotator's id for each of the first's events that has a partner."""
+
+
+def matchings(annotations: Annotations, spans: Spans) -> Iterator[Matching]:
+    for note, annotators in annotations.items():
+        events = {
+            number: {name: spans.get((note, number), {}).get(name) for name in labels if labels[name].is_usable}
+            for number, labels in annotators.items()
+        }
+        for first, second in combinations(sorted(annotators), 2):
+            both = events[first], events[second]
+            yield Matching(note, (first, second), both, matched_events(*both))
+
+
+def span_agreement(annotations: Annotations, spans: Spans) -> Metrics:
+    """How many events have a partner, summed over pairs of annotators, and which have none."""
+    same, overlapping, unmatched = 0, 0, []
+    for matching in matchings(annotations, spans):
+        (first, second), numbers = matching.events, matching.annotators
+        for name, other in matching.pairs.items():
+            differs = bool(first[name] and second[other]) and first[name] != second[other]
+            same, overlapping = same + (not differs), overlapping + differs
+        for side, paired in enumerate((set(matching.pairs), set(matching.pairs.values()))):
+            unmatched += [
+                {"note": matching.note, "annotator": numbers[side], "event": name, "missing_for": numbers[1 - side]}
+                for name in matching.events[side]
+                if name not in paired
+            ]
+    return {"same": same, "overlapping": overlapping, "unmatched": len(unmatched), "unmatched_events": unmatched}
+
+
+def agreement(annotations: Annotations, convention: Convention, spans: Spans | None = None) -> Metrics:
+    """Over the events that both annotators of a pair labelled soundly. Without `spans`, those with the same id."""
+    found = list(matchings(annotations, spans or {}))
+    raw = _shared_events(annotations, found, TimeLabel.timing)
+    coarse = _shared_events(annotations, found, lambda label: coarsen(label, convention).timing())
     return {
         "raw": _over_pairs(raw, convention),
         "coarse": _over_pairs(coarse, convention),
@@ -55,7 +95,9 @@ def _link_accuracy(annotations: Annotations, notes: Mapping[str, Note]) -> float
     return link_accuracy(pairs)
 
 
-def _shared_events(annotations: Annotations, timing: Callable[[TimeLabel], Timing]) -> list[list[TimingPairs]]:
+def _shared_events(
+    annotations: Annotations, found: Iterable[Matching], timing: Callable[[TimeLabel], Timing]
+) -> list[list[TimingPairs]]:
     """For each pair of annotators, the notes that they share."""
 
     def times(label: TimeLabel) -> Times:
@@ -63,14 +105,10 @@ def _shared_events(annotations: Annotations, timing: Callable[[TimeLabel], Timin
         return {component: whole[component] for component in COMPONENTS}
 
     by_pair: dict[tuple[int, int], list[TimingPairs]] = defaultdict(list)
-    for annotators in annotations.values():
-        for pair in combinations(sorted(annotators), 2):
-            first, second = (annotators[number] for number in pair)
-            shared = [
-                name for name, label in first.items() if label.is_usable and name in second and second[name].is_usable
-            ]
-            if shared:
-                by_pair[pair].append([(times(first[name]), times(second[name])) for name in shared])
+    for matching in found:
+        first, second = (annotations[matching.note][number] for number in matching.annotators)
+        if shared := [(times(first[name]), times(second[other])) for name, other in matching.pairs.items()]:
+            by_pair[matching.annotators].append(shared)
     return [by_pair[pair] for pair in sorted(by_pair)]
 
 
