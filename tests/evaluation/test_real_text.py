@@ -9,7 +9,9 @@ from clintime.time.minutes import DAY
 
 
 def labelled(day_zero, body):
-    note = parse_markup(f"format: 2\nkind: clinic\nspecialty: s\nvoice: v\nwriter: w\ndoc: {day_zero}\n---\n{body}", "a", "a")
+    note = parse_markup(
+        f"format: 2\nkind: clinic\nspecialty: s\nvoice: v\nwriter: w\ndoc: {day_zero}\n---\n{body}", "a", "a"
+    )
     return replace(note, meta=note.meta | {"source": "invented"})
 
 

@@ -97,8 +97,9 @@ def test_tsv_is_read_back_as_the_same_times(export, stay, gold):
     for note in (stay, *(note for note in gold if note.origin)):
         path, said = export([note], "out.tsv")
         labels = read_timeline_tsv(path, Repairs())
-        timed = [event for event in note.events if event.timing]
-        assert (said, len(timed) > 5) == ("", True)
+        own = [event for event in note.events if event.subject in (None, "PATIENT") and not event.allergy]
+        timed = [event for event in own if event.timing]
+        assert ("left out" in said, len(timed) > 5) == (len(own) < len(note.events), True)
         assert [labels[e.id].timing() for e in timed] == [e.label(note.zero).timing() for e in timed]
 
 

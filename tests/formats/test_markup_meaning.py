@@ -26,7 +26,14 @@ def example(repository):
 
 def test_the_documented_example_has_its_dates_and_plain_text(example):
     assert (example.admitted, example.discharged, example.origin) == ("2019-12-28", "2020-01-03", "2019-12-28T00:00")
-    assert example.meta == {"kind": "discharge", "specialty": "surgical", "voice": "dictated", "writer": "w1"}
+    assert example.meta == {
+        "kind": "discharge",
+        "specialty": "surgical",
+        "voice": "dictated",
+        "writer": "w1",
+        "day_zero": "720",
+        "index_event": "E0",
+    }
     assert example.text.startswith("Admitted: 12/28/2019\nDischarged: 01/03/2020\n")
     assert all(example.text[slice(*one.span)] == one.text for one in (*example.events, *example.timexes))
 
@@ -59,13 +66,14 @@ def test_the_documented_examples_events(example):
         "vomited": "2019-12-31T21:30",
         "a film": "2020-01-01T09:00",
         "showed": "2020-01-01T09:00",
-        "ileus": "2019-12-31T14:00",
+        "ileus": "2020-01-01T09:00",
         "cefalexin": "2020-01-03T18:00",
         "return": "2020-01-17T12:00",
     }
     assert (events["abdominal pain"].end, events["fever"].inferred) == (events["Sigmoid colectomy"].start, "duration")
     assert (events["fever"].polarity, events["return"].modality, events["a film"].type) == ("NEG", "PROPOSED", "TEST")
-    assert (events["ileus"].start.left, events["ileus"].start.right) == (DAY, 8 * HOUR)
+    assert (events["ileus"].start.left, events["ileus"].start.right) == (DAY + 5 * HOUR, 3 * HOUR)
+    assert [events[text].stated for text in ("a film", "showed", "ileus")] == [True, True, False]
     assert events["cefalexin"].duration == Bounded(5 * DAY, 4 * DAY, 6 * DAY)
 
 
@@ -157,3 +165,13 @@ def test_a_file_from_windows_reads_alike(tmp_path):
     body = "a\n{x|PROB at adm for hour}\n"
     (tmp_path / "n.note").write_text(f"{HEADER}{DATES}---\n{body}", encoding="utf-8-sig", newline="\r\n")
     assert read_markup(tmp_path / "n.note") == parse(body)
+
+
+def test_version_2_keeps_an_uncertain_day_uncertain_and_lets_an_end_count_from_its_own_start():
+    body = (
+        "{drip|TREAT:iv at adm+5d<2d>3d to stop} {two days later|DATE:stop iv+2d} "
+        "{that evening|DATE:eve stop END} {fall|OCC at eve for moment}"
+    )
+    drip, fall = parse_markup(HEADER.replace("format: 1", "format: 2") + "adm: ?\n---\n" + body, "a", "a").events
+    assert (drip.start.mode, drip.end.mode, fall.start.mode) == (5 * DAY, 7 * DAY, 7 * DAY + 9 * HOUR)
+    assert fall.start.width == drip.start.width == 6 * DAY - 1

@@ -94,8 +94,8 @@ def test_what_was_done_today_does_not_follow_the_note(model):
 
 def test_a_stated_admission_time_counts_and_leaves_that_morning_before_it():
     text = (
-        "Admission date: 3/2/2020 23:30\n\nHPI: He fell this morning. He was admitted to orthopedics. "
-        "Morphine was given at 23:45."
+        "Admission date: 3/2/2020 23:30\n\nHPI: He fell this morning.\n\n"
+        "HOSPITAL COURSE: He was admitted to orthopedics. Morphine was given at 23:45."
     )
     fell, admitted, morphine = starts("joint", text, "fell", "admitted", "Morphine")
     assert fell.mode < NOON
