@@ -1,10 +1,13 @@
 """What the page's requests do to a note."""
 
 import json
+import shutil
 
 import pytest
 
 from clintime.formats.annotation_file import read_sheet
+from tests.released.support import FILES
+from tests.web.annotating import write_note
 
 
 @pytest.fixture
@@ -72,7 +75,7 @@ def test_a_corrected_admission_year_completes_yearless_dates_again(tool):
 def test_a_typed_date_decides_the_relation_and_offset(tool):
     name = tool.mention("POD#2")["id"]
     tool.edit("date", id=name, value="2020-01-02", anchor="DISCHARGE", relation="AFTER", offset="2d")
-    assert tool.mention("POD#2")["entry"] == {"value": "", "relation": "BEFORE", "offset": "2d"}
+    assert tool.mention("POD#2")["entry"] == {"value": "2020-01-02", "relation": "BEFORE", "offset": "2d"}
 
 
 def test_an_anchor_cannot_close_a_circle(tool):
@@ -122,3 +125,86 @@ def test_odd_text_and_ids_survive_a_restart(serve, tmp_path):
     written = {path.relative_to(tmp_path).parent.as_posix() for path in tmp_path.rglob("A1_*")}
     state = serve(tmp_path / "notes").state()
     assert (written, state["id"], state["events"][0]["status"]) == ({"notes/annotations"}, row["id"], "confirmed")
+
+
+def confirm_unchanged(tool, mention, note=0):
+    if "entry" in mention:
+        return tool.edit(
+            "date", note, id=mention["id"], anchor=mention["anchor"], role=mention["role"], **mention["entry"]
+        )
+    cells = {name: cells for name, cells in mention["cells"].items() if name != mention["inferred"]}
+    following = [side for side in ("start", "end") if side not in mention["pinned"]]
+    return tool.edit("event", note, id=mention["id"], anchor=mention["anchor"], following=following, **cells)
+
+
+def test_stored_files_open_whole_and_confirming_them_again_changes_no_label(serve, tmp_path):
+    folder = shutil.copytree(FILES / "annotated", tmp_path / "notes")
+    tool = serve(folder, prefill=True)
+    for number, name in enumerate(note["id"] for note in tool.get("/notes").json()["notes"]):
+        stored, state = read_sheet(folder / f"annotations/A1_{name}.json"), tool.state(number)
+        for mention in state["timexes"] + state["events"]:
+            if mention["status"] not in ("fixed", "open"):
+                confirm_unchanged(tool, mention, number)
+        saved = read_sheet(folder / f"annotations/A1_{name}.json")
+        assert (stored.confirmed | stored.suggested).items() <= saved.confirmed.items()
+        assert [(t.value, t.anchor, t.offset) for t in saved.note.timexes] == [
+            (t.value, t.anchor, t.offset) for t in stored.note.timexes
+        ]
+
+
+def test_a_corrected_date_is_not_moved_again_by_its_anchor(tool):
+    tool.edit("date", id=tool.mention("POD#2")["id"], value="2020-01-02", anchor="E0", relation="AFTER", offset="2d")
+    tool.edit("date", id=tool.mention("12/30")["id"], value="2019-12-31", anchor="ADMISSION", relation="AFTER")
+    assert tool.mention("POD#2")["entry"] == {"value": "2020-01-02", "relation": "AFTER", "offset": "2d"}
+    tool.edit("date", id=tool.mention("12/29/2019")["id"], value="2019-12-28", role="ADMISSION")
+    assert [tool.mention(text)["when"] for text in ("12/30", "POD#2")] == ["31 Dec 2019", "2 Jan 2020"]
+
+
+def test_only_the_typed_end_of_an_event_stays_when_its_anchor_moves(tool):
+    date = tool.mention("12/30")["id"]
+    tool.edit("event", id="E0", start="2019-12-30 09:00", end="2020-01-04", anchor=date)
+    event = tool.edit("date", id=date, value="2019-12-31", anchor="ADMISSION")["events"][0]
+    assert [event["spelled"][side][0] for side in ("start", "end")] == ["2019-12-31 09:00", "2020-01-04 12:00"]
+
+
+def test_a_corrected_clock_time_is_not_moved_again(tool):
+    date = tool.mention("12/30")["id"]
+    tool.edit("date", id=date, value="2019-12-30 09:00")
+    tool.edit("event", id="E0", start="10:00", duration="4h", anchor=date)
+    tool.edit("date", id=date, value="2019-12-30 10:00")
+    assert starts(tool, "CABG") == ["2019-12-30 10:00"]
+
+
+def test_a_date_called_unknown_stays_unknown(tool):
+    tool.edit("date", id=tool.mention("POD#2")["id"], value="?", anchor="E0", relation="AFTER", offset="2d")
+    tool.edit("event", id="E0", start="2019-12-31", duration="4h")
+    assert tool.mention("POD#2")["entry"]["value"] == "?"
+
+
+def test_adding_or_removing_a_first_date_moves_no_event(serve, tmp_path):
+    tool = serve(write_note(tmp_path, "At Easter, a cough. On 3/4/2020 a rash.", ["cough", "rash"]))
+    tool.edit("event", id="E0", start="-2d", duration="1d", anchor="ADMISSION")
+    for timex in tool.state()["timexes"]:
+        tool.edit("remove", id=timex["id"])
+        assert starts(tool, "cough") == ["2020-03-02 12:00"]
+    tool.edit("date", id=tool.edit("add", kind="date", span=[3, 9])["changed"], value="2019-04-21")
+    assert starts(tool, "cough") == ["2020-03-02 12:00"]
+
+
+def test_a_discharge_date_does_not_date_day_0_and_a_withdrawn_admission_gives_days_again(serve, tmp_path):
+    tool = serve(write_note(tmp_path, "Cough began two days before admission.", ["Cough"]))
+    tool.edit("event", id="E0", start="=", duration="1d")
+    for role, value, expected in [
+        ("DISCHARGE", "2021-05-20", "day -2 12:00"),
+        ("DISCHARGE", "", "day -2 12:00"),
+        ("ADMISSION", "2021-05-10", "2021-05-08 12:00"),
+        ("ADMISSION", "", "day -2 12:00"),
+    ]:
+        assert tool.edit("date", id=role, value=value)["ownDates"][role] == value
+        assert starts(tool, "Cough") == [expected]
+
+
+def test_a_given_id_stays_with_its_event_and_its_old_words_can_be_marked_again(tool):
+    assert tool.edit("span", id="E0", span=[42, 55])["changed"] == "E0"
+    assert tool.edit("add", kind="event", span=[42, 46])["changed"] == "E42_46"
+    assert tool.post("edit", {"do": "span", "id": "E0", "span": [42, 46]}).status_code == 422

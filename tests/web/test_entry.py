@@ -57,6 +57,20 @@ def test_durations():
     assert entry.duration_cells(entry.read_duration(("2h30m", "1 min", "1w"))) == ("2h 30m", "1m", "7d")
 
 
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [("6M", "6mo"), ("6 M", "6mo"), ("1Y 6M", "1y 6mo"), ("6M 2D", "6mo 2d"), ("2H 30M", "2h 30m"), ("30MIN", "30m")],
+)
+def test_a_capital_m_is_months_unless_it_follows_a_smaller_unit(typed, read):
+    assert entry.period_text(entry.read_period(typed)) == read
+
+
+@pytest.mark.parametrize("typed", ["1y 6m", "6m 2d"])
+def test_an_m_that_may_be_months_is_asked_about(typed):
+    with pytest.raises(entry.EntryError, match="Write 6mo or 6min"):
+        entry.read_period(typed)
+
+
 SIDES = st.integers(-DAY, 3 * DAY) | st.integers(0, 60 * YEAR)
 
 

@@ -5,11 +5,12 @@ import runpy
 import subprocess
 import sys
 from collections import Counter
+from itertools import product
 
 import pytest
 
 import clintime
-from clintime.cli.agreement import agreement
+from clintime.cli.agreement import Format, agreement
 from clintime.corpora.annotated import read_annotated
 from clintime.formats.records import read_records
 from clintime.problems import InputError
@@ -26,7 +27,9 @@ def label(tool, number, duration, finish=True):
     state = tool.state(number)
     at = state["text"].lower().index("zorbitis")
     name = tool.edit("add", number, kind="event", span=[at, at + 8])["changed"]
-    tool.edit("event", number, id=name, start="-1d", duration=duration, anchor="ADMISSION", type="PROBLEM")
+    tool.edit(
+        "event", number, id=name, start="-1d", duration=duration, anchor="ADMISSION", type="PROBLEM", allergy=True
+    )
     for timex in state["timexes"] if finish else ():
         tool.edit("date", number, id=timex["id"], anchor=timex["anchor"], role=timex["role"], **timex["entry"])
 
@@ -61,6 +64,7 @@ def test_annotate_then_measure_agreement_and_train(serve, tmp_path, monkeypatch,
         "second": ("dev", 17),
         "third": ("test", 18),
     }
+    assert {(note.events[0].subject, note.events[0].allergy) for note in dataset.values()} == {("PATIENT", True)}
     assert [dataset[name].events[0].start.mode for name in ("second", "undated")] == [-720, -1440]
     assert [note.id for note in read_records(tmp_path / "data/parsed/own/notes.jsonl")] == [
         "second",
@@ -84,3 +88,25 @@ def test_a_corpus_has_no_suggestions_and_no_empty_split(serve, tmp_path):
     corpus = read_annotated(tmp_path, Counter())
     assert sorted(note.meta["split"] for note in corpus.notes) == ["dev", "test", "train"]
     assert ([len(note.events) for note in corpus.notes], corpus.finished) == ([1, 1, 1], [])
+
+
+def test_annotators_who_mark_different_words_are_matched_in_agreement_and_in_the_corpus(serve, tmp_path, capsys):
+    for name in "abc":
+        (tmp_path / f"{name}.txt").write_text("Admitted 3/4/2020 with severe chest pain and a rash.")
+    for annotator, spans, duration in [(1, [[23, 40], [47, 51]], "2d"), (2, [[30, 40]], "4d")]:
+        tool = serve(tmp_path, annotator, find_events=False)
+        for number, span in product(range(3), spans):
+            name = tool.edit("add", number, kind="event", span=span)["changed"]
+            tool.edit("event", number, id=name, start="=", duration=duration)
+    (tmp_path / "annotations/A2_c.json").write_text("{")
+    agreement(tmp_path)
+    out, err = capsys.readouterr()
+    events = json.loads(out)["events"]
+    assert (events["same"], events["overlapping"], events["unmatched"]) == (0, 3, 3)
+    assert ("A2_c.json" in err, "not scored: 3" in err) == (True, True)
+    agreement(tmp_path, output_format=Format.TABLE)
+    assert "a: annotator 1 has, and 2 has not: E47_51" in capsys.readouterr().out
+
+    (tmp_path / "annotations/A2_c.json").unlink()
+    events = read_annotated(tmp_path, Counter()).notes[0].events
+    assert [(event.text, event.duration.mode // 1440) for event in events] == [("severe chest pain", 3), ("rash", 2)]

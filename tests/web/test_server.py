@@ -10,6 +10,7 @@ import pytest
 from clintime.cli import annotate
 from clintime.formats.annotation_file import read_sheet
 from clintime.problems import InputError
+from clintime.web.annotation.address import listen_again
 
 FEVER = {"do": "event", "id": "E1", "start": ["2020-01-01", "", ""], "duration": ["2d", "", ""]}
 
@@ -32,8 +33,9 @@ def test_the_token_host_and_origin_are_checked(serve, folder):
 
 def test_of_saves_from_one_revision_only_one_lands_even_across_servers(serve, folder):
     tools = [serve(folder), serve(folder)] * 3
+    revision = tools[0].state()["revision"]
     with ThreadPoolExecutor(len(tools)) as pool:
-        statuses = pool.map(lambda tool: tool.post("edit", FEVER, revision="unsaved").status_code, tools)
+        statuses = pool.map(lambda tool: tool.post("edit", FEVER, revision=revision).status_code, tools)
     assert sorted(statuses) == [200, 409, 409, 409, 409, 409]
     assert [tool.mention("fever")["status"] for tool in tools[:2]] == ["confirmed"] * 2
 
@@ -58,11 +60,20 @@ def test_a_lost_table_is_written_again_and_a_strangers_is_not_overwritten(serve,
     table.rename(table.with_name("A2_stay.tsv"))
     serve(folder)
     assert table.read_text() == saved
-    with pytest.raises(InputError, match="would be overwritten"):
-        serve(folder, annotator=2)
+    refused = serve(folder, annotator=2).post("edit", FEVER, revision="any")
+    assert ("would be overwritten" in refused.text, table.with_name("A2_stay.tsv").read_text()) == (True, saved)
 
 
-@pytest.mark.parametrize(("change", "cause"), [({"schema": 2}, "schema 2"), ({"confirmed": {"E1": [1]}}, "damaged")])
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"schema": 2}, "schema 2"),
+        ({"confirmed": {"E1": [1]}}, "damaged"),
+        ({"confirmed": {"E1": [1] * 9}}, "damaged"),
+        ({"confirmed": {"E9": [""] * 9}}, "no event of the note"),
+        ({"pinned": 3}, "damaged"),
+    ],
+)
 def test_a_file_that_cannot_be_read_is_named_and_left_alone(serve, folder, change, cause):
     tool, path = serve(folder), folder / "annotations/A1_stay.json"
     revision = tool.post("edit", FEVER).json()["revision"]
@@ -88,13 +99,27 @@ def test_notes_that_share_an_id_are_refused(serve, folder):
         serve(folder)
 
 
+def test_the_address_is_kept_privately_and_is_new_while_its_port_is_taken(folder, tmp_path, monkeypatch):
+    monkeypatch.setattr("clintime.web.annotation.address.user_state_path", lambda _: tmp_path / "state")
+    listener, token = listen_again(folder, 1, 0)
+    with listener:
+        port = listener.getsockname()[1]
+    listener, again = listen_again(folder, 1, 0)
+    with listener:
+        assert (listener.getsockname()[1], again) == (port, token)
+        other, new = listen_again(folder, 1, 0)
+        other.close()
+    assert (new != token, (tmp_path / "state/annotate").stat().st_mode & 0o077) == (True, 0)
+
+
 def test_a_missing_extra_says_what_to_install(folder, monkeypatch):
     monkeypatch.setattr(annotate, "find_spec", lambda name: name != "fastapi")
     with pytest.raises(InputError, match=r"needs fastapi; run: pip install 'clintime\[annotate\]'"):
         annotate.annotate(folder)
 
 
-def test_the_command_prints_its_address_and_stops_on_an_interrupt(folder):
+def test_the_command_prints_its_address_and_stops_on_an_interrupt(folder, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
     command = [sys.executable, "-m", "clintime", "annotate", folder, "--model", "nearest-date"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:

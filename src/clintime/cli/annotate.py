@@ -26,23 +26,25 @@ def annotate(
     find_events: Annotated[bool, typer.Option(help="Let the model mark events in notes that bring none.")] = True,
     model: options.Model = None,
     date_order: options.DateOrder = None,
-    port: Annotated[int, typer.Option(min=0, max=65535, help="On 127.0.0.1. By default any free one.")] = 0,
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, help="On 127.0.0.1. By default the last one used here, if free.")
+    ] = 0,
     browser: Annotated[bool, typer.Option(help="Open the page in a browser, when run from a terminal.")] = True,
 ) -> None:
     """Label or correct timelines in a browser."""
     if missing := [name for name in ("fastapi", "uvicorn", "filelock") if not find_spec(name)]:
         raise InputError("annotate", f"needs {' and '.join(missing)}; run: pip install 'clintime[annotate]'")
-    import secrets
     import threading
     import webbrowser
 
-    from clintime.web.annotation.server import listen, make_app, make_server
+    from clintime.web.annotation.address import listen_again
+    from clintime.web.annotation.server import make_app, make_server
     from clintime.web.wording import counted
 
     order: _Order = None if date_order is None else "dmy" if date_order is options.Order.DMY else "mdy"
     store = open_store(folder, annotator, model, order, prefill, find_events)
-    token = secrets.token_urlsafe(24)
-    with listen(port) as listener:
+    listener, token = listen_again(folder, annotator, port)
+    with listener:
         address = f"http://127.0.0.1:{listener.getsockname()[1]}/?token={token}"
         print(
             f"Annotator {annotator}, {counted(len(store.notes), 'note')}. Open this; Ctrl+C stops the tool.",
@@ -73,7 +75,11 @@ def open_store(
         return result
 
     store = Store(folder, annotator, [request.note for request in requests.values()], predict, prefill)
-    store.read(0)  # A model that cannot load should say so here, and not in the browser.
+    problems = [store.summary(number)["problem"] for number in range(len(store.notes))]
+    for problem in filter(None, problems):
+        print(f"warning: one note cannot be opened: {problem}", file=sys.stderr)
+    if None in problems:
+        store.read(problems.index(None))  # A model that cannot load should say so here, and not in the browser.
     return store
 
 

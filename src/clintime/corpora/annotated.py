@@ -105,8 +105,10 @@ def _pooled(sheets: Sequence[Sheet]) -> tuple[list[Event], dict[int, Labels]]:
 
 def _merged(note: Note, untimed: Sequence[Event], labels: Mapping[int, Labels]) -> Note:
     """One annotator's times stay as typed; several annotators' are averaged, as the timeline paper's test set is."""
-    # The tool holds a note's origin still while its dates are edited, but models expect it where its dates put it.
-    if note.origin and note.with_origin().origin:
+    # The tool holds a note's origin still when the date that gave it is removed, but models expect it on a date.
+    dates = (note.admitted, note.written, note.discharged, *(timex.value for timex in note.timexes))
+    is_on_a_date = any(date and note.origin and note.origin.startswith(date[:10]) for date in dates)
+    if note.origin and not is_on_a_date and note.with_origin().origin:
         note = note.with_origin()
     events = []
     for event in untimed:

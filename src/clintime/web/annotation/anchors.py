@@ -1,4 +1,4 @@
-"""Where each anchor lies, and how correcting one moves what depends on it."""
+"""Where each anchor lies in time, and what date an expression gets by counting from its anchor."""
 
 import re
 from dataclasses import replace
@@ -7,8 +7,9 @@ from clintime.dates.grammar.forms import When
 from clintime.dates.params import DatesParams
 from clintime.dates.resolver.arithmetic import ImpossibleDateError, Setting, relative_value
 from clintime.dates.tense import Tense
-from clintime.document.note import ADMISSION, DISCHARGE, NOTE_DATES, WRITTEN, Event, Note, Timex, relation_of
+from clintime.document.note import ADMISSION, DISCHARGE, NOTE_DATES, WRITTEN, Timex, relation_of
 from clintime.formats.annotation_file import Sheet
+from clintime.time.amount import Amount, Unit
 from clintime.time.bounded import Bounded
 from clintime.time.minutes import DAY, HOUR, midnight
 from clintime.time.moment import Moment, Precision
@@ -16,11 +17,12 @@ from clintime.time.timing import TimeLabel
 from clintime.timelines.positions import admission
 from clintime.web.wording import precision_of
 
-# Offsets are already counted, so the first day's number plays no part.
+# "Hospital day 3" has been turned into an offset already, so the first day's number plays no part.
 _PARAMS = DatesParams(first_hospital_day=1, first_day_of_life=1)
 _TENSES: dict[str | None, Tense] = {"BEFORE": Tense.PAST, "AFTER": Tense.FUTURE}
+# The form of "12/30" is XXXX-12-30, and that of "Tuesday" is XXXX-WXX-2.
 _FORM_FIELDS = re.compile(r"XXXX-(?:WXX-(?P<weekday>\d)|(?:XX|(?P<month>\d\d))(?:-(?P<day>\d\d))?)")
-_FORM_CLOCK = re.compile(r"T(\d\d):(\d\d)")
+FORM_CLOCK = re.compile(r"T(\d\d):(\d\d)")
 
 
 def label_of(sheet: Sheet, name: str) -> TimeLabel | None:
@@ -28,7 +30,9 @@ def label_of(sheet: Sheet, name: str) -> TimeLabel | None:
 
 
 def start_of(label: TimeLabel | None) -> Bounded | None:
-    return label.timing().start if label and label.is_complete else label.start if label else None
+    if not label:
+        return None
+    return label.timing().start if label.is_complete else label.start
 
 
 def chain(sheet: Sheet, name: str | None) -> list[str]:
@@ -37,33 +41,58 @@ def chain(sheet: Sheet, name: str | None) -> list[str]:
     while name and name not in names:
         names.append(name)
         stating = (timex.id for timex in sheet.note.timexes if timex.role == name)
-        name = found.anchor if (found := sheet.mentions.get(name)) else next(stating, None)
+        name = mention.anchor if (mention := sheet.mentions.get(name)) else next(stating, None)
     return names
 
 
 def moment_of(sheet: Sheet, name: str | None) -> Moment | None:
-    """In an undated note, the day of admission is the epoch's first."""
+    """Where it lies among the events' times. In an undated note, day 0 is the first day of the epoch."""
     note, moment = sheet.note, None
     for link in reversed(chain(sheet, name)):
-        found = sheet.mentions.get(link)
-        if isinstance(found, Timex):
-            moment = found.moment if note.origin else moment and counted_from(found, moment, is_dated=False)
-        elif found and (start := start_of(label_of(sheet, link))):
+        mention = sheet.mentions.get(link)
+        if isinstance(mention, Timex):
+            value = mention.moment if note.origin else None
+            moment = value or (moment and counted_from(mention, moment, is_dated=bool(note.origin)))
+        elif mention and (start := start_of(label_of(sheet, link))):
             moment = Moment(start.mode, precision_of(start))
-        elif link in NOTE_DATES:
+        elif link in NOTE_DATES and note.origin:
             moment = note.date_of(link) or moment or (admission(note) if link != DISCHARGE else None)
+        elif link in NOTE_DATES:
+            day_zero = admission(replace(note, admitted=None, discharged=None, written=None))
+            moment = moment or (day_zero if link != DISCHARGE else None)
     return moment
 
 
+def date_of(sheet: Sheet, name: str | None) -> Moment | None:
+    """Its calendar date, as far as stated dates give it. Unlike `moment_of`, no other date stands in for day 0."""
+    note, moment = sheet.note, None
+    for link in reversed(chain(sheet, name)):
+        mention = sheet.mentions.get(link)
+        if isinstance(mention, Timex):
+            counted = moment if not is_unknown(sheet, mention) else None
+            moment = mention.moment or (counted and counted_from(mention, counted, is_dated=True))
+        elif mention and label_of(sheet, link):
+            moment = moment_of(sheet, link) if note.origin else None
+        elif link in NOTE_DATES:
+            either = note.date_of(ADMISSION) or note.date_of(WRITTEN)
+            moment = note.date_of(link) or moment or (either if note.origin and link != DISCHARGE else None)
+    return moment
+
+
+def is_unknown(sheet: Sheet, timex: Timex) -> bool:
+    """Whether the annotator has said, with `?`, that its date cannot be known."""
+    return not timex.value and (timex.id, "value") in sheet.pinned
+
+
 def place_of(sheet: Sheet, name: str | None) -> Bounded | None:
-    found, moment = sheet.mentions.get(name), moment_of(sheet, name)
+    mention, moment = sheet.mentions.get(name), moment_of(sheet, name)
     start = start_of(label_of(sheet, name)) if name else None
-    return start or (moment.bounded(found.mod if isinstance(found, Timex) else "NA") if moment else None)
+    return start or (moment.bounded(mention.mod if isinstance(mention, Timex) else "NA") if moment else None)
 
 
 def clock_of(timex: Timex) -> int | None:
-    """The time of day that its words state, as opposed to one that is counted in hours."""
-    offset, moment, stated = timex.signed_offset, timex.moment, _FORM_CLOCK.search(timex.form or "")
+    """The time of day that its words state, as "at 9 am" does and "two hours later" does not."""
+    offset, moment, stated = timex.signed_offset, timex.moment, FORM_CLOCK.search(timex.form or "")
     if offset and offset.is_clock:
         return None
     if moment:
@@ -86,67 +115,20 @@ def counted_from(timex: Timex, anchor: Moment, is_dated: bool, clock: int | None
         return None
 
 
+def relinked(timex: Timex, moment: Moment, anchor: Moment) -> Timex:
+    """With the relation and offset that lead from the anchor to this date. An offset that does so already is kept."""
+    counted = counted_from(timex, anchor, is_dated=True)
+    if timex.offset and counted and not counted.order(moment):
+        return timex
+    days = distance(anchor.day, moment.day) // DAY
+    is_counted = timex.offset or not timex.form  # "12/30" and "Easter" have an anchor and no offset.
+    offset = Amount(days, Unit.DAY).iso if is_counted and moment.has_day and anchor.has_day else None
+    return replace(timex, relation=relation_of(moment.order(anchor)), offset=offset)
+
+
 def distance(old: Moment | None, new: Moment | None) -> int:
-    """Whole days, unless both have a clock time."""
+    """In minutes, but whole days unless both have a clock time."""
     if not (old and new):
         return 0
     is_exact = old.precision is new.precision is Precision.MINUTE
     return new.point - old.point if is_exact else midnight(new.point) - midnight(old.point)
-
-
-def with_note_date(note: Note, role: str, moment: Moment | None) -> Note:
-    dates = {ADMISSION: note.admitted, DISCHARGE: note.discharged, WRITTEN: note.written}
-    dates[role] = moment.day.value if moment and moment.has_day else None
-    return replace(note, admitted=dates[ADMISSION], discharged=dates[DISCHARGE], written=dates[WRITTEN]).with_origin()
-
-
-def with_timex(sheet: Sheet, timex: Timex) -> Sheet:
-    note = replace(sheet.note, timexes=tuple(timex if old.id == timex.id else old for old in sheet.note.timexes))
-    note = with_note_date(note, timex.role, timex.moment) if timex.role in NOTE_DATES else note.with_origin()
-    return replace(sheet, note=note)
-
-
-def followed(before: Sheet, sheet: Sheet, edited: str) -> Sheet:
-    """Carry an edit on to everything that counts from it, however indirectly."""
-    visited, waiting = {edited}, [edited]
-    while waiting:
-        source = waiting.pop()
-        old, new = moment_of(before, source), moment_of(sheet, source)
-        dependents = [found for found in sheet.note.mentions if found.anchor == source and found.id not in visited]
-        for found in dependents if old != new else ():
-            sheet = _follow(sheet, found, old, new)
-            visited.add(found.id)
-            waiting.append(found.id)
-        for role in NOTE_DATES:
-            if not waiting and role not in visited and moment_of(before, role) != moment_of(sheet, role):
-                visited.add(role)
-                waiting.append(role)
-    if bool(before.note.origin) != bool(sheet.note.origin):
-        # Days from the admission have become calendar dates, or the reverse, for the other events too.
-        minutes = distance(admission(before.note), admission(sheet.note))
-        for event in sheet.note.events:
-            if event.id != edited and label_of(sheet, event.id) == label_of(before, event.id):
-                sheet = _shifted(sheet, event.id, minutes)
-    return sheet
-
-
-def _follow(sheet: Sheet, found: Timex | Event, old: Moment | None, new: Moment | None) -> Sheet:
-    if isinstance(found, Event):
-        return _shifted(sheet, found.id, distance(old, new))
-    if not (found.is_point and sheet.note.origin):
-        return sheet
-    moment = counted_from(found, new, is_dated=True) if new else None
-    if not found.offset:
-        moment = moment or found.moment
-        found = replace(found, relation=relation_of(moment.order(new))) if moment and new else found
-    return with_timex(sheet, replace(found, value=moment.value if moment else None))
-
-
-def _shifted(sheet: Sheet, name: str, minutes: int) -> Sheet:
-    if not (label := label_of(sheet, name)):
-        return sheet
-    start, end = (value and value.shifted(minutes) for value in (label.start, label.end))
-    moved = {name: replace(label, start=start, end=end)}
-    if name in sheet.confirmed:
-        return replace(sheet, confirmed=sheet.confirmed | moved)
-    return replace(sheet, suggested=sheet.suggested | moved)

@@ -9,10 +9,10 @@ from clintime.formats.annotation_file import Sheet
 from clintime.time.bounded import Bounded
 from clintime.time.minutes import HOUR, MONTH
 from clintime.time.timing import TimeLabel
-from clintime.web.annotation.anchors import counted_from, moment_of
+from clintime.web.annotation.anchors import counted_from, date_of
 from clintime.web.wording import length
 
-# The paper's guidelines give even "5 pm" ten minutes either way, and want a cue for anything as tight.
+# The timeline paper's guidelines give even "5 pm" ten minutes either way, so tighter bounds are doubted.
 _TIGHTEST = 10
 _TIGHTEST_WITHOUT_A_CLOCK = 2 * HOUR
 _SHARE_OF_A_LENGTH = 0.1
@@ -56,9 +56,9 @@ def _too_sure(name: str, value: Bounded, cues: Sequence[Timex], zero: int) -> st
 
 
 def check_date(sheet: Sheet, timex: Timex) -> Iterator[Finding]:
-    note, anchor = sheet.note, moment_of(sheet, timex.anchor)
+    note, anchor = sheet.note, date_of(sheet, timex.anchor)
     if timex.role in (ADMISSION, DISCHARGE) and note.admitted and note.discharged and note.discharged < note.admitted:
         yield Finding("warning", "The discharge lies before the admission.")
-    expected = counted_from(timex, anchor, is_dated=True) if anchor and timex.offset and note.origin else None
+    expected = counted_from(timex, anchor, is_dated=True) if anchor and timex.offset else None
     if expected and timex.moment and expected.order(timex.moment):
         yield Finding("warning", f"Its anchor and offset give {expected.value}, not {timex.value}.")

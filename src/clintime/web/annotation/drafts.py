@@ -1,6 +1,7 @@
 """The sheet that an annotator starts from: the model's mentions, none of them confirmed."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -11,7 +12,8 @@ from clintime.problems import Repairs
 from clintime.time.bounded import Bounded
 from clintime.time.minutes import DAY, HOUR, MONTH, NOON, YEAR, midnight
 from clintime.time.timing import BoundedPeriod, Period, TimeLabel
-from clintime.web.annotation.anchors import chain
+from clintime.web.annotation.anchors import chain, distance, moment_of
+from clintime.web.annotation.sheets import with_event, with_label
 
 _PLAIN_ID = re.compile(r"E\w*", re.ASCII)
 
@@ -19,36 +21,50 @@ _PLAIN_ID = re.compile(r"E\w*", re.ASCII)
 def event_id(span: Span, given: Note) -> str:
     """The id that the input gave, or else the span itself, so that all annotators call an event the same."""
     own = (event.id for event in given.events if event.span == span and _PLAIN_ID.fullmatch(event.id))
-    return next(own, f"E{span[0]}_{span[1]}")
+    return next(own, span_id(span))
 
 
-def draft_sheet(annotator: int, given: Note, predicted: Note, prefill: bool) -> Sheet:
+def span_id(span: Span) -> str:
+    return f"E{span[0]}_{span[1]}"
+
+
+def draft_sheet(annotator: int, given: Note, predicted: Note) -> Sheet:
+    """With the model's times and anchors as suggestions."""
     ids: dict[str | None, str] = {event.id: event_id(event.span, given) for event in predicted.events}
     events = {
         ids[event.id]: replace(event, id=ids[event.id], anchor=ids.get(event.anchor, event.anchor))
         for event in predicted.events
     }
     timexes = tuple(replace(timex, anchor=ids.get(timex.anchor, timex.anchor)) for timex in predicted.timexes)
-    untimed = tuple(event.timed(None) for event in events.values())
-    note = Note(
-        given.id,
-        given.text,
-        model=predicted.model,
-        origin=predicted.origin,
-        admitted=predicted.admitted,
-        discharged=predicted.discharged,
-        written=predicted.written,
-        timexes=timexes,
-        events=untimed,
-        meta=given.meta,
-    )
-    if prefill:
-        labels = {name: label for name, event in events.items() if (label := _suggestion(event, note.zero))}
-        return Sheet(annotator, note, suggested=labels)
-    # An operation keeps its anchor, since its postoperative days count from there.
-    needed = {name for timex in timexes for name in chain(Sheet(annotator, note), timex.anchor)}
-    blind = tuple(event if event.id in needed else replace(event, anchor=None) for event in untimed)
-    return Sheet(annotator, replace(note, events=blind))
+    untimed = tuple(replace(event.timed(None), stated=None) for event in events.values())
+    note = replace(predicted, id=given.id, timexes=timexes, events=untimed, links=(), warnings=(), meta=given.meta)
+    labels = {name: label for name, event in events.items() if (label := _suggestion(event, note.zero))}
+    return Sheet(annotator, note, suggested=labels)
+
+
+def without_suggestions(sheet: Sheet, names: Iterable[str]) -> Sheet:
+    """These events lose the model's times, and its anchors too, which would give the times away."""
+    # An operation keeps its anchor, since its postoperative days count from there. So does any other such link.
+    counting = (*(timex.anchor for timex in sheet.note.timexes), *sheet.confirmed)
+    hidden = set(names) - {name for start in counting for name in chain(sheet, start)}
+    events = tuple(replace(event, anchor=None) if event.id in hidden else event for event in sheet.note.events)
+    return replace(sheet, note=replace(sheet.note, events=events), suggested={})
+
+
+def with_suggestions(sheet: Sheet, draft: Sheet) -> Sheet:
+    """Suggest times for the open events of a sheet that has none, moved as far as their anchors have been corrected."""
+    for event in sheet.note.events:
+        label, proposed = draft.suggested.get(event.id), draft.mentions.get(event.id)
+        if event.id in sheet.confirmed or not (label and proposed):
+            continue
+        old, new = moment_of(draft, proposed.anchor), moment_of(sheet, proposed.anchor)
+        if not (old and new) and bool(draft.note.origin) != bool(sheet.note.origin):
+            continue
+        if new and not event.anchor and event.id not in chain(sheet, proposed.anchor):
+            sheet = with_event(sheet, replace(event, anchor=proposed.anchor))
+        start = label.start and label.start.shifted(distance(old, new))
+        sheet = with_label(sheet, event.id, replace(label, start=start))
+    return sheet
 
 
 def _suggestion(event: Event, zero: int) -> TimeLabel | None:

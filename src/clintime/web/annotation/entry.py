@@ -27,6 +27,9 @@ _POINT = re.compile(
     r"(?:(?P<date>\d{4}(?:-\d\d?(?![\d a-z]*[a-su-z])){0,2})t?|day ?(?P<day>[+-]?\d{1,5}),?|[=0](?![\d:]))? ?"
     r"(?:(?P<sign>[+-]) ?(?P<period>[^:]*?[a-z]))? ?(?P<clock>\d\d?:\d\d)?"
 )
+_CLOCK = re.compile(r"\d\d?:\d\d")
+_CAPITAL_M = re.compile(r"(?<=[\d ])M(?![A-Za-z])")
+_DAYS_OR_HOURS = re.compile(r"\d ?[dh][a-z]* ?[\d.]+ ?m", re.IGNORECASE)
 _LONGEST = 150 * YEAR
 _LONGEST_CELL = 60
 
@@ -39,12 +42,21 @@ class EntryError(ValueError):
         self.cell = cell
 
 
-class NeedsAnchorError(EntryError):
-    pass
-
-
 def _plain(text: str) -> str:
+    """In lower case. Before that, a capital M is read as months ("6M"), unless it follows a smaller unit ("2H 30M")."""
+    if not _DAYS_OR_HOURS.search(text):
+        text = _CAPITAL_M.sub("mo", text)
     return " ".join(text.lower().replace("−", "-").split())[:_LONGEST_CELL]
+
+
+def is_clock(text: str) -> bool:
+    return bool(_CLOCK.fullmatch(text.strip()))
+
+
+def is_relative(text: str) -> bool:
+    """Whether it counts from an anchor, as `=`, `+2d` and `09:30` do."""
+    match = _POINT.fullmatch(_plain(text))
+    return bool(match and match[0] and not (match["date"] or match["day"]))
 
 
 def terms(text: str, cell: int = 0) -> list[tuple[float, int]]:
@@ -54,6 +66,11 @@ def terms(text: str, cell: int = 0) -> list[tuple[float, int]]:
         raise EntryError(f"“{text}” is not a length such as 3d, 2h 30m, 6mo or 1.5y", cell)
     sizes = list(_UNITS.values())
     parts = [(float(term[1]), sizes[(term.lastindex or 2) - 2]) for term in found]
+    units = [size for _, size in parts]
+    for at, term in enumerate(found):
+        # In "1y 6m" and "6m 2d" an m is as likely to mean months, which it never does in "2h 30m".
+        if term[0].rstrip().endswith("m") and len(found) > 1 and not (at and units[at - 1] in (DAY, HOUR)):
+            raise EntryError(f"Months or minutes? Write {term[1]}mo or {term[1]}min", cell)
     if sum(number * size for number, size in parts) > _LONGEST:
         raise EntryError(f"“{text}” is longer than {_LONGEST // YEAR} years", cell)
     return parts
@@ -69,11 +86,13 @@ def read_period(text: str, cell: int = 0) -> Period:
 def period_text(period: Period) -> str:
     days, rest = divmod(period.minutes, DAY)
     parts = ((period.years, "y"), (period.months, "mo"), (days, "d"), (rest // HOUR, "h"), (rest % HOUR, "m"))
-    return " ".join(f"{number}{unit}" for number, unit in parts if number) or "0m"
+    text = " ".join(f"{number}{unit}" for number, unit in parts if number) or "0m"
+    # Straight after years or months, a bare m would be asked about.
+    return f"{text}in" if (period.years or period.months) and 0 < period.minutes < HOUR else text
 
 
 def read_duration(cells: Sequence[str]) -> BoundedPeriod:
-    """Bounds that are left out are a half and one and a half times the length: the paper's annotators' medians."""
+    """Bounds that are left out are 0.5 and 1.5 times the length, the medians in the timeline paper's labels."""
     mode = read_period(cells[0])
     if mode.length < MIN_DURATION:
         raise EntryError("An event lasts at least 1m")
@@ -124,7 +143,8 @@ def _point(text: str, base: Bounded | None, is_dated: bool, cell: int) -> Bounde
             raise EntryError("This note has dates. Write one, or count from the anchor as in +2d", cell)
         base = _whole_day(int(match["day"]) * DAY)
     if base is None:
-        raise NeedsAnchorError("Choose an anchor with a known time to count from", cell)
+        advice = "" if is_dated else ", or give the note an admission date"
+        raise EntryError(f"Choose an anchor with a known time to count from{advice}", cell)
     if match["sign"]:
         base = _moved(base, match["period"], -1 if match["sign"] == "-" else 1, cell)
     if match["clock"]:
@@ -137,7 +157,7 @@ def _whole_day(minute: int) -> Bounded:
 
 
 def _moved(base: Bounded, text: str, direction: int, cell: int) -> Bounded:
-    """ "Three years before" is good to half a year, however exact its anchor is."""
+    """The bounds widen to the unit: "three years before" is good to half a year, however exact its anchor is."""
     unit = min(size for _, size in terms(text, cell))
     value = base.shifted(read_period(text, cell).move(base.mode, direction) - base.mode)
     if unit >= DAY and value.width < DAY:
@@ -156,7 +176,7 @@ def _bound(text: str, mode: int, is_dated: bool, cell: int) -> int:
 
 
 def point_text(minute: int, is_dated: bool) -> str:
-    return format_minutes(minute, " ") if is_dated else f"day {minute // DAY} {_clock(minute)}"
+    return format_minutes(minute, " ") if is_dated else f"day {minute // DAY} {clock_text(minute)}"
 
 
 def point_cells(value: Bounded, is_dated: bool) -> Cells:
@@ -169,13 +189,13 @@ def point_cells(value: Bounded, is_dated: bool) -> Cells:
     return full, _bound_text(value.lower, value.mode, -1), _bound_text(value.upper, value.mode, 1)
 
 
-def _clock(minute: int) -> str:
+def clock_text(minute: int) -> str:
     return f"{minute % DAY // HOUR:02}:{minute % HOUR:02}"
 
 
 def _bound_text(bound: int, mode: int, direction: int) -> str:
     if bound - midnight(mode) == (0 if direction < 0 else DAY - 1):
-        return _clock(bound)
+        return clock_text(bound)
     gap = abs(relativedelta(to_datetime(bound), to_datetime(mode)))
     period = Period(gap.years, gap.months, gap.days * DAY + gap.hours * HOUR + gap.minutes)
     return ("-" if (bound - mode or direction) < 0 else "+") + period_text(period)

@@ -1,4 +1,4 @@
-"""Who may talk to the server: a page that it served itself, on this machine, with the launch's token."""
+"""Who may talk to the server: a page that it served itself, on this machine, with its token."""
 
 import re
 import secrets
@@ -15,5 +15,5 @@ def refusal(headers: Mapping[str, str], offered: str, token: str) -> tuple[int, 
     if headers.get("origin", f"http://{host}") != f"http://{host}":
         return 403, "This server answers only to its own page."
     if not secrets.compare_digest(offered.encode(errors="replace"), token.encode()):
-        return 401, "Open the address that `clintime annotate` printed. Its token is new at every launch."
+        return 401, "Open the address that `clintime annotate` printed. This one's token is not valid."
     return None

@@ -13,14 +13,15 @@ from pydantic import BaseModel
 from clintime.document.layout import Layout
 from clintime.formats.annotation_file import Sheet
 from clintime.problems import InputError
-from clintime.web.annotation.edits import Edit, Edited, EditError, apply
+from clintime.web.annotation.edits import Edit, Edited, apply
 from clintime.web.annotation.guard import refusal
+from clintime.web.annotation.refusals import EditError
 from clintime.web.annotation.state import sheet_state
 from clintime.web.annotation.store import StaleError, Store
 from clintime.web.shell import shell
 from clintime.web.view import View
 
-_SCRIPTS = ("client", "fields", "event_form", "date_form", "marking", "shortcuts", "editor", "actions", "tool")
+_SCRIPTS = "client fields event_form date_form marking shortcuts editor folder conflict saving actions tool".split()
 _HEADERS = {
     "Cache-Control": "no-store",
     "Referrer-Policy": "no-referrer",
@@ -54,7 +55,7 @@ def make_app(store: Store, token: str) -> FastAPI:
     app.add_exception_handler(StaleError, lambda *_: _json({"message": "This note was changed elsewhere."}, 409))
     app.add_exception_handler(EditError, _explain_entry)
     app.add_exception_handler(InputError, lambda _, error: _json({"message": str(error)}, 500))
-    app.add_exception_handler(OSError, lambda _, error: _json({"message": f"Not saved: {error}"}, 500))
+    app.add_exception_handler(OSError, lambda _, error: _json({"message": str(error)}, 500))
 
     def known(number: int) -> int:
         if not 0 <= number < len(store.notes):
@@ -62,7 +63,7 @@ def make_app(store: Store, token: str) -> FastAPI:
         return number
 
     def tried(number: int, sheet: Sheet, edit: Edit) -> tuple[Edited, View]:
-        """Also before a save, since what cannot be shown must not be saved."""
+        """The edit's result and its view. A save builds the view too, so that no file is saved that cannot be shown."""
         layout = _layout(sheet.note.text)
         try:
             result = apply(sheet, edit, store.notes[number], layout)
@@ -77,6 +78,7 @@ def make_app(store: Store, token: str) -> FastAPI:
         state = sheet_state(sheet, _layout(sheet.note.text))
         is_outdated = sheet.note.text != store.notes[number].text
         extra = {"revision": revision, "changed": changed, "steps": store.steps(number), "outdated": is_outdated}
+        extra["isSaved"] = store.progress(number) is not None
         return _json(state | extra)
 
     @app.get("/")
@@ -85,7 +87,7 @@ def make_app(store: Store, token: str) -> FastAPI:
 
     @app.get("/notes")
     def list_notes() -> Response:
-        notes = [{"id": note.id, "progress": store.progress(number)} for number, note in enumerate(store.notes)]
+        notes = [store.summary(number) for number in range(len(store.notes))]
         return _json({"annotator": store.annotator, "notes": notes})
 
     @app.get("/notes/{number}")

@@ -6,22 +6,22 @@ from dataclasses import replace
 from clintime.document.layout import Layout
 from clintime.document.note import NOTE_DATES, Event, Timex
 from clintime.formats.annotation_file import Sheet
-from clintime.time.amount import Amount, Unit
-from clintime.time.minutes import HOUR
 from clintime.time.timing import BoundedPeriod, TimeLabel
 from clintime.web import wording
 from clintime.web.annotation import anchors, entry
 from clintime.web.annotation.checks import Finding, check_date, check_event
+from clintime.web.annotation.date_edits import date_entry
 from clintime.web.view import View, note_view
-
-_SHORT_UNITS = {Unit.YEAR: "y", Unit.MONTH: "mo", Unit.WEEK: "w", Unit.DAY: "d", Unit.HOUR: "h", Unit.MINUTE: "m"}
 
 
 def sheet_state(sheet: Sheet, layout: Layout) -> View:
     note = sheet.note
     labels = [anchors.label_of(sheet, event.id) or TimeLabel() for event in note.events]
     timed = tuple(_timed(event, label, note.zero) for event, label in zip(note.events, labels, strict=True))
-    state = note_view(replace(note, events=timed))
+    # A discharge or writing date does not place an undated note's days, so the chart must not count from it.
+    drawn = note if note.origin else replace(note, discharged=None, written=None)
+    state = note_view(replace(drawn, events=timed))
+    state["dates"] = {role: wording.calendar(moment) for role in NOTE_DATES if (moment := note.date_of(role))}
     for view, event, label in zip(state["events"], note.events, labels, strict=True):
         view |= _event_form(sheet, layout, event, label)
     for view, timex in zip(state["timexes"], note.timexes, strict=True):
@@ -61,6 +61,8 @@ def _event_form(sheet: Sheet, layout: Layout, event: Event, label: TimeLabel) ->
         "cells": {name: entry.point_cells(value, is_dated) for name, value in points.items()} | lengths,
         "spelled": spelled | lengths,
         "relation": _relation(sheet, event, label),
+        "pinned": [side for side in ("start", "end") if (event.id, side) in sheet.pinned],
+        "attributes": {name: getattr(event, name) for name in ("type", "polarity", "modality", "subject", "allergy")},
     }
 
 
@@ -79,26 +81,9 @@ def _date_form(sheet: Sheet, timex: Timex) -> View:
     if not timex.is_point:
         return {"status": "fixed", "findings": []}
     findings = list(check_date(sheet, timex))
-    offset, clock = Amount.parse(timex.offset), anchors.clock_of(timex)
-    # A masked date that states the admission must not wipe the one that the input gave.
-    stated = timex.moment or (sheet.note.date_of(timex.role) if timex.role in NOTE_DATES else None)
-    value = stated.value.replace("T", " ") if stated else ""
-    source = anchors.moment_of(sheet, timex.anchor)
-    if offset and source and stated and anchors.counted_from(timex, source, is_dated=True) == stated:
-        value = "" if clock is None else f"{clock // HOUR:02}:{clock % HOUR:02}"
     is_checked = timex.id in sheet.checked
     return {
         "status": _status(findings) if is_checked else "suggested" if timex.value or timex.anchor else "open",
         "findings": findings,
-        "entry": {
-            "value": "?" if is_checked and timex.anchor and not timex.value and sheet.note.origin else value,
-            "relation": timex.relation,
-            "offset": _offset_text(offset) if offset and offset.number else "",
-        },
+        "entry": date_entry(sheet, timex),
     }
-
-
-def _offset_text(offset: Amount) -> str:
-    if offset.unit is Unit.SECOND:
-        return f"{offset.minutes}m"
-    return f"{offset.number:g}{_SHORT_UNITS[offset.unit]}"

@@ -7,8 +7,8 @@ function makeDateForm(note, timex) {
   const value = textField("value.0", "Date", timex.entry.value);
   const offset = textField("offset.0", "Offset", timex.entry.offset);
   const relation = choiceField("relation", "Relation", RELATIONS, timex.entry.relation);
-  const role = choiceField("role", "States", STATES, timex.role);
-  const [anchor, result] = [anchorField(note, timex), h("p.comes-to")];
+  const role = choiceField("role", "It states", STATES, timex.role);
+  const [anchor, result] = [anchorField(note, timex), h("p.comes-to", { "aria-live": "polite" })];
   value.placeholder = "e.g. 2020-03-14, or a clock time";
   offset.placeholder = "e.g. 2d";
 
@@ -25,7 +25,7 @@ function makeDateForm(note, timex) {
   return {
     element: h("div",
       h(".choices", labelledField("Offset", offset), labelledField("Relation", relation), labelledField("Anchor", anchor)),
-      h(".choices", labelledField("Or the date itself; ? if it cannot be known", value), labelledField("It states", role)),
+      h(".choices", labelledField("Date, to overrule these; ? if it cannot be known", value), labelledField("It states", role)),
       result),
     first: timex.anchor && !/^\d{4}/.test(timex.entry.value) ? offset : value,
     anchor,

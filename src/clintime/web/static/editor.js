@@ -3,20 +3,35 @@
 const STATUSES = { open: "to do", suggested: "the model's", confirmed: "confirmed", warning: "look again", error: "inconsistent" };
 const statusOf = (mention) => `${isEvent(mention) ? "" : "TIMEX "}${mention.status}`;
 
+const root = document.getElementById("app");
 const chart = makeChart(statusOf);
-const [lightPointed, lightKept, lightAnchor, lightSource] = ["lit", "kept", "anchoring", "reused"].map(makeLight);
-const [textPane, editor, findings, banner] = [h("article.text-pane"), h(".editor"), h("ul.findings", { "aria-live": "polite" }), h("p.banner", { role: "alert", hidden: "" })];
-const [picker, ownDates, progress, saving] = [h("select", { "aria-label": "Note" }), h(".own-dates"), h("span.progress"), h("span.saving", { role: "status" })];
-const [marker, reuse, help, root] = [textField("words", "Words to mark"), h(".reuse"), makeHelp(), document.getElementById("app")];
+const [lightPointed, lightSelected, lightAnchor, lightSource] = ["lit", "kept", "anchoring", "reused"].map(makeLight);
+const textPane = h("article.text-pane", { tabindex: "0", "aria-label": "The note" });
+const editor = h("section.editor", { "aria-labelledby": "editor-title" });
+const [findings, banner] = [h("ul.findings", { "aria-live": "polite" }), h("p.banner", { role: "alert", hidden: "" })];
+const [ownDates, progress, saving] = [h(".own-dates"), h("span.progress"), h("span.saving", { role: "status" })];
+const [marker, reuse, help] = [textField("words", "Words to mark"), h(".reuse"), makeHelp()];
 
-let listing, number, note, text, previewing; // `note` is as saved.
-let [selected, source, form, isDirty, isBusy, previews, markerKind] = [null, null, null, false, false, 0, "event"];
+/** The note as it is saved, and its text as it is drawn. */
+let note, noteText;
+/** The ids of the mention in the form, and of the event whose times can be reused. */
+let [selected, source] = [null, null];
+/** The form, with its values and the saved label at the time when it was opened or last saved. */
+let [form, valuesInForm, labelInForm] = [null, "{}", null];
+let [isBusy, markerKind] = [false, "event"];
+/** A preview is shown only while its number is the latest. */
+let [latestPreview, runningPreview] = [0, null];
 
 const findIn = (state, id) => [...state.events, ...state.timexes].find((mention) => mention.id === id);
 const inTextOrder = () => [...note.events, ...note.timexes.filter(isPoint)].sort((a, b) => a.span[0] - b.span[0]);
 const isOpen = ({ status }) => ["open", "suggested", "error"].includes(status);
-const button = (label, action, title) => h("button", { type: "button", title, onclick: () => act(action) }, label);
-const [undoButton, redoButton] = [button("Undo", "undo", "Ctrl+Z"), button("Redo", "redo", "Ctrl+Shift+Z")];
+const formControls = () => [...editor.querySelectorAll("input, select")];
+const formValues = () => Object.fromEntries(formControls().map(({ name, value }) => [name, value]));
+const hasEntry = () => JSON.stringify(formValues()) !== valuesInForm;
+
+const actionButton = (label, action, keys, classes = "") =>
+  h(`button${classes}`, { type: "button", title: keys, "aria-keyshortcuts": keys, onclick: () => act(action) }, label);
+const [undoButton, redoButton] = [actionButton("Undo", "undo", "Alt+Z"), actionButton("Redo", "redo", "Alt+Y")];
 
 function warn(message) {
   banner.hidden = !message;
@@ -26,47 +41,79 @@ function warn(message) {
 function drawChart(state) {
   chart.show(state, state.events.filter((event) => event.start || event.id === selected), "Events appear here as they get their times.");
   const mention = findIn(state, selected);
-  lightKept(text, chart, selected);
-  lightAnchor(text, chart, mentionsOf(state).get(mention?.anchor)?.id);
+  lightSelected(noteText, chart, selected);
+  lightAnchor(noteText, chart, mentionsOf(state).get(mention?.anchor)?.id);
   chart.mark(mention && !isEvent(mention) ? mention.start : null);
   reveal(chart.pane, chart.rowOf(selected));
 }
 
-function take(state) {
+function showNote(state) {
   note = state;
-  text = makeText(note, statusOf);
+  noteText = makeText(note, statusOf);
   const scrolled = textPane.scrollTop;
-  fill(textPane, text.element).scrollTop = scrolled;
-  listing.notes[number].progress = note.progress;
-  const done = ({ progress }) => (!progress ? "" : progress[0] === progress[1] ? " · done" : ` · ${progress.join("/")}`);
-  fill(picker, listing.notes.map((entry, at) => h("option", { value: at }, entry.id + done(entry)))).value = number;
+  fill(textPane, noteText.element).scrollTop = scrolled;
+  listing.notes[noteNumber].progress = note.isSaved ? note.progress : null;
+  showFolder();
   fill(progress, `${note.progress[0]} of ${note.progress[1]} confirmed`);
   fill(ownDates, Object.entries(ROLES).map(([role, words]) =>
-    h("button", { type: "button", onclick: () => act("go", mentionsOf(note).get(role)?.id ?? role) }, h("small", words), note.dates[role] ?? "–")));
+    h("button", { type: "button", onclick: () => act("go", mentionsOf(note).get(role)?.id ?? role) }, h("small", words), " ", note.dates[role] ?? "–")));
   [undoButton.disabled, redoButton.disabled] = note.steps.map((count) => !count);
   warn(note.outdated && "The note's file has changed since it was first labelled. This is the text that the labels belong to.");
 }
 
 function showFindings(list, field) {
   fill(findings, list.map(([level, words]) => h(`li.${level}`, words)));
-  for (const control of editor.querySelectorAll("[name]")) control.setAttribute("aria-invalid", control.name === field);
+  for (const control of formControls()) control.setAttribute("aria-invalid", control.name === field);
+}
+
+/** What the editor shows while no mention is open. */
+function noteSummary() {
+  const [done, total] = note.progress;
+  const doubted = inTextOrder().filter(({ status }) => status === "warning").length;
+  const next = actionButton("Next unfinished note", "nextUnfinished", "Alt+U", ".primary");
+  const [words, button] = done < total ? [`${counted(total - done, "mention")} still to confirm.`, actionButton("Go on", "confirm", "Enter", ".primary")]
+    : !total && !note.isSaved ? ["Nothing is marked yet. Select words and press Alt+M.", actionButton("There is nothing to mark", "accept")]
+    : !total ? ["Nothing is marked in this note, and it counts as finished.", next]
+    : [`Everything in this note is confirmed${doubted ? `; ${doubted} marked “${STATUSES.warning}”` : ""}.`, next];
+  return h(".summary", h("p", { id: "editor-title", tabindex: "-1" }, words), button);
+}
+
+function formFor(id, mention) {
+  if (!mention) return makeOwnDateForm(note, id);
+  if (mention.status === "fixed") return null;
+  return { span: mention.span, ...(isEvent(mention) ? makeEventForm(note, mention, entered) : makeDateForm(note, mention)) };
+}
+
+function resetMarker() {
+  [markerKind, marker.placeholder] = ["event", "Select or type words to mark"];
+}
+
+/** From now on, the form counts as holding nothing that is unsaved. */
+function settleForm() {
+  [valuesInForm, labelInForm] = [JSON.stringify(formValues()), labelIn(note, selected)];
+  keepEntry();
 }
 
 function select(id) {
   const mention = findIn(note, id);
-  [selected, isDirty, previews] = [mention || Object.hasOwn(ROLES, id) ? id : null, false, previews + 1];
-  form = selected === null || mention?.status === "fixed" ? null : !mention ? makeOwnDateForm(note, id) : isEvent(mention) ? makeEventForm(note, mention, entered) : makeDateForm(note, mention);
-  const title = h("h2", mention?.text ?? ROLES[id], mention && h(`small.tag.${mention.status}`, STATUSES[mention.status] ?? mention.value));
-  const buttons = [mention && button("Remove", "remove", "Alt+X"), form && h("button.primary", { type: "button", onclick: () => act("confirm") }, "Confirm ↵")];
-  const rest = note.progress[1] ? "Everything in this note is confirmed. Alt+N opens the next." : "Nothing is marked yet. Select words and press Alt+M.";
-  fill(editor, selected === null ? h("p.empty", rest) : [h(".editor-head", title, buttons), form?.element, h(".editor-foot", findings, reuse)]);
+  selected = mention || Object.hasOwn(ROLES, id) ? id : null;
+  form = selected && formFor(id, mention);
+  latestPreview++;
+  const title = h("h2", { id: "editor-title", tabindex: "-1" }, mention?.text ?? ROLES[id], " ", mention && h(`small.tag.${mention.status}`, STATUSES[mention.status] ?? mention.value));
+  const buttons = [
+    mention && [actionButton("Change words", "changeSpan", "Alt+C"), actionButton("Remove", "remove", "Alt+X")],
+    form && actionButton("Confirm ↵", "confirm", "Enter", ".primary"),
+  ];
+  fill(editor, selected ? [h(".editor-head", title, buttons), form?.element, h(".editor-foot", findings, reuse)] : noteSummary());
   editor.dataset.id = selected ?? "";
   form?.show(mention);
+  settleForm();
+  resetMarker();
   showFindings(mention?.findings ?? []);
   drawChart(note);
   useSource(source);
-  reveal(textPane, text.piecesOf(id)[0]);
-  form?.first.focus();
+  reveal(textPane, noteText.piecesOf(id)[0]);
+  (form?.first ?? editor.querySelector("#editor-title")).focus();
   form?.first.select();
   // A date that the model withheld would be confirmed as its anchor gives it, so show that.
   if (form && mention && !isEvent(mention) && isOpen(mention)) preview();
@@ -75,27 +122,28 @@ function select(id) {
 function useSource(id) {
   source = id;
   const other = form?.copy && id !== selected && findIn(note, id);
-  const copies = ["Start", "Duration", "End"].map((name) => button(name.toLowerCase(), `copy${name}`, `Alt+${name[0]}`));
-  fill(reuse, other && [h("span", `Reuse from “${other.text}”`), h(".segments", copies)]);
-  lightSource(text, chart, other ? id : null);
+  const copies = ["Start", "Duration", "End"].map((name) => actionButton(name.toLowerCase(), `copy${name}`, `Alt+${name[0]}`));
+  fill(reuse, other && [h("span", { id: "reuse-title" }, `Reuse from “${other.text}”`), h(".segments", { role: "group", "aria-labelledby": "reuse-title" }, copies)]);
+  lightSource(noteText, chart, other ? id : null);
 }
 
 /** One request at a time, for the latest entry. Half-typed words get a moment before they are called wrong. */
 async function preview() {
-  const ticket = ++previews;
-  await previewing;
-  if (ticket !== previews) return;
-  const answer = await (previewing = call(`/notes/${number}/preview`, { revision: note.revision, edit: form.edit() }));
-  if (!answer.ok) await new Promise((resume) => setTimeout(resume, 600));
-  if (ticket !== previews) return;
+  const own = ++latestPreview;
+  await runningPreview;
+  if (own !== latestPreview) return;
+  const answer = await (runningPreview = call(`/notes/${noteNumber}/preview`, { revision: note.revision, edit: form.edit() }));
+  if (!answer.ok) await pause(600);
+  // After a restart, this number may be another note's.
+  if (own !== latestPreview || (answer.ok && answer.content.id !== note.id)) return;
   const mention = answer.ok ? findIn(answer.content, selected) : null;
   form.show(mention);
   showFindings(answer.ok ? (mention?.findings ?? []) : [["error", answer.message]], answer.field);
-  if (answer.ok && isDirty) drawChart(answer.content);
+  if (answer.ok) drawChart(hasEntry() ? answer.content : note);
 }
 
 function entered() {
-  isDirty = true;
-  fill(saving, "Not saved yet");
+  fill(saving, hasEntry() && "Not saved yet");
+  keepEntry();
   preview();
 }

@@ -25,6 +25,9 @@ function anchorField(note, mention) {
     group("Events", note.events),
   );
   select.value = mention.anchor ?? "";
+  // An anchor that is not on offer, such as the birth, must not be lost by confirming the form.
+  if (select.selectedIndex < 0) select.append(option(mention.anchor, mention.anchor.toLowerCase()));
+  select.value = mention.anchor ?? "";
   return select;
 }
 

@@ -13,13 +13,12 @@ function selectedSpan(element) {
   return [start, start + codePoints(range.toString())];
 }
 
-/** The next place after `from` that has these whole words and is not marked yet, wrapping round. */
-function typedSpan(note, words, from, marked) {
+/** Every place that has these whole words and is not marked yet. */
+function typedSpans(note, words, marked) {
   const literal = words.trim().replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/\s+/g, "\\s+");
-  if (!literal) return null;
-  const spans = [...note.text.matchAll(new RegExp(`(?<![\\p{L}\\p{N}])${literal}(?![\\p{L}\\p{N}])`, "giu"))]
+  if (!literal) return [];
+  return [...note.text.matchAll(new RegExp(`(?<![\\p{L}\\p{N}])${literal}(?![\\p{L}\\p{N}])`, "giu"))]
     .map((match) => [codePoints(note.text.slice(0, match.index)), codePoints(match[0])])
     .map(([start, size]) => [start, start + size])
     .filter(([start, end]) => !marked.some(({ span }) => span[0] === start && span[1] === end));
-  return spans.find(([start]) => start >= from) ?? spans[0] ?? null;
 }
