@@ -18,14 +18,16 @@ IMAGE = Path("docs/images/page.png")
 
 def main(model: str | None = None) -> None:
     result = clintime.load(model).timeline(read_markup(NOTE).text, id=f"sample {NOTE.stem} (fictional)")
-    dated = {timex.id for timex in result.timexes if timex.relative}
-    problems = [event for event in result.events if event.type == "PROBLEM" and event.polarity != "NEG"]
-    shown = next((event for event in problems if event.anchor in dated), problems[0])
+    counted = {timex.id for timex in result.timexes if timex.offset and timex.relation == "AFTER"}
+    problems = [event for event in result.events if event.type == "PROBLEM" and event.is_fact]
+    shown = next((event for event in problems if event.anchor in counted), problems[0])
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         with writing(path := Path(folder, "page.html")) as stream:
             write_page([result], stream)
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1320, "height": 800})
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
+        )
+        page = browser.new_page(viewport={"width": 1320, "height": 900})
         page.goto(path.as_uri())
         page.locator(f'mark[data-id="{shown.id}"]').first.click()
         with replacing(IMAGE) as scratch:

@@ -2,12 +2,18 @@ import json
 import os
 import shutil
 import threading
+from dataclasses import replace
 
 import pytest
 import requests
 
+import clintime
 from clintime.cli.annotate import open_store
+from clintime.document.note import ADMISSION, Event
+from clintime.time.bounded import Bounded
+from clintime.time.minutes import DAY, NOON
 from clintime.web.annotation.server import listen, make_app, make_server
+from clintime.web.page import write_page
 
 TOKEN = "token-of-the-test"
 STAY = (
@@ -53,6 +59,78 @@ def check_accessibility(page):
         ] == []
 
     return check
+
+
+@pytest.fixture
+def show(page, tmp_path):
+    """Opens the timeline page of some notes."""
+
+    def open_page(*notes):
+        with (tmp_path / "page.html").open("w", encoding="utf-8") as stream:
+            write_page(iter(notes), stream)
+        page.goto("about:blank")
+        page.goto((tmp_path / "page.html").as_uri())
+        return page
+
+    return open_page
+
+
+@pytest.fixture(scope="session")
+def placed():
+    """Makes a record with no trained model: the rules find its dates, and the test places its events.
+
+    An event is (words, type, day, options). The options are its fields, `by` for the words of its anchor, `early` and
+    `late` for days that widen its bounds, and `until` for the day of its end. "Drain#2" is the second "drain".
+    """
+    rules = clintime.load("rules")
+
+    def make(text, *events):
+        note = rules.dates(text, id="stay")
+        made = {event.span: event for event in note.events}
+        ids = {timex.text: timex.id for timex in note.timexes}
+
+        def bounds(day, early=0, late=0):
+            midnight = day * DAY - note.zero % DAY
+            return Bounded(midnight + NOON, midnight - early * DAY, midnight + (late + 1) * DAY - 1)
+
+        for number, (words, kind, day, *options) in enumerate(events):
+            fields, (words, _, nth) = dict(*options), words.partition("#")
+            at = len(words.join(text.split(words)[: int(nth or 1)]))
+            span, anchor = (at, at + len(words)), fields.pop("by", ADMISSION)
+            start, until = bounds(day, fields.pop("early", 0), fields.pop("late", 0)), fields.pop("until", day)
+            fields |= {"start": start, "end": bounds(until, 1, 9)}
+            fields["duration"] = Bounded((until - day) * DAY, 0, 9999 * DAY)
+            name = made[span].id if span in made else f"E{100 + number}"
+            made[span] = Event(name, span, words, kind, anchor=ids.get(anchor, anchor), **fields)
+        return replace(note, events=tuple(made.values()))
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def summary(placed):
+    return placed(
+        "Admission date: 12/29/2019\nDischarge date: 1/4/2020\n\n"
+        "History: She has diabetes, and denied chest pain. Her mother had gout.\n\n"
+        "Hospital course: CABG was done on 12/30. A drain was left. On POD#2 she developed fever. A film showed "
+        "possible pneumonia. She needed oxygen. The drain was removed on 1/2.\n\n"
+        "Plan: Take aspirin. Return to clinic in two weeks. Call if there is bleeding.",
+        ("diabetes", "PROBLEM", -2000, {"early": 3000, "late": 1900, "until": 900}),
+        ("denied", "EVIDENTIAL", 0),
+        ("chest pain", "PROBLEM", 0, {"polarity": "NEG"}),
+        ("gout", "PROBLEM", -5000, {"subject": "OTHER", "early": 999}),
+        ("CABG", "TREATMENT", 1, {"by": "12/30"}),
+        ("A drain", "TREATMENT", 1, {"by": "12/30", "until": 3}),
+        ("fever", "PROBLEM", 3, {"by": "POD#2"}),
+        ("A film", "TEST", 3, {"by": "POD#2"}),
+        ("showed", "EVIDENTIAL", 3, {"by": "POD#2"}),
+        ("pneumonia", "PROBLEM", 3, {"modality": "POSSIBLE"}),
+        ("oxygen", "TREATMENT", 2, {"early": 2, "late": 4}),
+        ("The drain", "TREATMENT", 1, {"until": 3}),
+        ("aspirin", "TREATMENT", 1, {"late": 8, "until": 300}),
+        ("clinic", "CLINICAL_DEPT", 20, {"by": "two weeks", "modality": "PROPOSED"}),
+        ("bleeding", "PROBLEM", 9, {"modality": "HYPOTHETICAL", "late": 20}),
+    )
 
 
 @pytest.fixture

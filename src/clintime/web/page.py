@@ -6,18 +6,21 @@ from html import escape
 from typing import IO
 
 from clintime.document.note import Note
+from clintime.web.page_view import page_view
 from clintime.web.shell import data_block, shell
-from clintime.web.view import note_view
+from clintime.web.view import View
+from clintime.web.wording import ESTIMATED
 
+_SCRIPTS = ("curves", "detail", "search", "filters", "viewer", "index", "page")
 _NOTEBOOK_HEIGHT = 680
 
 
 def write_page(notes: Iterable[Note], stream: IO[str]) -> None:
     """Notes are written as they come. Several get an index, which lists the failed ones too."""
-    head, tail = shell(["page"], ["curves", "detail", "viewer", "index", "page"])
+    head, tail = shell(["page", "detail", "index", "small", "print"], _SCRIPTS)
     stream.write(head)
     for note in notes:
-        stream.write(data_block(note_view(note)))
+        stream.write(data_block(page_view(note)))
     stream.write(tail)
 
 
@@ -25,13 +28,12 @@ def notebook_html(note: Note) -> str:
     """The page in a sandbox, and a plain table for the notebook viewers that drop frames."""
     page = io.StringIO()
     write_page([note], page)
-    view = note_view(note)
-    rows = [(timex["text"], timex["value"] or "unknown", "") for timex in view["timexes"]]
-    for event in view["events"]:
+    view = page_view(note)
+    rows = [(timex["text"], _mark(timex) + (timex["value"] or "unknown"), "") for timex in view["timexes"]]
+    for event in sorted(view["events"], key=lambda event: event["span"]):
         start, duration = (event["words"][component] or [""] for component in ("start", "duration"))
-        rows.append(
-            (f"{event['text']} ({event['setAside']})" if event["setAside"] else event["text"], start[0], duration[0])
-        )
+        remark = event["setAside"] or event["stop"]
+        rows.append((event["text"] + (f" ({remark})" if remark else ""), _mark(event) + start[0], duration[0]))
     body = "".join(f"<tr>{''.join(f'<td>{escape(cell)}</td>' for cell in row)}</tr>" for row in rows)
     html = (
         f'<iframe title="Timeline" sandbox="allow-scripts" srcdoc="{escape(page.getvalue())}" '
@@ -40,3 +42,7 @@ def notebook_html(note: Note) -> str:
         "</table></details>"
     )
     return html.encode("utf-8", "replace").decode()  # A notebook cannot store a lone surrogate.
+
+
+def _mark(mention: View) -> str:
+    return ESTIMATED if mention["stated"] is False else ""

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from importlib.resources import files
 
 _SHARED_STYLES = ("base", "text", "chart")
-_SHARED_SCRIPTS = ("dom", "scale", "ticks", "text", "rows", "chart", "pointing")
+_SHARED_SCRIPTS = ("dom", "scale", "ticks", "text", "rows", "outline", "chart", "pointing")
 _NOT_IN_A_SCRIPT = str.maketrans({"<": "\\u003c", ">": "\\u003e", "&": "\\u0026"})
 
 

@@ -1,4 +1,4 @@
-"""What the page's scripts draw for one note: its mentions, placed and put into words."""
+"""What the page and the annotation tool both draw for one note: its mentions, placed and put into words."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -6,7 +6,6 @@ from typing import Any
 from clintime.document.note import ADMISSION, BIRTH, DISCHARGE, NOTE_DATES, Event, Note, Timex
 from clintime.time.bounded import Bounded
 from clintime.time.minutes import midnight
-from clintime.time.moment import Moment, Precision
 from clintime.timelines.positions import positions
 from clintime.web import wording
 
@@ -19,7 +18,7 @@ _HEDGES = {"APPROX": "about", "MORE": "more than", "LESS": "less than"}
 def note_view(note: Note) -> View:
     """Times are minutes from the origin, which is minute `zero` since 1900."""
     places = {} if note.error else positions(note)
-    names = wording.ROLE_NAMES | {mention.id: f"“{' '.join(mention.text.split())}”" for mention in note.mentions}
+    names = wording.ROLE_NAMES | {mention.id: wording.quoted(mention) for mention in note.mentions}
     places |= {event.id: event.start for event in note.events if event.start}
     dates = {role: moment for role in NOTE_DATES if (moment := note.date_of(role))}
     marks = {role: moment.interval[0] - note.zero for role, moment in dates.items()}
@@ -62,7 +61,7 @@ def _event(event: Event, note: Note, names: Mapping[str, str]) -> View:
         "anchorName": names.get(event.anchor or ""),
         "start": _triple(start),
         "end": _triple(end),
-        "when": wording.point(start.mode, _day_at_best(start), note) if start else "",
+        "when": wording.day(start, note) if start else "",
         "words": {
             "start": wording.bounded_point(start, note) if start else None,
             "duration": wording.bounded_length(duration) if duration else None,
@@ -88,7 +87,6 @@ def _timex(timex: Timex, note: Note, names: Mapping[str, str], places: Mapping[s
     if note.origin and timex.role == BIRTH and timex.moment:
         place = timex.moment.bounded().shifted(-note.zero)
     source = places.get(timex.anchor or "")
-    source_day = wording.point(source.mode, _day_at_best(source), note) if source else None
     return {
         "id": timex.id,
         "span": timex.span,
@@ -97,27 +95,20 @@ def _timex(timex: Timex, note: Note, names: Mapping[str, str], places: Mapping[s
         "role": timex.role,
         "anchor": timex.anchor,
         "anchorName": names.get(timex.anchor or ""),
-        "anchorWhen": source_day,
         "anchorAt": source.mode if source else None,
-        "step": _step(timex),
+        "step": step(timex),
         "confidence": timex.confidence,
         "start": _triple(place),
-        "when": _when(timex.moment, place, note),
+        "when": wording.date(timex, place, note)
+        if place
+        else wording.calendar(timex.moment.day)
+        if timex.moment
+        else "",
         "value": _value(timex, place, note),
     }
 
 
-def _day_at_best(place: Bounded) -> Precision:
-    return min(wording.precision_of(place), Precision.DAY)
-
-
-def _when(moment: Moment | None, place: Bounded | None, note: Note) -> str:
-    if moment:
-        return wording.calendar(moment.day)
-    return wording.point(place.mode, _day_at_best(place), note) if place else ""
-
-
-def _step(timex: Timex) -> str | None:
+def step(timex: Timex) -> str | None:
     """The arithmetic between an anchor and its date."""
     if not timex.anchor:
         return None
@@ -137,7 +128,7 @@ def _value(timex: Timex, place: Bounded | None, note: Note) -> str | None:
     if moment:
         words: str | None = wording.calendar(moment, weekday=True)
     else:
-        words = wording.point(place.mode, Precision.DAY, note) if place else wording.amount(timex.value)
+        words = wording.date(timex, place, note) if place else wording.amount(timex.value)
     if words and timex.mod in _PARTS and timex.is_point:
         return f"{words}, {(_PARTS if moment and not moment.has_day else _PARTS_OF_A_DAY)[timex.mod]}"
     return f"{_HEDGES[timex.mod]} {words}" if words and timex.mod in _HEDGES else words

@@ -1,12 +1,14 @@
 """Times in words, no more precise than their bounds allow."""
 
-from clintime.document.note import ADMISSION, DISCHARGE, WRITTEN, Note
-from clintime.time.amount import Amount
+from clintime.document.note import ADMISSION, DISCHARGE, WRITTEN, Event, Note, Timex
+from clintime.time.amount import Amount, Unit
 from clintime.time.bounded import Bounded
 from clintime.time.minutes import DAY, HOUR, MONTH, WEEK, YEAR, to_datetime
 from clintime.time.moment import Moment, Precision
 
 ROLE_NAMES = {ADMISSION: "admission", DISCHARGE: "discharge", WRITTEN: "the note's date"}
+ESTIMATED = "≈ "
+"""Stands before every time that the note does not state."""
 _MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
 _WEEKDAYS = "Mon Tue Wed Thu Fri Sat Sun".split()
 # From this many minutes on, a length is told in this unit.
@@ -19,7 +21,20 @@ _UNITS = (
     (0, 1, "minute"),
 )
 _BOUNDS_PRECISION = ((3 * DAY, Precision.MINUTE), (3 * MONTH, Precision.DAY), (3 * YEAR, Precision.MONTH))
-_NAMED_DAYS = 60
+_NAMED_DAYS, _COUNTED_DAYS = 60, 999
+"""In an undated note, any time is told as a day within the first number of days, and a known day within the second."""
+
+
+Phrase = list[str | dict[str, str]]
+"""Words for the page, among which a mention is a link: `["Stated by ", {"id": "T3", "text": "“POD#2”"}]`."""
+
+
+def quoted(mention: Event | Timex) -> str:
+    return f"“{' '.join(mention.text.split())}”"
+
+
+def link(mention: Event | Timex) -> dict[str, str]:
+    return {"id": mention.id, "text": quoted(mention)}
 
 
 def counted(number: float, noun: str) -> str:
@@ -51,14 +66,29 @@ def precision_of(value: Bounded) -> Precision:
     return Precision.DAY if value.width >= DAY - 1 else Precision.MINUTE
 
 
+def day(place: Bounded, note: Note) -> str:
+    """The most likely time, with no clock."""
+    return point(place.mode, min(precision_of(place), Precision.DAY), note)
+
+
+def date(timex: Timex, place: Bounded, note: Note) -> str:
+    """The day of a time expression. With no calendar, "six months later" is "+6 months" and not "day +182"."""
+    if timex.moment:
+        return calendar(timex.moment.day)
+    offset = timex.signed_offset
+    if offset and offset.number and offset.unit in (Unit.MONTH, Unit.YEAR):
+        return point(place.mode, Precision.MONTH, note)
+    return day(place, note)
+
+
 def point(minute: int, precision: Precision, note: Note) -> str:
     """`minute` counts from the note's origin. In an undated note, day 0 is the day of admission."""
     if note.origin:
         return calendar(Moment(note.zero + minute, precision))
-    day, clock = divmod(note.zero + minute, DAY)
-    if abs(day) > _NAMED_DAYS:
-        return f"{'−' if day < 0 else '+'}{length(abs(minute))}"
-    name = f"day {day:+}".replace("-", "−") if day else "day 0"
+    days, clock = divmod(note.zero + minute, DAY)
+    if abs(days) > (_COUNTED_DAYS if precision >= Precision.DAY else _NAMED_DAYS):
+        return f"{'−' if days < 0 else '+'}{length(abs(minute))}"
+    name = f"day {days:+}".replace("-", "−") if days else "day 0"
     return f"{name}, {clock // HOUR:02}:{clock % HOUR:02}" if precision is Precision.MINUTE else name
 
 
@@ -70,8 +100,8 @@ def calendar(moment: Moment, weekday: bool = False) -> str:
     month = f"{_MONTHS[at.month - 1]} {at.year}"
     if not moment.has_day:
         return month if moment.precision is Precision.MONTH else str(at.year)
-    day = f"{_WEEKDAYS[at.weekday()]} " * weekday + f"{at.day} {month}"
-    return f"{day}, {at.hour:02}:{at.minute:02}" if moment.precision is Precision.MINUTE else day
+    words = f"{_WEEKDAYS[at.weekday()]} " * weekday + f"{at.day} {month}"
+    return f"{words}, {at.hour:02}:{at.minute:02}" if moment.precision is Precision.MINUTE else words
 
 
 def bounded_point(value: Bounded, note: Note) -> tuple[str, str, str]:

@@ -1,13 +1,15 @@
 // The timeline: an axis that stays in place, rows that scroll under it, zooming and panning.
 
 const SHORTEST_WINDOW = HOUR;
+const PRINTED_AXIS_WIDTH = 360;
 
 function makeChart(classesOf) {
-  const [axis, grid, cursor, list] = [h(".axis"), h(".grid"), h(".cursor", { hidden: "" }), h(".rows", { role: "listbox", "aria-label": "Timeline" })];
-  const corner = h(".corner");
-  const pane = h(".chart-pane", h(".chart-body", h(".backdrop", grid, cursor), list));
+  const [axis, grid, cursor] = [h(".axis", { role: "img", "aria-label": "The time axis" }), h(".grid"), h(".cursor", { hidden: "" })];
+  const [corner, pane, empty] = [h(".corner"), h(".chart-pane"), h("p.empty")];
+  const outline = makeOutline(pane);
+  fill(pane, h(".chart-body", h(".backdrop", grid, cursor), outline.element, empty));
   const element = h(".chart", h(".chart-head", corner, axis), pane);
-  let [note, extent, shown, scale, moment, rows] = [null, null, null, null, null, new Map()];
+  let [note, extent, shown, scale, moment, rows, isPrinting] = [null, null, null, null, null, new Map(), false];
 
   /** `shown` is the linear window; null follows the note's own. */
   const current = () => shown ?? homeWindow(note);
@@ -15,7 +17,8 @@ function makeChart(classesOf) {
   function draw() {
     if (!note) return;
     scale = makeScale(current(), extent);
-    const ticks = ticksFor(note, scale, axis.clientWidth || 600);
+    const width = isPrinting ? PRINTED_AXIS_WIDTH : axis.clientWidth || 600;
+    const ticks = ticksFor(note, scale, width);
     const at = (shape, from, to = from) => (stretch(shape, from, to), shape);
     const flanks = [[0, scale.left], [scale.right, 1]].filter(([from, to]) => to - from > 0.02);
     const { ADMISSION: admitted, DISCHARGE: discharged, WRITTEN: written } = note.marks;
@@ -24,7 +27,7 @@ function makeChart(classesOf) {
       : !note.dated ? "presentation" : admitted !== undefined ? "admitted" : discharged !== undefined ? "discharged" : "note written";
     const stay = () => first <= last && at(h(".stay"), scale.x(first), scale.x(last + DAY));
     const inView = first <= last ? [first, last + DAY].map((minute) => clamp(scale.x(minute), scale.left, scale.right)) : [0, 0];
-    const caption = (words, fraction) => fraction * axis.clientWidth > 5.5 * words.length + 6 && h("span", words);
+    const caption = (words, fraction) => fraction * width > 5.5 * words.length + 6 && h("span", words);
     fill(
       axis,
       stay(),
@@ -33,6 +36,9 @@ function makeChart(classesOf) {
       ticks.map(({ minute, label, below }) => at(h(".tick", h("span", label), h("small", below)), scale.x(minute))),
     );
     fill(grid, stay(), flanks.map(([from, to]) => at(h(".flank"), from, to)), ticks.map(({ minute }) => at(h(".tick"), scale.x(minute))));
+    // On paper each row draws its own lines, since one backdrop would not follow the rows from sheet to sheet.
+    const line = ({ minute }) => `linear-gradient(var(--rule), var(--rule)) ${100 * scale.x(minute)}% 0 / 1px 100% no-repeat`;
+    if (isPrinting) element.style.setProperty("--lines", ticks.map(line).join());
     for (const row of rows.values()) row.place(scale);
     mark(moment);
   }
@@ -85,27 +91,29 @@ function makeChart(classesOf) {
     for (const name of ["pointerup", "pointercancel"]) addEventListener(name, () => dragging.abort(), options);
   });
 
+  const pan = (share) => look(...[scale.from, scale.to].map((minute) => minute + share * (scale.to - scale.from)));
   const home = () => ((shown = null), draw());
   const button = (label, title, onclick) => h("button", { type: "button", title, "aria-label": title, onclick }, label);
   fill(corner, h(".segments",
     button("−", "Zoom out", () => zoom(2)),
     button("+", "Zoom in", () => zoom(0.5)),
     button("Reset", "Reset the zoom", home),
-    button("All", "Show everything to scale", () => look(extent[0] - 10 * YEAR, extent[1] + 10 * YEAR)),
+    button("All", "Show all to scale", () => look(extent[0] - 10 * YEAR, extent[1] + 10 * YEAR)),
   ));
   new ResizeObserver(draw).observe(axis);
 
-  function show(shownNote, mentions, whenEmpty) {
+  /** The axis cannot be measured on paper, so its labels are spaced for the narrowest sheet. */
+  const setPrinting = (is) => ((isPrinting = is), draw());
+
+  /** Each of `groups` has a `title`, its `members`, and perhaps more words `about` it. */
+  function show(shownNote, mentions, whenEmpty, groups = groupsOf(shownNote, mentions)) {
     if (shownNote.id !== note?.id || shownNote.zero !== note?.zero) shown = null;
-    [note, extent, rows] = [shownNote, extentOf(shownNote), new Map()];
-    const groups = groupsOf(note, mentions).map(([title, members]) => {
-      for (const mention of members) rows.set(mention.id, (isEvent(mention) ? eventRow : dateRow)(mention, classesOf(mention)));
-      const heading = title && h(".heading", title, h("small", members.length));
-      return h("div", { role: "group", "aria-label": title }, heading, members.map(({ id }) => rows.get(id).element));
-    });
-    fill(list, groups.length ? groups : h("p.empty", whenEmpty));
+    [note, extent] = [shownNote, extentOf(shownNote)];
+    rows = new Map(mentions.map((mention) => [mention.id, (isEvent(mention) ? eventRow : dateRow)(mention, classesOf(mention))]));
+    outline.show(groups.map((group) => ({ ...group, rows: group.members.map(({ id }) => rows.get(id).element) })));
+    fill(empty, whenEmpty).hidden = groups.length > 0;
     draw();
   }
 
-  return { element, pane, show, zoom, zoomTo, home, mark, rowOf: (id) => rows.get(id)?.element, order: () => [...rows.keys()] };
+  return { element, pane, outline, show, zoom, zoomTo, pan, home, mark, setPrinting, rowOf: (id) => rows.get(id)?.element };
 }

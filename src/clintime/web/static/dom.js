@@ -35,6 +35,9 @@ function reveal(pane, element) {
 const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 
+/** "≈" marks every time that the note does not state. The annotation tool's mentions have no `stated`. */
+const markedTime = (mention, words) => (words && mention.stated === false ? `≈ ${words}` : words);
+
 const TYPES = {
   PROBLEM: "Problem",
   TREATMENT: "Treatment",

@@ -7,16 +7,18 @@ function stretch(shape, from, to) {
 
 function rowOf(mention, classes, tags, shapes) {
   const name = h(".name", { title: mention.text }, h("span", mention.text), tags.filter(Boolean).map((tag) => h("small.tag", tag)));
-  const attributes = { "data-id": mention.id, class: `row ${classes}`, role: "option" };
-  return h("div", attributes, name, h(".when", mention.when), h(".track", shapes));
+  const basis = { true: "stated", false: "estimated" }[mention.stated];
+  const spoken = [mention.text, ...tags, mention.when || mention.value, basis].filter(Boolean).join(", ");
+  const attributes = { "data-id": mention.id, class: `row ${classes} ${basis ?? ""}`, "aria-label": spoken };
+  return h("div", attributes, name, h(".when", markedTime(mention, mention.when)), h(".track", shapes));
 }
 
 /** The bar is the most likely interval, the band its bounds, and the whiskers those of each end. */
 function eventRow(event, classes) {
   const { start, words } = event;
   const end = event.end ?? start;
-  const tags = [event.setAside, event.modality?.toLowerCase()];
-  classes += `${event.setAside ? " negated" : ""}${event.modality ? " unreal" : ""}`;
+  const tags = [event.stop, event.setAside, event.modality?.toLowerCase()];
+  classes += `${event.setAside ? " negated" : ""}${event.modality ? " unreal" : ""}${event.stop ? " stop" : ""}`;
   if (!start) {
     const remark = h(".remark", words.duration ? `lasts ${words.duration[0]}` : "");
     return { element: rowOf(event, classes, tags, [remark]), place() {} };
@@ -35,8 +37,9 @@ function eventRow(event, classes) {
   };
 }
 
-function arithmeticOf({ anchorName, step }) {
-  return !anchorName ? "" : /^[+−]/.test(step) ? `${anchorName} ${step}` : `${step} ${anchorName}`;
+/** A date with no place shows no sum, which would seem to lead from a known day to nothing. */
+function arithmeticOf({ anchorName, step, start }) {
+  return !anchorName || !start ? "" : /^[+−]/.test(step) ? `${anchorName} ${step}` : `${step} ${anchorName}`;
 }
 
 /** A line runs from the anchor to the date, with the arithmetic beside it. */
@@ -44,7 +47,7 @@ function dateRow(timex, classes) {
   const sum = arithmeticOf(timex);
   const tags = [timex.role?.toLowerCase()];
   if (!timex.start) {
-    const remark = h(".remark", [timex.value ?? "unknown", sum].filter(Boolean).join(" · "));
+    const remark = h(".remark", timex.value ?? "day not known");
     return { element: rowOf(timex, classes, tags, [remark]), place() {} };
   }
   const [band, link, source, diamond, remark] = [h(".band"), h(".link"), h(".source"), h(".diamond"), h(".remark", sum)];
@@ -68,7 +71,7 @@ function dateRow(timex, classes) {
 /** Mentions in order of time, under headings that say where in the story they fall. */
 function groupsOf(note, mentions) {
   const { ADMISSION: admitted, DISCHARGE: discharged, WRITTEN: written } = note.marks;
-  let parts = [["", Infinity]];
+  let parts = [["In order of time", Infinity]];
   if (admitted !== undefined && discharged >= admitted) {
     parts = [["Before admission", admitted], ["In hospital", discharged + DAY], ["After discharge", Infinity]];
   } else if (admitted !== undefined) {
@@ -82,5 +85,5 @@ function groupsOf(note, mentions) {
     const unplaced = isEvent(mention) || isPoint(mention) ? "Not placed" : "Durations and frequencies";
     groups.get(mention.start ? parts.find(([, until]) => mention.start[0] < until)[0] : unplaced).push(mention);
   }
-  return [...groups].filter(([, members]) => members.length);
+  return [...groups].filter(([, members]) => members.length).map(([title, members]) => ({ title, members }));
 }

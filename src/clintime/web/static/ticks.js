@@ -48,7 +48,7 @@ function evenTicks(note, from, to, width) {
 /** In the compressed flanks, the roundest times that have room. */
 function ticksFor(note, scale, width) {
   const ticks = evenTicks(note, scale.from, scale.to, (scale.right - scale.left) * width);
-  const hasRoom = (x) => x < width - (note.dated ? 34 : 46) && ticks.every(({ minute }) => Math.abs(scale.x(minute) * width - x) >= LABEL_WIDTH - 8);
+  const hasRoom = (x) => x < width - (note.dated ? 34 : 46) && ticks.every(({ minute }) => Math.abs(scale.x(minute) * width - x) >= LABEL_WIDTH + (note.dated ? -8 : 4));
   for (const step of [50 * YEAR, 10 * YEAR, YEAR, MONTH, WEEK, DAY].filter((size) => size >= (ticks[0]?.step ?? 0))) {
     const before = roundTimes(note, step, Math.max(scale.first, scale.from - 4 * step), scale.from).reverse();
     const after = roundTimes(note, step, scale.to, Math.min(scale.last, scale.to + 4 * step));

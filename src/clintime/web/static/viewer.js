@@ -5,62 +5,73 @@ const kindOf = (mention) => (isEvent(mention) ? typeOf(mention) : "TIMEX");
 function stayWords(note) {
   const dates = Object.entries(note.dates).map(([role, day]) => `${ROLES[role]} ${day}`);
   const nights = (note.marks.DISCHARGE - note.marks.ADMISSION) / DAY;
-  if (!note.dated) return "Undated: day 0 is the admission or first presentation";
+  if (!note.dated) return "Undated: day 0 is the admission or first visit";
   return [...dates, nights > 0 && counted(nights, "night")].filter(Boolean).join(" · ") || "No admission date found";
 }
 
-function makeViewer(note, navigation) {
-  const header = (...rest) => h("header", navigation, h("h1", note.id), rest);
-  if (note.error) return h(".viewer", header(), h(".failure", h("p", { role: "alert" }, `This note failed. ${note.error}`), h(".note-text", note.text)));
+/** The note's groups, with only these events in them. */
+function storyOf(note, events) {
+  const shown = new Map(events.map((event) => [event.id, event]));
+  const groups = note.groups.map((group) => ({ ...group, members: group.ids.flatMap((id) => shown.get(id) ?? []) }));
+  return groups.filter(({ members }) => members.length);
+}
 
+function makeFailure(note, navigation) {
+  const main = h("main.failure", { tabindex: 0 }, h("p", { role: "alert" }, `This note failed. ${note.error}`), h(".note-text", note.text));
+  return { element: h(".viewer", { tabindex: -1 }, h("header", navigation, h("h1", note.id)), main) };
+}
+
+function makeViewer(note, navigation) {
   const mentions = mentionsOf(note);
-  const [text, chart] = [makeText(note, kindOf), makeChart(kindOf)];
+  const text = makeText(note, (mention) => `${kindOf(mention)}${mention.stated === false ? " estimated" : ""}`);
+  const [chart, filters] = [makeChart(kindOf), makeFilters(note, () => ((kept = null), refresh()))];
   const [lightPointed, lightKept, lightAnchor] = [makeLight("lit"), makeLight("kept"), makeLight("anchoring")];
-  const [textPane, detail, filters] = [h("article.text-pane", text.element), h(".detail"), h(".filters")];
-  const hidden = new Set();
-  // From `clintime dates`, the only events are the operations that serve as anchors.
-  let showsDates = note.timexes.length > 0 && !note.events.some(({ words }) => words.duration || words.end);
-  let kept = null;
+  const textPane = h("section.text-pane", { tabindex: 0, "aria-label": "The note" }, text.element);
+  const detail = h("section.detail", { tabindex: 0, "aria-label": "The chosen mention" });
+  const [key, status] = [h("div"), h("p.shown", { role: "status" })];
+  const folder = h("button", { type: "button", onclick: () => chart.outline.foldAll(!chart.outline.isAllFolded()) });
+  const close = h("button.close", { type: "button", "aria-label": "Close", onclick: () => (keep(null), chart.outline.element.focus()) }, "×");
+  let [kept, count] = [null, 0];
 
   function point(id) {
     const mention = mentions.get(id ?? kept);
     lightPointed(text, chart, mention?.id);
     lightKept(text, chart, kept);
-    lightAnchor(text, chart, mentions.get(mention?.anchor)?.id);
+    lightAnchor(text, chart, mentions.get(mention?.source)?.id);
     chart.mark(mention && !isEvent(mention) ? mention.start : null);
-    detail.className = `detail ${mention ? kindOf(mention) : ""}`;
-    fill(detail, !mention ? legend(showsDates) : isEvent(mention) ? eventDetail(note, mention) : dateDetail(mention));
+    detail.className = `detail ${mention ? kindOf(mention) : ""}${kept === null ? "" : " filled"}`;
+    fill(detail, mention ? [detailOf(note, mention, mentions), close] : hints());
   }
 
-  function keep(id) {
+  /** The pane that was clicked does not scroll, or the second click of a double click would land on another mention. */
+  function keep(id, clicked) {
+    const height = chart.pane.clientHeight;
     kept = id;
+    if (id !== null && !chart.rowOf(id) && isEvent(mentions.get(id)) !== filters.showsDates) refresh();
+    chart.outline.open(chart.rowOf(id));
     point(null);
-    reveal(chart.pane, chart.rowOf(id));
-    reveal(textPane, text.piecesOf(id)[0]);
+    // On a phone the panel has just opened, and may cover the row.
+    if (clicked !== chart.pane || chart.pane.clientHeight !== height) reveal(chart.pane, chart.rowOf(id));
+    if (clicked !== textPane) reveal(textPane, text.piecesOf(id)[0]);
   }
 
-  const search = h("input", { type: "search", placeholder: "Find", "aria-label": "Find in the timeline", oninput: () => refresh() });
-  const tabs = [["Events", note.events], ["Dates", note.timexes]].map(([name, members], at) =>
-    h("button", { type: "button", onclick: () => ((showsDates = at === 1), refresh()) }, name, h("small", members.length)));
-  const chips = [...Object.keys(TYPES), "absent"].flatMap((kind) => {
-    const count = note.events.filter((event) => (kind === "absent" ? event.setAside : typeOf(event) === kind)).length;
-    const onclick = () => (hidden.delete(kind) || hidden.add(kind), refresh());
-    return count ? [h(`button.chip.${kind}`, { type: "button", "data-kind": kind, onclick }, h("i"), TYPES[kind] ?? "Absent, others, allergens", h("small", count))] : [];
-  });
-  fill(filters, chips);
+  function sayWhatIsShown() {
+    const folded = chart.outline.foldedCount();
+    fill(status, filters.inWords(count), folded > 0 && `; ${counted(folded, "group")} folded`);
+    fill(folder, chart.outline.isAllFolded() ? "Unfold all" : "Fold all");
+  }
 
+  /** The kept mention has a row even where the filters would hide it. */
   function refresh() {
-    const wanted = search.value.trim().toLowerCase();
-    const passes = (mention) => !hidden.has(kindOf(mention)) && !(mention.setAside && hidden.has("absent"));
-    const all = showsDates ? note.timexes : note.events;
-    const nothing = all.length ? "Nothing matches the filters." : `No ${showsDates ? "dates" : "events"} were found in this note.`;
-    chart.show(note, all.filter((mention) => passes(mention) && mention.text.toLowerCase().includes(wanted)), nothing);
-    for (const event of note.events) {
-      for (const piece of text.piecesOf(event.id)) if (piece.dataset.id === event.id) piece.classList.toggle("muted", !passes(event));
-    }
-    tabs.forEach((tab, at) => tab.setAttribute("aria-pressed", showsDates === (at === 1)));
-    for (const chip of chips) chip.setAttribute("aria-pressed", !hidden.has(chip.dataset.kind));
-    filters.hidden = showsDates;
+    const [all, matching] = [filters.showsDates ? note.timexes : note.events, new Set(filters.matching())];
+    const shown = all.filter((mention) => (matching.has(mention) && filters.isShown(mention)) || mention.id === kept);
+    const nothing = all.length ? "Nothing matches the filters." : `No ${filters.showsDates ? "dates" : "events"} were found in this note.`;
+    chart.show(note, shown, nothing, filters.showsDates ? undefined : storyOf(note, shown));
+    const marked = new Set((filters.showsDates ? note.events : [...matching]).flatMap(({ id }) => text.piecesOf(id)));
+    for (const piece of text.element.querySelectorAll("mark:not(.TIMEX)")) piece.classList.toggle("muted", !marked.has(piece));
+    count = shown.length;
+    fill(key, keyOf(filters.showsDates));
+    sayWhatIsShown();
     point(null);
   }
 
@@ -74,29 +85,49 @@ function makeViewer(note, navigation) {
   onPointing(textPane, follow((id) => reveal(chart.pane, chart.rowOf(id))));
   onPointing(chart.pane, follow((id) => reveal(textPane, text.piecesOf(id)[0])));
   for (const pane of [textPane, chart.pane]) {
-    pane.addEventListener("click", (click) => keep(idAt(click)));
-    pane.addEventListener("dblclick", (click) => idAt(click) !== null && chart.zoomTo(mentions.get(idAt(click))));
+    pane.addEventListener("click", (click) => {
+      if (click.detail > 1) return;
+      if (idAt(click) !== null) showPane("Timeline");
+      keep(idAt(click), pane);
+    });
+    pane.addEventListener("dblclick", () => kept !== null && chart.zoomTo(mentions.get(kept)));
+  }
+  chart.pane.addEventListener("move", (move) => keep(idAt(move)));
+  chart.outline.element.addEventListener("fold", sayWhatIsShown);
+
+  /** A phone has room for the note or for the timeline. */
+  const panes = ["Timeline", "Note"].map((name) => h("button", { type: "button", "aria-pressed": name === "Timeline", onclick: () => (showPane(name), keep(kept)) }, name));
+  function showPane(name) {
+    element.classList.toggle("reading-note", name === "Note");
+    for (const button of panes) button.setAttribute("aria-pressed", button.textContent === name);
   }
 
-  const step = (by) => {
-    const order = chart.order();
-    keep(order[clamp(order.indexOf(kept) + by, 0, order.length - 1)] ?? null);
-  };
+  const list = h("ul", note.warnings.map((parts) => h("li", phrase(parts))));
+  const warnings = h("details.warnings", { hidden: note.warnings.length ? null : "" }, h("summary", counted(note.warnings.length, "warning")), list);
+  function followLink({ target }) {
+    if (!target.dataset.goesTo) return;
+    warnings.open = false;
+    keep(target.dataset.goesTo);
+    detail.focus();
+  }
+
   const keys = {
-    ArrowDown: () => step(1), ArrowUp: () => step(-1), Escape: () => keep(null),
+    ArrowDown: () => chart.outline.step(1), ArrowUp: () => chart.outline.step(-1), Escape: () => ((warnings.open = false), keep(null)),
     "+": () => chart.zoom(0.5), "=": () => chart.zoom(0.5), "-": () => chart.zoom(2), 0: chart.home,
-    z: () => kept !== null && chart.zoomTo(mentions.get(kept)),
+    "[": () => chart.pan(-0.25), "]": () => chart.pan(0.25), z: () => kept !== null && chart.zoomTo(mentions.get(kept)),
   };
-  const onkeydown = (press) => {
-    if (press.target === search || press.ctrlKey || press.metaKey || press.altKey || !keys[press.key]) return;
+  function onkeydown(press) {
+    const scrolls = press.key.startsWith("Arrow") && (press.target === detail || (press.target === textPane && kept === null));
+    if (scrolls || press.target.type === "search" || press.ctrlKey || press.metaKey || press.altKey || !keys[press.key]) return;
     press.preventDefault();
     keys[press.key]();
-  };
+  }
 
-  const warnings = note.warnings.length > 0 && h("details.warnings", h("summary", counted(note.warnings.length, "warning")), h("ul", note.warnings.map((line) => h("li", line))));
-  refresh();
-  return h(".viewer", { tabindex: -1, onkeydown },
-    header(h("p.dates", stayWords(note)), warnings, h("p.model", note.model), search),
-    h("main", textPane, h("section.timeline", h(".toolbar", h(".segments", tabs), filters), chart.element, detail)),
+  const toolbar = h(".toolbar", filters.controls, folder, filters.chipBar);
+  const element = h(".viewer.note", { tabindex: -1, onkeydown, onclick: followLink },
+    h("header", navigation, h("h1", note.id), h(".segments.panes", panes), h("p.dates", stayWords(note)), warnings, h("p.model", note.model)),
+    h("main", textPane, h(".timeline", toolbar, chart.element, h(".key", key, status), detail)),
   );
+  refresh();
+  return { element, setPrinting: (is) => ((warnings.open = is), chart.setPrinting(is)) };
 }
