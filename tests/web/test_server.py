@@ -101,15 +101,16 @@ def test_notes_that_share_an_id_are_refused(serve, folder):
 
 def test_the_address_is_kept_privately_and_is_new_while_its_port_is_taken(folder, tmp_path, monkeypatch):
     monkeypatch.setattr("clintime.web.annotation.address.user_state_path", lambda _: tmp_path / "state")
-    listener, token = listen_again(folder, 1, 0)
+    listener, first = listen_again(folder, 1, 0)
     with listener:
         port = listener.getsockname()[1]
     listener, again = listen_again(folder, 1, 0)
     with listener:
-        assert (listener.getsockname()[1], again) == (port, token)
+        assert (listener.getsockname()[1], again.secret) == (port, first.secret)
+        assert again.token != first.token
         other, new = listen_again(folder, 1, 0)
         other.close()
-    assert (new != token, (tmp_path / "state/annotate").stat().st_mode & 0o077) == (True, 0)
+    assert (new.secret != first.secret, (tmp_path / "state/annotate").stat().st_mode & 0o077) == (True, 0)
 
 
 def test_a_missing_extra_says_what_to_install(folder, monkeypatch):

@@ -130,8 +130,8 @@ def launch(folder, tmp_path, monkeypatch):
     stops = []
 
     def start():
-        listener, token = listen_again(folder, 1, 0)
-        server = make_server(make_app(open_store(folder, 1, "nearest-date", None, False, True), token))
+        listener, run = listen_again(folder, 1, 0)
+        server = make_server(make_app(open_store(folder, 1, "nearest-date", None, False, True), run))
         thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)
         thread.start()
 
@@ -140,7 +140,7 @@ def launch(folder, tmp_path, monkeypatch):
             thread.join()
 
         stops.append(stop)
-        return f"http://127.0.0.1:{listener.getsockname()[1]}/?token={token}", stop
+        return f"http://127.0.0.1:{listener.getsockname()[1]}/?token={run.token}", stop
 
     yield start
     for stop in stops:
@@ -156,8 +156,9 @@ def test_an_entry_is_kept_while_the_server_is_stopped_and_saved_on_its_return(pa
     expect(page.locator(".saving")).to_have_text("Not saved")
     expect(page.get_by_label("Duration, most likely")).to_have_value("5d")
     write_note(folder, "Gout; rash.", ["Gout", "rash"], "a")  # It takes the open note's number.
-    assert launch()[0] == address
+    renewed = launch()[0]
     editing(page, "the next day")
+    assert page.url.partition("#")[0] == renewed != address
     assert [row[:2] for row in rows(folder).values()] == [
         ["2020-01-02 12:00", "0Y0M5D0H0m"],
         ["2020-01-03 12:00", "0Y0M1D0H0m"],

@@ -43,9 +43,9 @@ def annotate(
 
     order: _Order = None if date_order is None else "dmy" if date_order is options.Order.DMY else "mdy"
     store = open_store(folder, annotator, model, order, prefill, find_events)
-    listener, token = listen_again(folder, annotator, port)
+    listener, launch = listen_again(folder, annotator, port)
     with listener:
-        address = f"http://127.0.0.1:{listener.getsockname()[1]}/?token={token}"
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}/?token={launch.token}"
         print(
             f"Annotator {annotator}, {counted(len(store.notes), 'note')}. Open this; Ctrl+C stops the tool.",
             file=sys.stderr,
@@ -54,7 +54,7 @@ def annotate(
         if browser and sys.stdout.isatty():
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
         with suppress(KeyboardInterrupt):
-            make_server(make_app(store, token)).run([listener])
+            make_server(make_app(store, launch)).run([listener])
 
 
 def open_store(

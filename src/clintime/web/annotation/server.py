@@ -14,7 +14,7 @@ from clintime.document.layout import Layout
 from clintime.formats.annotation_file import Sheet
 from clintime.problems import InputError
 from clintime.web.annotation.edits import Edit, Edited, apply
-from clintime.web.annotation.guard import refusal
+from clintime.web.annotation.guard import Launch, refusal
 from clintime.web.annotation.refusals import EditError
 from clintime.web.annotation.state import sheet_state
 from clintime.web.annotation.store import StaleError, Store
@@ -39,7 +39,7 @@ class Change(Step):
     edit: Edit
 
 
-def make_app(store: Store, token: str) -> FastAPI:
+def make_app(store: Store, launch: Launch) -> FastAPI:
     app = FastAPI(openapi_url=None)
     page = "".join(shell(["tool"], _SCRIPTS, connect="'self'"))
 
@@ -47,8 +47,11 @@ def make_app(store: Store, token: str) -> FastAPI:
     async def guard(request: Request, answer: Callable[[Request], Awaitable[Response]]) -> Response:
         is_the_page = request.scope["path"] == "/"
         offered = request.query_params.get("token") if is_the_page else request.headers.get("x-token")
-        refused = refusal(request.headers, offered or "", token)
-        response = _json({"message": refused[1]}, refused[0]) if refused else await answer(request)
+        refused = refusal(request.headers, offered or "", launch.token)
+        if refused:
+            response = _json({"message": refused[1], "challenge": launch.challenge}, refused[0])
+        else:
+            response = await answer(request)
         response.headers.update(_HEADERS)
         return response
 
@@ -56,6 +59,10 @@ def make_app(store: Store, token: str) -> FastAPI:
     app.add_exception_handler(EditError, _explain_entry)
     app.add_exception_handler(InputError, lambda _, error: _json({"message": str(error)}, 500))
     app.add_exception_handler(OSError, lambda _, error: _json({"message": str(error)}, 500))
+
+    @app.get("/secret")
+    def secret() -> Response:
+        return _json({"secret": launch.secret})
 
     def known(number: int) -> int:
         if not 0 <= number < len(store.notes):
