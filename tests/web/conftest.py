@@ -12,10 +12,12 @@ from clintime.cli.annotate import open_store
 from clintime.document.note import ADMISSION, Event
 from clintime.time.bounded import Bounded
 from clintime.time.minutes import DAY, NOON
+from clintime.web.annotation.guard import Launch
 from clintime.web.annotation.server import listen, make_app, make_server
 from clintime.web.page import write_page
 
-TOKEN = "token-of-the-test"
+LAUNCH = Launch("secret-of-the-test")
+TOKEN = LAUNCH.token
 STAY = (
     "Admitted 12/29/2019. Discharged 1/4/2020. CABG was done on 12/30. On POD#2 she developed fever, "
     "and cefazolin was started the next day. She has had diabetes for years. Follow up in two weeks."
@@ -181,7 +183,7 @@ def serve():
 
     def start(folder, annotator=1, prefill=False, find_events=True):
         store = open_store(folder, annotator, "nearest-date", None, prefill, find_events)
-        listener, server = listen(0), make_server(make_app(store, TOKEN))
+        listener, server = listen(0), make_server(make_app(store, LAUNCH))
         running.append((server, thread := threading.Thread(target=server.run, args=[[listener]], daemon=True)))
         thread.start()
         return Tool(listener.getsockname()[1])

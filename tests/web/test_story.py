@@ -96,6 +96,9 @@ def test_a_stop_has_its_own_day(placed, sentence, wanted):
         ("On 3/3 she had fever.", {"by": "3/3"}, False),
         ("On 3/4 she walked, but had fever.", {"by": "3/4"}, False),
         ("On 3/4 she walked. In the evening she had fever.", {"by": "the evening"}, False),
+        ("She fell on 3/4 and developed fever.", {"by": "3/4"}, False),
+        ("She presented on 3/4 with fever.", {"by": "3/4"}, False),
+        ("She has had fever since 3/4.", {"by": "3/4"}, True),
         ("A few days later she had fever.", {}, False),
         ("She had fever.", {}, False),
         ("She had fever.", {"stated": True}, True),
@@ -140,7 +143,7 @@ def test_every_event_of_the_development_notes_is_in_one_group(repository):
 @pytest.mark.parametrize(
     ("text", "given", "wanted"),
     [
-        ("Fever began yesterday.", {}, "The note gives no calendar date, so there is none for “yesterday”."),
+        ("Fever began yesterday.", {}, "The stay or visit is undated, so there is no calendar date for “yesterday”."),
         ("Admitted 1/14/2020. Seen 02/30/2020.", {}, "“02/30/2020” is an impossible date."),
         (
             "Admission date: 1/14/2020. Well.",

@@ -25,10 +25,15 @@ _ANOTHER_TIME = re.compile(
     r"\b(?:later|then|subsequently|eventually|afterwards?|thereafter|followed|following|after|before|prior|until"
     r"|previous\w*|history|known|since|still|continued|remained|but|who|therefore|if|should)\b|;"
 )
+# In "She spiked on 3/16 and was given cefepime", the cefepime belongs to that day's story, but has no date of its own.
+_ANOTHER_CLAUSE = re.compile(r", +and\b|\b(?:so|which|having|along with)\b|\band +(?:was|were|s?he|we|they|\w+ed)\b")
 # "Surgery on 12/30 for arthritis" and "CT on 12/30 showed a mass" do not say when the problem began.
 _ALREADY_THERE = re.compile(
-    r"\b(?:for|secondary to|due to|because of|show\w+|reveal\w+|demonstrat\w+|confirm\w+|found|diagnosed)\b"
+    r"\b(?:for|secondary to|due to|because of|show\w+|reveal\w+|demonstrat\w+|confirm\w+|found|diagnosed|attributed)\b"
+    r"|\b(?:consistent with|suggest\w+|read as)\b|\b(?:admitted|presented|came)\b.*\b(?:with\b|w/)"
 )
+# "Diabetes since 2000" gives its start.
+_SINCE = re.compile(r"\bsince (?:the year )?$")
 _NAMES_A_DAY = {
     ADMISSION: re.compile(r"\b(?:on|at|upon) (?:admission|presentation|arrival)\b"),
     DISCHARGE: re.compile(r"\b(?:on|at|upon) discharge\b"),
@@ -108,7 +113,8 @@ class StatedTimes:
             return None
         was_there = event.type == "PROBLEM" and _ALREADY_THERE.search(sentences.before(event))
         for date in self._own_dates(event):
-            if not (was_there and date.is_point) and self._fits(event, event.start, date):
+            is_apart = (was_there and date.is_point) or _ANOTHER_CLAUSE.search(self._between(date, event))
+            if not is_apart and self._fits(event, event.start, date):
                 return date.id
         if was_there or sentences.dates_beside(event) or event.id in self._stop_dates:
             return None
@@ -122,9 +128,14 @@ class StatedTimes:
         is_plain = len(days) == 1 and event.id not in self._stop_dates
         return [date for date in dates if (is_plain or date.id == event.anchor) and self._governs(date, event)]
 
-    def _governs(self, date: Timex, event: Event) -> bool:
+    def _between(self, date: Timex, event: Event) -> str:
         first, second = sorted((date.span, event.span))
-        between = self._sentences.layout.folded[first[1] : second[0]]
+        return self._sentences.layout.folded[first[1] : second[0]]
+
+    def _governs(self, date: Timex, event: Event) -> bool:
+        between = self._between(date, event)
+        if date.span > event.span:
+            between = _SINCE.sub("", between)
         if not date.is_point:
             between = between.replace("history", "")  # "A 3-day history of fever" gives its start.
         return not (_ANOTHER_TIME.search(between) or _ONLY_A_BOUND.search(self._sentences.before(date)))

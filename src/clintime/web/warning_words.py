@@ -14,7 +14,7 @@ _REWORDINGS = (
     (r" \(see --[^)]*\)|; --[\w-]+ sets it", ""),
     (
         rf"^{_IDS} cannot be known: the note has no date.*",
-        r"The note gives no calendar date, so there is none for \g<ids>",
+        r"The stay or visit is undated, so there is no calendar date for \g<ids>",
     ),
     (r"masked, or nothing with a date to count from", "the date is masked, or the note gives no date to count from"),
     (r"the anchor is too uncertain", "it is not clear which day to count from"),
