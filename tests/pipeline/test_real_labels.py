@@ -4,6 +4,7 @@ import json
 import shutil
 
 import pytest
+import yaml
 
 MODELS = ["constant", "tl2atl", "atlm-cnn-glove", "atlm-lstm-contextual", "joint"]
 
@@ -12,10 +13,11 @@ MODELS = ["constant", "tl2atl", "atlm-cnn-glove", "atlm-lstm-contextual", "joint
 def workspace(tiny_workspace, mirror):
     made = tiny_workspace("open", neural_timelines=True)
     corpora = ["sample", "e3c", "t2s2"]
-    unused = {key: [] for key in ("fetch", "filter", "dlstm", "anchoring", "svm", "dates", "cross_validate", "tagger")}
+    unused = {key: [] for key in ("filter", "dlstm", "anchoring", "svm", "dates", "cross_validate")}
     made.set(
         run=unused
-        | {"parse": {name: f"data/raw/{name}" for name in corpora}, "labels": {}, "report": corpora}
+        | {"parse": {name: f"data/raw/{name}" for name in corpora}, "labels": {}, "report": [*corpora, "real"]}
+        | {"real_text": {"real": "data/joined/real", "t2s2": "data/parsed/t2s2"}}
         | {"atlm_glove": [MODELS[2]], "atlm_contextual": [MODELS[3]]}
         | {"timeline_models": MODELS, "transfer_models": MODELS},
         resolver={"corpora": ["sample"]},
@@ -25,7 +27,16 @@ def workspace(tiny_workspace, mirror):
         for place, path in enumerate(sorted(raw.rglob(reports))):
             if place % one_in:
                 path.unlink()
-    assert {"resolve", "transfer", "tlinks", "joint-tagger", "report"} <= made.run_in_one_process()
+    for name in ("mtsamples-timex", "aci-bench", "primock57"):
+        shutil.copytree(mirror / name, made.root / "data/raw" / name)
+    labels = made.root / "data/real"
+    twice = min((labels / "second").iterdir()).name
+    for folder in labels.iterdir():
+        for path in sorted(folder.iterdir())[0 if folder.name == "second" else 2 :]:
+            if path.name != twice:
+                path.unlink()
+    stages = yaml.safe_load((made.root / "dvc.yaml").read_text())["stages"].keys() - {"fetch"}
+    assert {"resolve", "transfer", "tlinks", "joint-tagger", "real-text", "report"} <= made.run_in_one_process(*stages)
     return made
 
 
@@ -47,3 +58,14 @@ def test_every_model_is_scored_on_the_same_real_labels(workspace, model):
 def test_what_is_trained_on_e3c_is_scored_and_never_stored(workspace):
     assert read(workspace, "e3c/tlinks.json")["test"]["links"] > 0
     assert {path.name for path in (workspace.root / "data/models").iterdir()} == {"resolver", "sample"}
+
+
+def test_real_text_is_scored_and_no_prediction_for_a_sealed_note_is_kept(workspace):
+    assert read(workspace, "real/card.json")["second_labelling"]["notes"] == 1
+    scores = read(workspace, "real/real-text.json")["joint"]
+    assert scores["test"]["given_spans"]["all"]["recall"]["value"] == 1
+    assert read(workspace, "t2s2/real-text.json")["constant"]["dev"]["given_spans"]["found"]["value"] == 1
+    kept = (workspace.root / "data/predictions/real/real-text/joint.jsonl").read_text().splitlines()
+    development = {path.stem for path in (workspace.root / "data/real/dev").iterdir()}
+    assert {json.loads(line)["id"] for line in kept} == development
+    assert "sealed test notes: right starts by source" in (workspace.root / "metrics/real-text.md").read_text()
