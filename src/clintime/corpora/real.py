@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,9 +19,9 @@ SECOND = "second"
 """The folder of the notes that were labelled again, blind."""
 
 
-def _e3c(root: Path) -> Iterator[tuple[str, str]]:
+def _e3c(kind: str, root: Path) -> Iterator[tuple[str, str]]:
     for path in sorted(root.glob("data_collection/English/*/*.json")):
-        if (report := read_json(path))["type"] == "journal":
+        if (report := read_json(path))["type"] == kind:
             yield path.stem, report["text"]
 
 
@@ -50,10 +51,17 @@ class Source(NamedTuple):
 SOURCES = {
     "e3c": Source(
         "e3c",
-        _e3c,
+        partial(_e3c, "journal"),
         "journal",
         "the authors of each report in The Pan African Medical Journal, as collected by E3C (Magnini et al. 2020)",
         "CC BY 4.0",
+    ),
+    "pubmed": Source(
+        "e3c",
+        partial(_e3c, "pubmed"),
+        "abstract",
+        "the authors of each abstract, as collected from PubMed by E3C (Magnini et al. 2020)",
+        "CC BY",
     ),
     "mtsamples": Source(
         "mtsamples-timex", _mtsamples, "dictated", "MTSamples, as collected by Viani et al. 2019", "BSD-3"
