@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from clintime.document.gold import DAY_ZERO
 from clintime.document.note import NOTE_DATES, Event, Note
 from clintime.document.spans import match_spans
-from clintime.formats.markup.reader import DAY_ZERO
 from clintime.time.minutes import DAY
 from clintime.time.timing import Timing
 from clintime.timelines.positions import admission

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from clintime.document.gold import DAY_ZERO, DAY_ZERO_DATE, INDEX_EVENT
 from clintime.document.note import Note
 from clintime.formats.markup.checks import check_against_text
 from clintime.formats.markup.labels import INDEX, ROLES, Labels
@@ -12,14 +13,13 @@ from clintime.formats.markup.quantities import AMOUNT, read_amount
 from clintime.formats.markup.syntax import LabelError, MarkedText, split_markup
 from clintime.problems import InputError
 from clintime.time.minutes import NOON, WEEK, midnight
+from clintime.time.moment import Moment, Precision
 from clintime.time.timing import Timing
 
 KINDS = (
     *("discharge", "admission", "progress", "consult", "emergency", "clinic", "case-report"),
     *("operative", "nursing", "radiology", "telephone"),
 )
-DAY_ZERO, INDEX_EVENT = "day_zero", "index_event"
-"""Keys of `meta`: day 0 in minutes from the origin, stated or estimated, and the id of the event that it is."""
 _PREGNANCY = 42 * WEEK
 _DESCRIPTION = ("kind", "specialty", "voice", "writer")
 
@@ -94,11 +94,10 @@ def labelled_note(marked: MarkedText, note_id: str, name: str) -> Note:
         raise InputError(name, "the text has a full date, so `?` needs an estimate, as in `adm: ? 2016-07-15`")
     zero = note.zero if note.origin else midnight(first_day.bounds.mode) + NOON
     timed = (event.timed(event.timing and event.timing.shifted(-zero), event.inferred) for event in events)
-    meta = (
-        note.meta | _day_zero(labels, midnight(first_day.bounds.mode) + NOON - zero, name)
-        if marked.version > 1
-        else note.meta
-    )
+    meta, noon = note.meta, midnight(first_day.bounds.mode) + NOON
+    if marked.version > 1:
+        meta = meta | _day_zero(labels, noon - zero, name)
+        meta |= {DAY_ZERO_DATE: Moment(noon, Precision.DAY).value} if first_day.on_calendar else {}
     return replace(note, events=tuple(timed), meta=meta)
 
 
