@@ -1,7 +1,7 @@
 """Pin this environment's versions of the project's requirements, and of theirs.
 
-Every stage depends on requirements.lock, so it holds only what the package itself needs. The extras and the
-development tools go in requirements-dev.lock, where a new version retrains nothing.
+Every stage depends on requirements.lock, so it holds only what the package and its `train` extra need. The other
+extras and the development tools go in requirements-dev.lock, where a new version retrains nothing.
 """
 
 from importlib.metadata import distribution
@@ -16,7 +16,7 @@ RUNTIME_HEADER = """\
 # What the stages run with. Written by `make lock`.
 # No local version tags or hashes, so that a GPU machine gets torch's CUDA build.
 """
-DEVELOPMENT_HEADER = "# The extras and development tools, on top of requirements.lock. Written by `make lock`.\n"
+DEVELOPMENT_HEADER = "# The other extras and development tools, on top of requirements.lock. Written by `make lock`.\n"
 
 
 def required_by(requirement: str) -> set[str]:
@@ -37,6 +37,6 @@ def pins(names: set[str]) -> str:
 
 
 if __name__ == "__main__":
-    runtime = required_by("clintime")
+    runtime = required_by("clintime[train]")
     write_text(Path("requirements.lock"), RUNTIME_HEADER + pins(runtime))
     write_text(Path("requirements-dev.lock"), DEVELOPMENT_HEADER + pins(required_by("clintime[dev]") - runtime))
