@@ -20,6 +20,7 @@ from clintime.inputs.in_memory import Notes, requests_of
 from clintime.inputs.requests import Request, failure, from_row
 from clintime.model_store.lookup import find_models
 from clintime.model_store.registry import load_placer
+from clintime.patients.concepts.vocabulary import Vocabulary, load_vocabulary
 from clintime.problems import InputError
 from clintime.result import Result
 
@@ -41,11 +42,13 @@ def load(
     encoder: str | Path | None = None,
     device: "DeviceName" = "auto",
     cues: str | Path | None = None,
+    synonyms: str | Path | None = None,
 ) -> "Pipeline":
     """`model` is a shipped model's name, a folder that the pipeline wrote, or a git URL.
 
     `encoder` is a folder with a copy of the model's encoder, for a machine with no network.
     `cues` is a file of further cue words for `subject`, `allergy` and doubt.
+    `synonyms` is a CSV file of a site's own terms, concepts and codes.
     """
     if device not in ("auto", "cpu", "cuda", "mps"):
         raise ValueError(f"device is 'auto', 'cpu', 'cuda' or 'mps', not {device!r}")
@@ -53,7 +56,8 @@ def load(
         raise ValueError(f"min_confidence lies between 0 and 1, not at {min_confidence}")
     params = FirstDays(first_hospital_day=first_hospital_day, first_day_of_life=first_day_of_life)
     encoder, cues = (Path(path) if path else None for path in (encoder, cues))
-    return Pipeline(find_models(model), params, min_confidence, encoder, device, cues)
+    vocabulary = load_vocabulary(Path(synonyms) if synonyms else None)
+    return Pipeline(find_models(model), params, min_confidence, encoder, device, cues, vocabulary)
 
 
 class Pipeline:
@@ -67,8 +71,9 @@ class Pipeline:
         encoder: Path | None,
         device: "DeviceName",
         cues: Path | None,
+        vocabulary: Vocabulary,
     ) -> None:
-        self.folders = folders
+        self.folders, self.vocabulary = folders, vocabulary
         self._params, self._encoder, self._device, self._cues = params, encoder, device, cues
         self._anchorer: Anchorer = Rules()
         self._dates_name = Rules.name
@@ -147,6 +152,7 @@ class Pipeline:
         if task == "timeline":
             given = document.note.events if request.brings_events else None
             note = as_given(self._placer.place(note, document, given), given or ())
+            note = self.vocabulary.with_concepts(note)
         return document.restored(note)
 
     @cached_property

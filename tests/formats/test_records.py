@@ -4,7 +4,7 @@ from dataclasses import replace
 import pyarrow as pa
 import pytest
 
-from clintime.document.note import Event, Link, Note, Timex
+from clintime.document.note import Code, Event, Link, Note, Timex
 from clintime.formats.record_schema import RECORD_SCHEMA
 from clintime.formats.records import (
     SCHEMA,
@@ -106,3 +106,19 @@ def test_the_calendar_times_of_parquet_are_not_taken_for_a_user_s_fields():
     record = to_record(NOTE)
     record["events"][0] |= {"start_time": None, "end_time": None}
     assert from_record(record) == NOTE
+
+
+def test_a_concept_and_its_codes_survive_json_and_arrow():
+    event = Event("E0", (0, 2), "AF", concept="atrial fibrillation", codes=(Code("local", "7"),), extra={"n": 1})
+    note = Note("n", "AF", events=(event, Event("E1", (0, 2), "AF")))
+    (row,) = pa.Table.from_pylist([to_typed_record(note)], RECORD_SCHEMA).to_pylist()
+    assert from_record(to_record(note)) == from_record(row) == note
+
+
+@pytest.mark.parametrize("own", [{"concept": {"cui": "C1"}}, {"concept": 7}, {"codes": ["I48"]}, {"codes": "I48"}])
+def test_fields_that_a_user_added_under_our_names_are_kept(own):
+    record = to_record(Note("n", "AF", events=(Event("E0", (0, 2), "AF"),)))
+    record["events"][0] |= own
+    (event,) = from_record(record).events
+    assert (event.concept, event.codes) == (None, ())
+    assert event.extra == {f"given_{name}": value for name, value in own.items()}

@@ -31,6 +31,7 @@ def notes_command(task: Literal["dates", "timeline"], summary: str) -> Callable[
         first_day_of_life: options.FirstDayOfLife = 1,
         encoder: options.Encoder = None,
         cues: options.Cues = None,
+        synonyms: options.Synonyms = None,
         text_column: options.TextColumn = None,
         id_column: options.IdColumn = None,
         admitted_column: options.AdmittedColumn = None,
@@ -71,6 +72,7 @@ def notes_command(task: Literal["dates", "timeline"], summary: str) -> Callable[
             "first_day_of_life": first_day_of_life,
             "encoder": encoder,
             "cues": cues,
+            "synonyms": synonyms,
             "device": device.value,
         }
         if min_confidence is not None and math.isnan(min_confidence):

@@ -66,6 +66,9 @@ MinConfidence = Annotated[
 Cues = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Further cue words for whose an event is, allergies and doubt.")
 ]
+Synonyms = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="A CSV of your own `term` and `concept`, with `system` and `code`.")
+]
 Encoder = Annotated[
     Path | None, typer.Option(metavar="FOLDER", help="A local copy of the encoder, for a machine with no network.")
 ]

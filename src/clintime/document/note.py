@@ -67,6 +67,14 @@ class Timex:
         return offset.times(-1) if offset and self.relation == "BEFORE" else offset
 
 
+@dataclass(frozen=True, slots=True, order=True)
+class Code:
+    """A concept's code in a terminology. `system` is the terminology's URI in FHIR, or a site's own name for it."""
+
+    system: str
+    code: str
+
+
 @dataclass(frozen=True, slots=True)
 class Event:
     """An event mention. `start` and `end` are minutes from its note's origin."""
@@ -89,6 +97,10 @@ class Event:
     """Whether it is the thing that the patient is allergic to."""
     stated: bool | None = None
     """Whether the text gives its start; otherwise that is estimated."""
+    concept: str | None = None
+    """One lower-case name for all the ways to write it: "A-fib" and "AF" are `atrial fibrillation`."""
+    codes: tuple[Code, ...] = ()
+    """Those of `concept`, where the vocabulary or the site's synonyms have any."""
     extra: dict[str, Any] = field(default_factory=dict, hash=False)
     """The other fields that a user gave with the event, as JSON values. No model reads them."""
 

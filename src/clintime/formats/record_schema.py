@@ -4,6 +4,7 @@ import pyarrow as pa
 
 _TEXT, _WHOLE = pa.string(), pa.int64()
 _BOUNDED = pa.struct([("mode", _WHOLE), ("lower", _WHOLE), ("upper", _WHOLE)])
+CODES = pa.list_(pa.struct([("system", _TEXT), ("code", _TEXT)]))
 _MENTION = [("id", _TEXT), ("span", pa.list_(_WHOLE)), ("text", _TEXT), ("type", _TEXT)]
 _TIMEX = pa.struct(
     [
@@ -23,6 +24,8 @@ _EVENT = pa.struct(
         ("subject", _TEXT),
         ("allergy", pa.bool_()),
         ("stated", pa.bool_()),
+        ("concept", _TEXT),
+        ("codes", CODES),
         ("extra", _TEXT),  # The user's own fields, as a JSON object.
     ]
 )

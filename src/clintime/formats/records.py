@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 
 SCHEMA = 1
 _LONGEST_RECORD = 2**30
-_ONLY_WHEN_SET = ("role", "relative", "form", "inferred", "stated")
-EVENT_FIELDS = frozenset([*(field.name for field in fields(Event)), "start_time", "end_time", "concept"])
+_ONLY_WHEN_SET = ("role", "relative", "form", "inferred", "stated", "concept", "codes")
+EVENT_FIELDS = frozenset([*(field.name for field in fields(Event)), "start_time", "end_time"])
 """The names that are clintime's in a stored event. Any other is the user's. Parquet adds the two calendar times."""
 
 
@@ -57,6 +57,8 @@ def _mention(mention: Timex | Event) -> dict[str, Any]:
             value = {"mode": value.mode, "lower": None, "upper": None}
         elif isinstance(value, Bounded):
             value = {"mode": value.mode, "lower": value.lower, "upper": value.upper}
+        elif field.name == "codes":
+            value = [{"system": code.system, "code": code.code} for code in value] or None
         if value is not None or field.name not in _ONLY_WHEN_SET:
             record[field.name] = list(value) if field.name == "span" else value
     extra: dict[str, Any] = record.pop("extra", {})
@@ -110,7 +112,24 @@ def _event_fields(stored: dict[str, Any]) -> dict[str, Any]:
     known = {name: _mode_only(value) or value for name, value in stored.items() if name in EVENT_FIELDS}
     extra = {name: value for name, value in stored.items() if name not in EVENT_FIELDS}
     packed = stored.get("extra")
-    return known | {"extra": parse_json(packed, "`extra`") if isinstance(packed, str) else extra}
+    extra = parse_json(packed, "`extra`") if isinstance(packed, str) else extra
+    # A user may have added fields of these names to a record from before clintime had them.
+    for name, is_ours in (
+        ("concept", isinstance(known.get("concept"), str)),
+        ("codes", _are_codes(known.get("codes"))),
+    ):
+        if not is_ours and (value := known.pop(name, None)) is not None and isinstance(extra, dict):
+            extra[f"given_{name}"] = value
+    return known | {"extra": extra}
+
+
+def _are_codes(value: Any) -> bool:
+    return isinstance(value, list) and all(
+        isinstance(code, dict)
+        and code.keys() == {"system", "code"}
+        and all(isinstance(part, str) for part in code.values())
+        for code in value
+    )
 
 
 def _mode_only(value: Any) -> ModeOnly | None:
