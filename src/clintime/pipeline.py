@@ -23,6 +23,7 @@ from clintime.model_store.registry import load_placer
 from clintime.patients.concepts.vocabulary import Vocabulary, load_vocabulary
 from clintime.problems import InputError
 from clintime.result import Result
+from clintime.threads import one_thread
 
 if TYPE_CHECKING:
     from clintime.params.training import DeviceName
@@ -46,7 +47,7 @@ def load(
 ) -> "Pipeline":
     """`model` is a shipped model's name, a folder that the pipeline wrote, or a git URL.
 
-    `encoder` is a folder with a copy of the model's encoder, for a machine with no network.
+    `encoder` is a folder with a copy of the encoder, for a model that was not exported to ONNX with its own.
     `cues` is a file of further cue words for `subject`, `allergy` and doubt.
     `synonyms` is a CSV file of a site's own terms, concepts and codes.
     """
@@ -151,9 +152,15 @@ class Pipeline:
         note = replace(note, model=self._dates_name)
         if task == "timeline":
             given = document.note.events if request.brings_events else None
-            note = as_given(self._placer.place(note, document, given), given or ())
+            placer = self._placer  # Loaded first, so that the libraries which it brings are limited too.
+            with one_thread():
+                note = as_given(placer.place(note, document, given), given or ())
             note = self.vocabulary.with_concepts(note)
         return document.restored(note)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """ONNX Runtime's sessions cannot be pickled, so a copy in another process loads its own."""
+        return {name: value for name, value in vars(self).items() if name != "_placer"}
 
     @cached_property
     def _placer(self) -> "Placer":

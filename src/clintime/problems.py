@@ -1,6 +1,7 @@
 """How bad input is reported: an error that names its place, or a counted repair."""
 
 from collections import Counter
+from importlib.util import find_spec
 
 
 class InputError(ValueError):
@@ -12,6 +13,12 @@ class InputError(ValueError):
 
     def __reduce__(self) -> tuple[type["InputError"], tuple[str, str, int | None]]:
         return type(self), (self.source, self.cause, self.line)
+
+
+def require_extra(extra: str, source: object, *modules: str) -> None:
+    """Stop with the install line unless the `modules`, which `source` needs and the extra brings, are installed."""
+    if missing := [module for module in modules if not find_spec(module)]:
+        raise InputError(source, f'needs {", ".join(missing)}; in a clone of clintime, run: pip install ".[{extra}]"')
 
 
 Repairs = Counter[str]

@@ -10,8 +10,8 @@ from typing import Any
 try:
     from pyspark.sql import Column, DataFrame, functions, types
     from pyspark.sql.pandas.types import from_arrow_schema
-except ImportError as error:
-    raise ImportError("Spark is an extra: pip install 'clintime[spark]'") from error
+except ImportError:
+    raise ImportError('needs pyspark; in a clone of clintime, run: pip install ".[spark]"') from None
 import pyarrow as pa
 
 from clintime.dates.grammar.forms import DateOrder
@@ -24,7 +24,6 @@ from clintime.inputs.date_order import OrderEvidence
 from clintime.inputs.note_tables import arrow_cells
 from clintime.inputs.requests import Request, RowReader, failure
 from clintime.inputs.values import id_text, read_dates
-from clintime.neural.memory import keep_memory_flat
 from clintime.pipeline import Pipeline, Task, load
 
 __all__ = ["dates", "timelines"]
@@ -130,5 +129,4 @@ def _decoded(value: object) -> object:
 @lru_cache(maxsize=2)
 def _pipeline(settings: tuple[tuple[str, Any], ...]) -> Pipeline:
     """Spark reuses a Python worker from task to task, so this loads the model once in each."""
-    keep_memory_flat()
     return load(**dict(settings))

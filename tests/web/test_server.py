@@ -114,8 +114,8 @@ def test_the_address_is_kept_privately_and_is_new_while_its_port_is_taken(folder
 
 
 def test_a_missing_extra_says_what_to_install(folder, monkeypatch):
-    monkeypatch.setattr(annotate, "find_spec", lambda name: name != "fastapi")
-    with pytest.raises(InputError, match=r"needs fastapi; run: pip install 'clintime\[annotate\]'"):
+    monkeypatch.setitem(sys.modules, "fastapi", None)
+    with pytest.raises(InputError, match=r'needs fastapi; .* pip install "\.\[annotate\]"'):
         annotate.annotate(folder)
 
 

@@ -12,6 +12,7 @@ from clintime.exports.no_text import without_quotations, without_text, without_w
 from clintime.formats.files import reading
 from clintime.formats.records import to_line
 from clintime.inputs.requests import Request
+from clintime.model_store.registry import needs_torch
 from clintime.pipeline import Pipeline, Task, load
 
 
@@ -45,6 +46,10 @@ class Job:
     @classmethod
     def of(cls, task: Task, order: DateOrder | None = None, *, no_text: bool = False, **settings: Any) -> Self:
         return cls(task, order, settings, load(**settings), no_text)
+
+    @property
+    def needs_torch(self) -> bool:
+        return self.task == "timeline" and needs_torch(self.pipeline.folders["timeline"])
 
     def run(self, requests: Iterable[Request]) -> Iterator[Finished]:
         return (Finished.of(note, self.no_text) for note in self.pipeline.run(requests, self.task, self.order))

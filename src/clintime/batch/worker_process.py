@@ -8,8 +8,7 @@ from multiprocessing import parent_process
 from multiprocessing.connection import Connection
 
 from clintime.problems import InputError
-
-_THREAD_COUNTS = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS")
+from clintime.threads import start_no_thread_pools
 
 
 def serve(parent: Connection) -> None:
@@ -17,7 +16,7 @@ def serve(parent: Connection) -> None:
 
     If the model cannot be used, the answer is an InputError.
     """
-    os.environ.update(dict.fromkeys(_THREAD_COUNTS, "1"), TOKENIZERS_PARALLELISM="false")
+    start_no_thread_pools()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches every process, and the parent stops the others.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # So that libraries free their locks.
     threading.Thread(target=_end_with_the_parent, daemon=True).start()
@@ -44,5 +43,7 @@ def _end_with_the_parent() -> None:
 
 
 def _uses_a_gpu(device: str | None) -> bool:
-    torch = sys.modules.get("torch")
-    return bool(torch and device != "cpu" and (torch.cuda.is_initialized() or torch.backends.mps.is_available()))
+    """Only torch takes one without being asked."""
+    if torch := sys.modules.get("torch"):
+        return device != "cpu" and bool(torch.cuda.is_initialized() or torch.backends.mps.is_available())
+    return device == "cuda" and "onnxruntime" in sys.modules

@@ -15,20 +15,18 @@ from clintime.batch import sizing
 from clintime.batch.job import Finished, Job
 from clintime.batch.worker_process import serve
 from clintime.inputs.requests import Request, failure
-from clintime.neural.memory import keep_memory_flat
 from clintime.problems import InputError
 
-CHUNK = 50_000
-"""Characters that a worker gets at once."""
-_CHUNKS_AHEAD = 8
+CHUNK = 20_000
+"""Characters that a worker gets at once. Under a second's work, so that all workers finish together."""
+_CHUNKS_AHEAD = 20
 """How many chunks are read ahead for each worker. This limits the memory that results take behind a slow note."""
 _SECONDS_TO_END = 2
 
 
 def run_job(job: Job, requests: Iterable[Request], jobs: int | None = None) -> Generator[Finished, None, None]:
     """In `jobs` processes. By default in as many as pay off, which for a small job is this one alone."""
-    keep_memory_flat()
-    count, requests = (jobs, requests) if jobs else sizing.workers_for(requests, job.task)
+    count, requests = (jobs, requests) if jobs else sizing.workers_for(requests, job.task, job.needs_torch)
     if count == 1:
         yield from job.run(requests)
         return
@@ -90,7 +88,8 @@ class _Pool:
         self._job, self._size, self._is_fixed = job, size, is_fixed
         self._workers: dict[Connection, _Worker] = {}
         self._chunks: deque[_Chunk] = deque()
-        self._model_has_loaded = False
+        # Otherwise the first worker starts alone, to download what is missing and find out whether there is a GPU.
+        self._may_start_all = not job.needs_torch and job.settings.get("device") != "cuda"
 
     def run(self, chunks: Iterator[_Chunk]) -> Iterator[Finished]:
         while True:
@@ -120,8 +119,7 @@ class _Pool:
                 if worker.is_ready:
                     worker.chunk, chunk.is_assigned = chunk, True
                     worker.send(chunk.requests)
-        # The first worker starts alone, because it downloads what is missing and finds out whether there is a GPU.
-        for _ in range(min(len(waiting), (self._size if self._model_has_loaded else 1) - len(self._workers))):
+        for _ in range(min(len(waiting), (self._size if self._may_start_all else 1) - len(self._workers))):
             worker = _Worker()
             self._workers[worker.pipe] = worker
 
@@ -138,7 +136,7 @@ class _Pool:
         elif worker.chunk:
             worker.chunk.results, worker.chunk = message, None
         else:
-            worker.is_ready = self._model_has_loaded = True
+            worker.is_ready = self._may_start_all = True
             if message == "ready on a GPU" and not self._is_fixed:
                 self._size = min(self._size, sizing.workers_on_a_gpu())
 

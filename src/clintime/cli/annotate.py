@@ -3,14 +3,13 @@
 import sys
 from contextlib import suppress
 from dataclasses import replace
-from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from clintime.cli import options
-from clintime.problems import InputError
+from clintime.problems import InputError, require_extra
 
 if TYPE_CHECKING:
     from clintime.inputs.requests import Request
@@ -32,8 +31,7 @@ def annotate(
     browser: Annotated[bool, typer.Option(help="Open the page in a browser, when run from a terminal.")] = True,
 ) -> None:
     """Label or correct timelines in a browser."""
-    if missing := [name for name in ("fastapi", "uvicorn", "filelock") if not find_spec(name)]:
-        raise InputError("annotate", f"needs {' and '.join(missing)}; run: pip install 'clintime[annotate]'")
+    require_extra("annotate", "annotate", "fastapi", "uvicorn")
     import threading
     import webbrowser
 

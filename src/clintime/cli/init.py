@@ -7,6 +7,8 @@ from typing import Annotated
 
 import typer
 
+from clintime.problems import require_extra
+
 
 class Profile(StrEnum):
     DEFAULT = "default"
@@ -35,6 +37,7 @@ def init(
     ] = False,
 ) -> None:
     """Make a git and DVC workspace that holds the pipeline, or bring one up to this release."""
+    require_extra("train", "init", "dvc")
     from clintime.corpora.i2b2 import LAYOUT
     from clintime.workspace.commands import create, is_workspace
     from clintime.workspace.refresh import refresh as refresh_workspace

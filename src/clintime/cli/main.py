@@ -12,6 +12,7 @@ from typer.core import TyperGroup
 
 from clintime.cli import agreement, annotate, audit, export, init, labels, lint, notes_command, query, repro, score
 from clintime.problems import InputError
+from clintime.threads import start_no_thread_pools
 
 _OUTPUT_CLOSED = 141
 """What a shell reports of any program whose reader, such as `head`, has had enough: 128 + SIGPIPE."""
@@ -55,9 +56,12 @@ def _show_version(wanted: bool) -> None:
 
 @app.callback()
 def main(
+    context: typer.Context,
     version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
 ) -> None:
     """Turn English clinical notes into timelines."""
+    if context.invoked_subcommand != "repro":  # Training does gain from threads.
+        start_no_thread_pools()
 
 
 def run() -> None:

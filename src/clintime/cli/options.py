@@ -70,7 +70,8 @@ Synonyms = Annotated[
     Path | None, typer.Option(metavar="FILE", help="A CSV of your own `term` and `concept`, with `system` and `code`.")
 ]
 Encoder = Annotated[
-    Path | None, typer.Option(metavar="FOLDER", help="A local copy of the encoder, for a machine with no network.")
+    Path | None,
+    typer.Option(metavar="FOLDER", help="A local copy of the encoder, for a model that was not exported with its own."),
 ]
 
 
@@ -95,11 +96,17 @@ Jobs = Annotated[
         "--jobs",
         min=1,
         metavar="N",
-        help="Worker processes. By default as many as pay off.",
+        help="Worker processes. By default as many as pay off, on the cores that are free.",
         rich_help_panel=_SCALE,
     ),
 ]
-DeviceName = Annotated[Device, typer.Option(help="Where the encoder runs.", rich_help_panel=_SCALE)]
+DeviceName = Annotated[
+    Device,
+    typer.Option(
+        help="Where the model runs. For an exported model `auto` is the CPU, and `cuda` needs onnxruntime-gpu.",
+        rich_help_panel=_SCALE,
+    ),
+]
 EngineName = Annotated[Engine, typer.Option(help="Spark reads and writes Parquet.", rich_help_panel=_SCALE)]
 SparkMaster = Annotated[
     str | None, typer.Option(metavar="URL", help="Spark's master. By default this machine.", rich_help_panel=_SCALE)

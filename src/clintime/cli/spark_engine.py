@@ -17,6 +17,7 @@ from clintime.formats.model_files import read_description
 from clintime.inputs.columns import DATE_FIELDS, Columns
 from clintime.inputs.requests import RowReader
 from clintime.model_store.lookup import find_models
+from clintime.model_store.registry import needs_torch
 from clintime.pipeline import Task
 from clintime.problems import InputError
 
@@ -78,16 +79,14 @@ class SparkRun:
 
 def workers(task: Task, settings: Mapping[str, Any]) -> int:
     """For this machine. Each worker has its own copy of the model, so only a few may share a GPU."""
-    device = settings["device"]
-    if device == "auto" and task == "timeline" and _uses_an_encoder(settings["model"]) and find_spec("torch"):
+    folder = find_models(settings["model"])["timeline"]
+    with_torch = task == "timeline" and needs_torch(folder)
+    device = settings["device"] if task == "timeline" and read_description(folder).get("model") == "joint" else "cpu"
+    if device == "auto" and with_torch and find_spec("torch"):
         # Imported by name, since nothing else on the way from a note to a record may need torch.
         device = resolve_name("clintime.neural.device:choose_device")(device).type
-    most = sizing.most_workers(task)
+    most = sizing.most_workers(task, with_torch)
     return most if device in ("auto", "cpu") else min(most, sizing.workers_on_a_gpu())
-
-
-def _uses_an_encoder(model: str | None) -> bool:
-    return read_description(find_models(model)["timeline"]).get("model") == "joint"
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from urllib.parse import unquote, urlsplit
 from clintime.formats.atomic import put_in_place
 from clintime.git import git, git_lines
 from clintime.model_store.urls import ModelUrl, without_credentials
-from clintime.problems import InputError
+from clintime.problems import InputError, require_extra
 
 _LAYOUT = "models-1"
 _COMMIT = re.compile(r"[0-9a-f]{7,40}")
@@ -49,6 +49,7 @@ def _folder_of_commit(url: ModelUrl, names: Sequence[str], commits_folder: Path)
     ref, commit = _look_up(url, commits_folder)
     if (commits_folder / commit).is_dir():
         return commits_folder / commit
+    require_extra("train", url, "dvc")
     # The lock makes workers that start together download once. Any scratch files that we find are a killed run's.
     with FileLock(commits_folder / ".lock"):
         if done := list(commits_folder.glob(f"{commit}*")):

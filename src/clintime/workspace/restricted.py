@@ -14,7 +14,7 @@ from clintime.params.run import RunParams
 from clintime.problems import InputError
 from clintime.workspace.template import SHIPPED_CORPORA
 
-PUBLIC_CORPORA = frozenset({"sample", "mtsamples", "e3c", "t2s2", "t2s2-full", "sepsis-100", "real"})
+PUBLIC_CORPORA = frozenset({"sample", "mtsamples", "e3c", "t2s2", "t2s2-full", "sepsis-100", "real", "supplement"})
 _TRACKED_BY_GIT = (
     ".dvc .dvcignore .gitattributes .github .gitignore .gitlab-ci.yml README.md "
     "data dvc.lock dvc.yaml metrics params.yaml requirements.lock src stages"
