@@ -39,7 +39,8 @@ def is_timeline_model(name: object) -> bool:
 def needs_torch(folder: Path) -> bool:
     """The papers' models do, and so does a `joint` that was not exported to ONNX."""
     stored = read_description(folder)
-    return stored.get("model") not in ("nearest-date", "constant") and "onnx" not in stored
+    name = stored.get("model")
+    return "onnx" not in stored if name == "joint" else ".papers." in (_class_path(name) or "")
 
 
 def load_timeline_model(folder: Path, encoder: Path | None = None, device: "DeviceName" = "auto") -> TimelineModel:
