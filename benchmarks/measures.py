@@ -1,84 +1,109 @@
-"""The speed targets, and how each is measured."""
+"""The figures, and how each is measured."""
 
 import json
-import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cached_property
 from pathlib import Path
 from statistics import median
+from typing import Any, TypeVar
 
-from benchmarks.processes import BenchmarkError, run
+from benchmarks.processes import BenchmarkError, Finished, run
+from benchmarks.sources import HERE, RELEASE, installed_megabytes, released_source
 from benchmarks.table import Row, Timing
 
-HERE = Path(__file__).parent.resolve()
-_CLINTIME = (sys.executable, "-m", "clintime")
-_PEERS = ("dateparser", "heideltime")
-_HEAVY = {"dvc", "lightgbm", "pandas", "pyarrow", "pyspark", "scipy", "sklearn", "torch", "transformers"}
-_STARTS = 5
-_FLAT = 1.1
+T = TypeVar("T")
+_PEERS = {"dateparser": "dateparser", "heideltime": "HeidelTime", "medspacy": "medspaCy"}
+_RELEASED = "released "
+_STARTS = 3
 
 
 class Benchmark:
-    def __init__(self, folder: Path, peers: str, model: str | None) -> None:
+    def __init__(self, folder: Path, peers: str, model: str | None, release: str = RELEASE) -> None:
         """`folder` holds what `texts.write_inputs` wrote."""
-        self._folder, self._peers, self._model = folder, peers, model
+        self._folder, self._peers, self._model, self._release = folder, peers, model, release
         self._timings: dict[tuple[str, str], Timing | None] = {}
         self.failures: dict[str, str] = {}
 
     def timing(self, subject: str, notes: str = "notes") -> Timing | None:
+        """`subject` is one of subjects.py, or "released dates" or "released timeline"."""
         if (subject, notes) not in self._timings:
-            self._timings[subject, notes] = None if subject in self.failures else self._time(subject, notes)
+            self._timings[subject, notes] = self._attempt(subject, lambda: self._time(subject, notes))
         return self._timings[subject, notes]
 
-    def _time(self, subject: str, notes: str) -> Timing | None:
-        print(f"timing {subject} on {notes}", file=sys.stderr)
-        python = self._peers if subject in _PEERS else sys.executable
-        command = [python, str(HERE / "subjects.py"), subject, f"{notes}.jsonl", *filter(None, [self._model])]
-        try:
-            finished = run(command, self._folder)
-        except (BenchmarkError, OSError) as error:
-            self.failures[subject] = str(error)
-            return None
-        timing = Timing(**json.loads(finished.output.splitlines()[-1]), megabytes=finished.megabytes)
-        if not timing.found:
-            self.failures[subject] = "it found nothing, so it cannot have worked"
-        return timing if timing.found else None
-
     def rows(self) -> Iterator[Row]:
-        yield Row("`dates`, speed against dateparser", self._ratio("dateparser", "dates"), "×", least=3)
-        once, often = (self._command_memory(notes) for notes in ("notes", "many"))
-        yield Row("`clintime dates`, peak memory", often, " MB", most=150)
-        yield Row("`timeline`, speed against the bare encoder", self._ratio("encoder", "timeline"), "×", least=0.8)
-        yield Row("`timeline`, speed against HeidelTime", self._ratio("heideltime", "timeline"), "×", least=2)
-        timeline = self.timing("timeline")
-        yield Row("`timeline`, peak memory", timeline.megabytes if timeline else None, " MB", most=1500)
-        yield from self._start_up("`clintime --help`", "--help")
-        yield from self._start_up("`clintime dates` on one note", "dates", "note.txt")
-        for task, few, many in (("dates", "notes", "many"), ("timeline", "few", "few-many")):
+        for task, peers in (("timeline", ("heideltime", "medspacy")), ("dates", ("dateparser",))):
+            for other in (_RELEASED + task, *peers):
+                speed = _over(self.timing(other), self.timing(task), "work")
+                yield Row(f"`{task}`, speed against {_PEERS.get(other, 'the release')}", speed)
+        yield from self._start_up_and_memory()
+        yield from self._encoder()
+        for task, few, many in (("timeline", "few", "few-many"), ("dates", "notes", "many")):
             small, large, apart, joined = (self.timing(task, notes) for notes in (few, many, "notes", "long"))
-            yield Row(f"`{task}`, time for 10 times the notes", _over(large, small), "×", most=12)
-            memory = often / once if task == "dates" else large.megabytes / small.megabytes if large and small else None
-            yield Row(f"`{task}`, memory for 10 times the notes", memory, "×", most=_FLAT)
-            yield Row(f"`{task}`, time for a note 10 times as long", _over(joined, apart, 10), "×", most=12)
+            yield Row(f"`{task}`, time for 10 times the notes", _over(large, small, "work"))
+            yield Row(f"`{task}`, memory for 10 times the notes", _over(large, small, "megabytes"))
+            yield Row(f"`{task}`, time for a note 10 times as long", _over(joined, apart, "work", 10))
+        yield Row("`clintime timeline`, speed of two workers against one", self._attempt("workers", self._two_workers))
+        size = self._attempt("the install", lambda: installed_megabytes(self._folder))
+        yield Row("a new environment after `pip install .`", size, " MB")
 
-    def _ratio(self, slower: str, faster: str) -> float | None:
-        return _over(self.timing(slower), self.timing(faster))
+    def _start_up_and_memory(self) -> Iterator[Row]:
+        ours = self._attempt("start-up", lambda: self._seconds_for_a_short_note(is_released=False))
+        theirs = self._attempt("the release's start-up", lambda: self._seconds_for_a_short_note(is_released=True))
+        yield Row("`clintime timeline` on one short note", ours, " s")
+        yield Row("the same, against the release", ours / theirs if ours and theirs else None)
+        memory = _over(self.timing("timeline"), self.timing("released timeline"), "megabytes")
+        yield Row("`timeline`, a worker's peak memory against the release", memory)
 
-    def _command_memory(self, notes: str) -> float:
-        arguments = ["dates", f"{notes}.jsonl", "--jobs", "1", "--output", f"{notes}-dates.jsonl"]
-        return run([*_CLINTIME, *arguments, *(["--model", self._model] if self._model else [])], self._folder).megabytes
+    def _encoder(self) -> Iterator[Row]:
+        command = [sys.executable, str(HERE / "encoder.py"), "notes.jsonl", *filter(None, [self._model])]
+        found = self._attempt("the encoder", lambda: _last_line(run(command, self._folder))) or {}
+        yield Row("`timeline`, share of the time in the encoder", found.get("percent"), "%")
+        yield Row("the encoder, speed of batches across notes against one window a call", found.get("batches"))
 
-    def _start_up(self, name: str, *arguments: str) -> Iterator[Row]:
-        log = run([sys.executable, "-X", "importtime", "-m", "clintime", *arguments], self._folder).errors
-        seconds = median(run([*_CLINTIME, *arguments], self._folder).seconds for _ in range(_STARTS))
-        yield Row(f"{name}, by the clock", seconds, " s", most=0.6)
-        yield Row(f"{name}, heavy imports", len(heavy_imports(log)), "", most=0)
+    def _attempt(self, name: str, measure: Callable[[], T]) -> T | None:
+        if name not in self.failures:
+            print(f"measuring {name}", file=sys.stderr)
+            try:
+                return measure()
+            except (BenchmarkError, OSError) as error:
+                self.failures[name] = str(error)
+        return None
+
+    def _time(self, subject: str, notes: str) -> Timing:
+        is_released = subject.startswith(_RELEASED)
+        model = [self._model] if self._model and not is_released else []
+        arguments = [str(HERE / "subjects.py"), subject.removeprefix(_RELEASED), f"{notes}.jsonl", *model]
+        python = self._peers if subject in _PEERS else sys.executable
+        finished = run([python, *arguments], self._folder, self._released if is_released else None)
+        timing = Timing(**_last_line(finished), megabytes=finished.megabytes)
+        if not timing.found:
+            raise BenchmarkError("it found nothing, so it cannot have worked")
+        return timing
+
+    def _seconds_for_a_short_note(self, is_released: bool) -> float:
+        return median(self._timeline_command("note.txt", is_released=is_released).seconds for _ in range(_STARTS))
+
+    def _two_workers(self) -> float:
+        one, two = (self._timeline_command("many.jsonl", "--jobs", jobs, "--output", f"{jobs}.jsonl") for jobs in "12")
+        return one.seconds / two.seconds
+
+    def _timeline_command(self, *arguments: str, is_released: bool = False) -> Finished:
+        model = ["--model", self._model] if self._model and not is_released else []
+        command = [sys.executable, "-m", "clintime", "timeline", "--device", "cpu", *arguments, *model]
+        return run(command, self._folder, self._released if is_released else None)
+
+    @cached_property
+    def _released(self) -> Path:
+        source = released_source(self._release, self._folder)
+        # As pip would, so that no timing includes it.
+        run([sys.executable, "-m", "compileall", "-q", source], self._folder)
+        return source
 
 
-def heavy_imports(log: str) -> set[str]:
-    """From the output of `python -X importtime`."""
-    return _HEAVY & set(re.findall(r"^import time:.*\| +(\w+)", log, re.MULTILINE))
+def _last_line(finished: Finished) -> dict[str, Any]:
+    return dict(json.loads(finished.output.splitlines()[-1]))
 
 
-def _over(one: Timing | None, other: Timing | None, factor: int = 1) -> float | None:
-    return factor * one.work / other.work if one and other else None
+def _over(one: Timing | None, other: Timing | None, cost: str, factor: int = 1) -> float | None:
+    return factor * float(getattr(one, cost) / getattr(other, cost)) if one and other else None

@@ -27,11 +27,16 @@ class Finished:
     """The peak resident memory of the process, or of its largest child."""
 
 
-def run(command: Sequence[str | Path], folder: Path) -> Finished:
-    """A child's peak counts from its parent's size, so the caller must stay small."""
+def run(command: Sequence[str | Path], folder: Path, source: Path | None = None) -> Finished:
+    """`source` holds another copy of clintime to import.
+
+    A child's peak counts from its parent's size, so the caller must stay small.
+    """
+    variables = os.environ | _ONE_THREAD | {"PYTHONDONTWRITEBYTECODE": ""}
+    variables |= {"PYTHONPATH": str(source)} if source else {}
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
         began = time.perf_counter()
-        process = subprocess.Popen(command, cwd=folder, env=os.environ | _ONE_THREAD, stdout=output, stderr=errors)
+        process = subprocess.Popen(command, cwd=folder, env=variables, stdout=output, stderr=errors)
         _, status, usage = os.wait4(process.pid, 0)
         seconds, process.returncode = time.perf_counter() - began, os.waitstatus_to_exitcode(status)
         output.seek(0)

@@ -14,7 +14,6 @@ Work = Callable[[Iterable[str]], int]
 """Takes the notes, and counts what it found in them."""
 
 WARM_UP = "Admitted 3/4/2020 with two days of fever. She underwent colectomy, and went home on POD 3 at 2 pm."
-_WINDOW, _WINDOWS_AT_ONCE = 256, 8
 
 
 def _clintime(task: Literal["dates", "timeline"], model: str | None) -> Work:
@@ -34,25 +33,15 @@ def _clintime(task: Literal["dates", "timeline"], model: str | None) -> Work:
     return work
 
 
-def _encoder() -> Work:
-    """All six layers in float32, on windows that do not overlap, sorted so that little is padding."""
-    import torch
+def _medspacy() -> Work:
+    """Its default pipeline of sentences and ConText, with sections. It has no rules for events, so it finds none."""
+    import medspacy  # type: ignore[import-not-found, import-untyped, unused-ignore]
+    from loguru import logger  # type: ignore[import-not-found, unused-ignore]
 
-    from clintime.neural.transformer import Transformer
-    from clintime.params.training import TransformerParams
-
-    transformer = Transformer.pretrained(TransformerParams(layers=None))
-    network, tokenizer = transformer.network.train(False), transformer.tokenizer
-
-    def work(texts: Iterable[str]) -> int:
-        cut = tokenizer(list(texts), truncation=True, max_length=_WINDOW, return_overflowing_tokens=True)
-        windows = sorted(cut["input_ids"], key=len)
-        with torch.inference_mode():
-            for first in range(0, len(windows), _WINDOWS_AT_ONCE):
-                network(**tokenizer.pad({"input_ids": windows[first : first + _WINDOWS_AT_ONCE]}, return_tensors="pt"))
-        return sum(map(len, windows))
-
-    return work
+    logger.remove()  # Its sentence splitter would spend its time on a log line for every word.
+    pipeline = medspacy.load()
+    pipeline.add_pipe("medspacy_sectionizer")
+    return lambda texts: sum(len(list(note.sents)) for note in pipeline.pipe(texts))
 
 
 def _dateparser() -> Work:
@@ -81,7 +70,7 @@ def main(name: str, notes: str, model: str | None = None) -> None:
     subjects: dict[str, Callable[[], Work]] = {
         "dates": lambda: _clintime("dates", model),
         "timeline": lambda: _clintime("timeline", model),
-        "encoder": _encoder,
+        "medspacy": _medspacy,
         "dateparser": _dateparser,
         "heideltime": _heideltime,
     }

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from math import inf
+
+_MARK = "<!-- python -m benchmarks -->"
 
 
 @dataclass(frozen=True)
@@ -19,21 +20,23 @@ class Row:
     measure: str
     value: float | None
     """None when something that it needs could not be run."""
-    unit: str
-    least: float = -inf
-    most: float = inf
+    unit: str = "×"
 
     def __str__(self) -> str:
-        target = f"at least {self.least:g}" if self.least > -inf else f"at most {self.most:g}"
         if self.value is None:
-            return _line(self.measure, "", target + self.unit, "not run")
-        verdict = "met" if self.least <= self.value <= self.most else "**missed**"
-        figure = f"{self.value:,.0f}" if self.value >= 50 or not self.value else f"{self.value:.2f}"
-        return _line(self.measure, figure + self.unit, target + self.unit, verdict)
+            return _line(self.measure, "not run")
+        digits = 0 if self.value >= 20 else 1 if self.value >= 5 else 2
+        return _line(self.measure, f"{self.value:,.{digits}f}{self.unit}")
 
 
-def targets(rows: Iterable[Row]) -> str:
-    return "\n".join([_line("measure", "result", "target", ""), "|---|--:|---|---|", *map(str, rows)])
+def figures(rows: Iterable[Row]) -> str:
+    return "\n".join([_line("measure", "result"), "|---|--:|", *map(str, rows)])
+
+
+def filled(page: str, report: str) -> str:
+    """The page with `report` in place of what stands between its two marks."""
+    before, _, after = page.split(_MARK)
+    return f"{before}{_MARK}\n\n{report}\n\n{_MARK}{after}"
 
 
 def rates(timings: Mapping[str, Timing | None], words: int) -> str:

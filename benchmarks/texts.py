@@ -23,7 +23,7 @@ def write_inputs(folder: Path, texts: Sequence[str]) -> None:
     for name, notes in inputs.items():
         lines = (json.dumps({"id": str(number), "text": text}) + "\n" for number, text in enumerate(notes))
         (folder / f"{name}.jsonl").write_text("".join(lines), encoding="utf-8")
-    (folder / "note.txt").write_text(sorted(texts, key=len)[len(texts) // 2], encoding="utf-8")
+    (folder / "note.txt").write_text(min(texts, key=len), encoding="utf-8")
 
 
 def main(folder: Path, count: int) -> None:

@@ -1,11 +1,14 @@
 import json
 import sys
 
+import numpy as np
 import pytest
 
-from benchmarks.measures import Benchmark, heavy_imports
+from benchmarks.encoder import batches
+from benchmarks.measures import Benchmark
 from benchmarks.processes import BenchmarkError, run
-from benchmarks.table import Row
+from benchmarks.sources import released_source
+from benchmarks.table import Row, filled
 from benchmarks.texts import write_inputs
 
 NOTES = [f"Seen {number} days ago." for number in range(2, 22)]
@@ -34,11 +37,28 @@ def test_a_failed_process_gives_its_last_words(tmp_path):
         run([sys.executable, "-c", "raise ValueError('no Java')"], tmp_path)
 
 
-def test_heavy_imports_are_seen_at_any_depth():
-    log = "import time: 5 | 9 | torchlike\nimport time: 1 | 2 |     pandas.core\nimport time: 1 | 2 | torch\n"
-    assert heavy_imports(log) == {"pandas", "torch"}
+def test_the_release_is_the_code_of_its_commit(tmp_path, repository):
+    if not (repository / ".git").exists():
+        pytest.skip("needs a clone")
+    where = [sys.executable, "-c", "import clintime; print(clintime.__file__)"]
+    assert run(where, tmp_path, released_source("HEAD", tmp_path)).output.startswith(str(tmp_path))
+    benchmark = Benchmark(tmp_path, sys.executable, None, "no-such-commit")
+    assert benchmark.timing("released dates") is None
+    assert "no-such-commit" in benchmark.failures["released dates"]
 
 
-@pytest.mark.parametrize(("value", "verdict"), [(3.0, "met"), (2.9, "**missed**"), (None, "not run")])
-def test_a_row_gives_its_verdict(value, verdict):
-    assert str(Row("speed", value, "×", least=3)).endswith(f"| at least 3× | {verdict} |")
+def test_batches_hold_windows_of_like_length():
+    windows = [np.ones(length, dtype=np.int64) for length in (9, 2, 8, 3, 5)]
+    assert [batch.shape for batch in batches(windows, 2)] == [(2, 3), (2, 8), (1, 9)]
+
+
+@pytest.mark.parametrize(("value", "shown"), [(0.187, "0.19×"), (9.66, "9.7×"), (1234.5, "1,234×"), (None, "not run")])
+def test_a_row_shows_as_many_digits_as_matter(value, shown):
+    assert str(Row("speed", value)) == f"| speed | {shown} |"
+
+
+def test_the_page_takes_new_figures_and_keeps_its_prose(repository):
+    page = (repository / "docs/speed.md").read_text(encoding="utf-8")
+    twice = filled(filled(page, "FIRST"), "SECOND")
+    assert ("FIRST" in twice, "SECOND" in twice) == (False, True)
+    assert (twice[:20], twice[-200:]) == (page[:20], page[-200:])
