@@ -6,19 +6,22 @@ LOWEST ?= .venv/lowest
 LOWEST_INSTALL = $(BIN)/uv pip install --quiet --python $(LOWEST)
 # Between them, these use every library.
 CORE_TESTS ?= $(addprefix tests/, \
-	cli/test_other_commands.py corpora/test_fetch.py dates/test_resolver.py exports/test_tables.py \
-	formats/test_date_cells.py formats/test_files.py formats/test_i2b2_xml.py inputs/test_in_memory.py \
-	neural/test_transformer.py papers/dupuis/test_svm.py papers/leeuwenberg/test_elmo.py \
-	pipeline/test_check_metrics.py pipeline/test_refresh.py released/test_stored_files.py released/test_stored_models.py)
+	exports/test_tables.py formats/test_date_cells.py formats/test_files.py formats/test_i2b2_xml.py \
+	inputs/test_in_memory.py released/test_stored_files.py test_light_install.py test_threads.py)
+TRAIN_TESTS ?= $(addprefix tests/, \
+	cli/test_other_commands.py corpora/test_fetch.py dates/test_resolver.py neural/test_transformer.py \
+	papers/dupuis/test_svm.py papers/leeuwenberg/test_elmo.py pipeline/test_check_metrics.py pipeline/test_refresh.py \
+	released/test_stored_models.py timelines/joint/test_learning.py)
 EXTRAS_TESTS ?= tests/test_spark.py tests/web/test_server.py
 export DVC_NO_ANALYTICS := 1
+export ORT_DISABLE_TELEMETRY := 1
 # A workspace runs in its own folder, where a relative path would be lost.
 ifdef CLINTIME_MIRROR
 override CLINTIME_MIRROR := $(abspath $(CLINTIME_MIRROR))
 export CLINTIME_MIRROR
 endif
 
-.PHONY: setup repro test test-lowest check-metrics ship lock
+.PHONY: setup repro test test-install test-lowest check-metrics ship lock
 
 setup: $(INSTALLED)
 
@@ -44,13 +47,19 @@ test: setup
 	$(BIN)/lint-imports
 	PYTHONDONTWRITEBYTECODE= OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
-# The lowest versions that pyproject.toml allows: first without the extras, since Spark raises two of the bounds.
+# MODEL is the folder of an exported model to use in place of the shipped one.
+test-install: setup
+	.ci/light-install $(MODEL)
+
+# The lowest versions that pyproject.toml allows: first without the extras, since they raise some of the bounds.
 test-lowest: setup
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
 	$(LOWEST_INSTALL) --resolution lowest-direct --requirements pyproject.toml
 	$(LOWEST_INSTALL) --constraints requirements-dev.lock fhirclient hypothesis pytest
 	$(LOWEST_INSTALL) --no-deps --editable .
 	OMP_NUM_THREADS=1 $(LOWEST)/bin/pytest $(CORE_TESTS)
+	$(LOWEST_INSTALL) --resolution lowest-direct --requirements pyproject.toml --extra train
+	OMP_NUM_THREADS=1 $(LOWEST)/bin/pytest $(TRAIN_TESTS)
 	$(LOWEST_INSTALL) --resolution lowest-direct --requirements pyproject.toml --extra annotate --extra spark
 	OMP_NUM_THREADS=1 $(LOWEST)/bin/pytest $(EXTRAS_TESTS)
 

@@ -21,6 +21,7 @@ from clintime.formats.markup.reader import read_markup
 from clintime.formats.record_schema import RECORD_SCHEMA
 from clintime.formats.records import from_record
 from tests.cli.conftest import cli  # noqa: F401
+from tests.released.support import FILES
 
 MASTER = "local-cluster[2,1,512]"
 EVENT = {"span": [0, 5], "polarity": "neg", "cui": "C0015967"}
@@ -73,7 +74,7 @@ def test_a_cluster_gives_a_local_run_s_results_and_a_bad_note_an_error_row(sessi
     ]
     pyarrow.parquet.write_table(pa.Table.from_pylist(rows), "in.parquet")
     source, target = Path("in.parquet").resolve(), Path("out.parquet").resolve()
-    command = ["timeline", source, "--model", "nearest-date", "--id-column", "note_id", "--text-column", "body"]
+    command = ["timeline", source, "--id-column", "note_id", "--text-column", "body"]
     outcome = cli(*command, "--engine", "spark", "-o", target)
     assert (outcome.status, "error: bad: `body` is missing" in outcome.err) == (1, True)
     ours, local = by_id(pyarrow.parquet.read_table(target).to_pylist()), by_id(cli(*command).records)
@@ -101,15 +102,18 @@ def test_pandas_times_the_table_s_date_order_and_no_text(session, cli):  # noqa:
 @pytest.mark.parametrize(
     ("task", "model", "device", "expected"),
     [
-        ("timeline", None, "auto", 4),
-        ("timeline", None, "cpu", 32),
+        ("timeline", None, "auto", 32),
+        ("timeline", None, "cuda", 4),
+        ("timeline", FILES / "models/joint", "auto", 4),
+        ("timeline", FILES / "models/joint", "cpu", 32),
         ("timeline", "nearest-date", "auto", 32),
         ("dates", None, "auto", 32),
     ],
 )
-def test_few_workers_share_a_gpu_that_auto_finds(monkeypatch, task, model, device, expected):
+def test_few_workers_share_a_gpu(monkeypatch, task, model, device, expected):
     monkeypatch.setattr("torch.cuda.is_available", lambda: True)
     monkeypatch.setattr(sizing, "cores", lambda: 32)
+    monkeypatch.setattr(sizing, "free_cores", lambda: 32)
     monkeypatch.setattr(sizing, "free_memory", lambda: 2**40)
     assert workers(task, {"model": model, "device": device}) == expected
 

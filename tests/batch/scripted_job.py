@@ -17,6 +17,7 @@ class Scripted:
     task = "dates"
     no_text = False
     settings: dict = field(default_factory=dict)
+    needs_torch: bool = False
 
     def run(self, requests):
         for request in requests:

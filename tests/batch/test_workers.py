@@ -3,6 +3,7 @@ import multiprocessing
 import os
 from itertools import count, islice
 
+import psutil
 import pytest
 
 from clintime.batch import sizing, workers
@@ -30,6 +31,7 @@ def notes(texts):
 
 def machine(monkeypatch, cores, memory=64 * GB):
     monkeypatch.setattr(sizing, "cores", lambda: cores)
+    monkeypatch.setattr(sizing, "free_cores", lambda: cores)
     monkeypatch.setattr(sizing, "free_memory", lambda: memory)
 
 
@@ -62,9 +64,9 @@ def test_a_model_that_cannot_load_stops_the_run(tmp_path, order, cause):
 
 def test_an_endless_input_is_read_only_a_little_ahead_and_a_gpu_gets_few_workers(tmp_path, monkeypatch):
     machine(monkeypatch, cores=4)
-    monkeypatch.setattr(sizing, "CHARACTERS_PER_WORKER", 100)
+    monkeypatch.setitem(sizing.COSTS, "torch", sizing.WorkerCost(characters=100, megabytes=1))
     numbers = count()
-    results = run_job(Scripted(tmp_path, "gpu"), notes(f"note {number}" for number in numbers))
+    results = run_job(Scripted(tmp_path, "gpu", needs_torch=True), notes(f"note {number}" for number in numbers))
     first = list(islice(results, 500))
     assert len(multiprocessing.active_children()) == 1
     results.close()
@@ -76,16 +78,34 @@ def test_a_small_job_stays_in_this_process(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("cores", "memory", "texts", "expected"),
+    ("cores", "memory", "texts", "expected", "with_torch"),
     [
-        (2, 64 * GB, [5000] * 1000, 2),
-        (64, 64 * GB, [5000] * 200, 4),
-        (64, 2 * GB, [5000] * 1000, 2),
-        (64, GB // 2, [5000] * 1000, 1),
-        (8, 64 * GB, [4_000_000], 1),
+        (2, 64 * GB, [5000] * 1000, 2, 2),
+        (64, 64 * GB, [5000] * 200, 17, 4),
+        (64, 2 * GB, [5000] * 1000, 5, 2),
+        (64, GB // 4, [5000] * 1000, 1, 1),
+        (0, 64 * GB, [5000] * 1000, 1, 1),
+        (8, 64 * GB, [4_000_000], 1, 1),
     ],
 )
-def test_workers_follow_the_cores_the_memory_and_the_work(monkeypatch, cores, memory, texts, expected):
+def test_workers_follow_the_cores_the_memory_and_the_work(monkeypatch, cores, memory, texts, expected, with_torch):
     machine(monkeypatch, cores, memory)
     found, requests = sizing.workers_for(notes("x" * length for length in texts), "timeline")
     assert (found, len(list(requests))) == (expected, len(texts))
+    assert sizing.workers_for(notes("x" * length for length in texts), "timeline", True)[0] == with_torch
+
+
+@pytest.mark.parametrize(
+    ("percents", "allowed", "quota", "expected"),
+    [
+        ([3, 0, 5, 1], {0, 1, 2, 3}, 4, 4),
+        ([100, 100, 50, 50], {0, 1, 2, 3}, 4, 1),
+        ([100, 100, 0, 0], {2, 3}, 2, 2),
+        ([100, 0, 0, 0], {0, 1, 2, 3}, 2, 2),
+    ],
+)
+def test_cores_that_others_keep_busy_are_not_free(monkeypatch, percents, allowed, quota, expected):
+    monkeypatch.setattr(psutil, "cpu_percent", lambda *_, percpu: percents)
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: allowed, raising=False)
+    monkeypatch.setattr(sizing, "cores", lambda: quota)
+    assert sizing.free_cores() == expected

@@ -50,8 +50,7 @@ def test_timeline_init_and_repro_work_outside_the_checkout(way, source, tmp_path
     assert user.run("env/bin/python -c 'import clintime; print(clintime.__file__)'").startswith(str(site))
 
     (user / "note.txt").write_text("Admitted 3/4/2020. She had a fever two days later.")
-    # The default model's encoder is a download.
-    user.run("env/bin/clintime timeline note.txt --model nearest-date -o note.jsonl; env/bin/clintime init run")
+    user.run("env/bin/clintime timeline note.txt -o note.jsonl; env/bin/clintime init run")
     record = json.loads((user / "note.jsonl").read_text())
     assert ([timex["value"] for timex in record["timexes"]][-1], bool(record["events"])) == ("2020-03-06", True)
     for folder in ("src/clintime", "stages", *SHIPPED_CORPORA):
