@@ -70,7 +70,7 @@ def chance(answers):
 )
 def test_choosing_events(choice, include, found):
     answers = clintime.query(NOTE, include=include).started(choice, "0").every()
-    assert [answer.event for answer in answers] == [NOTE.events[number] for number in found]
+    assert [answer.event.id for answer in answers] == [NOTE.events[number].id for number in found]
 
 
 @pytest.mark.parametrize(

@@ -1,16 +1,21 @@
 """A query's answers as a table, JSONL or CSV, each written as the answers come."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 from typing import IO
 
-from clintime.document.note import Event
 from clintime.exports.cells import csv_line
-from clintime.queries.answers import COLUMNS, GAP_COLUMNS, Answer
+from clintime.exports.rows import spelled
+from clintime.inputs.saved_timelines import Timed
+from clintime.patients.patient import Episode
+from clintime.queries.answers import Answer
 from clintime.queries.selection import qualifiers
 from clintime.time.minutes import DAY, HOUR, MONTH, YEAR
+
+Columns = Callable[[], Sequence[str]]
+"""To be called once the first answer is there, as only the input tells whether rows are of notes or patients."""
 
 _ROWS_THAT_SET_WIDTHS = 200
 _LONGEST_TEXT = 40
@@ -19,20 +24,25 @@ _UNITS = ((YEAR, "y"), (MONTH, "mo"), (DAY, "d"), (HOUR, "h"), (1, "min"))
 
 def without_text(answer: Answer) -> Answer:
     """The texts are empty, as in a record saved with `--no-text`, so that the columns stay the same."""
-    return replace(answer, event=replace(answer.event, text=""), other=answer.other and replace(answer.other, text=""))
+    return replace(answer, event=_wordless(answer.event), other=answer.other and _wordless(answer.other))
 
 
-def write_jsonl(answers: Iterable[Answer], stream: IO[str], has_gaps: bool) -> None:
+def _wordless(event: Timed) -> Timed:
+    return replace(event, mentions=()) if isinstance(event, Episode) else replace(event, text="")
+
+
+def write_jsonl(answers: Iterable[Answer], stream: IO[str], columns: Columns) -> None:
     stream.writelines(json.dumps(answer.to_record()) + "\n" for answer in answers)
 
 
-def write_csv(answers: Iterable[Answer], stream: IO[str], has_gaps: bool) -> None:
-    columns = [*COLUMNS, *(GAP_COLUMNS if has_gaps else ())]
-    stream.write(csv_line(columns))
-    stream.writelines(csv_line(record[name] for name in columns) for record in map(Answer.to_record, answers))
+def write_csv(answers: Iterable[Answer], stream: IO[str], columns: Columns) -> None:
+    records = map(Answer.to_record, answers)
+    head, names = list(islice(records, 1)), columns()
+    stream.write(csv_line(names))
+    stream.writelines(csv_line(record[name] for name in names) for record in chain(head, records))
 
 
-def write_table(answers: Iterable[Answer], stream: IO[str], has_gaps: bool) -> None:
+def write_table(answers: Iterable[Answer], stream: IO[str], columns: Columns) -> None:
     rows: Iterator[dict[str, str]] = map(_cells, answers)
     if not (head := list(islice(rows, _ROWS_THAT_SET_WIDTHS))):
         return
@@ -42,13 +52,17 @@ def write_table(answers: Iterable[Answer], stream: IO[str], has_gaps: bool) -> N
 
 
 def _cells(answer: Answer) -> dict[str, str]:
-    note, event, chance = _plain(answer.note), _event_cell(answer.event), f"{answer.probability:.3f}"
+    whose = {"patient": _plain(answer.patient or "")} if answer.note is None else {"note": _plain(answer.note)}
+    event, chance = _event_cell(answer.event), f"{answer.probability:.3f}"
+    if answer.count is not None:
+        return whose | {"count": str(answer.count), "probability": chance, "event": event}
+    if "start" in answer.own_columns:
+        return whose | _start_cells(answer) | {"P(first)": chance, "event": event}
     if not answer.other:
-        return {"note": note, "probability": chance, "event": event}
+        return whose | {"probability": chance, "event": event}
     if not (gap := answer.gap):
-        return {"note": note, "probability": chance, "event": event, "other": _event_cell(answer.other)}
-    return {
-        "note": note,
+        return whose | {"probability": chance, "event": event, "other": _event_cell(answer.other)}
+    return whose | {
         "from": event,
         "to": _event_cell(answer.other),
         "gap": _gap_cell(gap.median),
@@ -57,7 +71,15 @@ def _cells(answer: Answer) -> dict[str, str]:
     }
 
 
-def _event_cell(event: Event) -> str:
+def _start_cells(answer: Answer) -> dict[str, str]:
+    """An undated note has only the time from its admission."""
+    start, lower, upper = (spelled(time) for time in (answer.start, answer.start_lower, answer.start_upper))
+    if not (start and lower and upper) and (own := answer.event.start):
+        start, lower, upper = map(_gap_cell, (own.mode, own.lower, own.upper))
+    return {"start": str(start), "between": f"{lower} and {upper}"}
+
+
+def _event_cell(event: Timed) -> str:
     text = _plain(event.text)
     text = text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 3] + "..."
     return f"{text} ({', '.join([_plain(event.id), *qualifiers(event)])})".lstrip()

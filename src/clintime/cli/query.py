@@ -22,6 +22,8 @@ class Question(StrEnum):
     BEFORE = "before"
     AFTER = "after"
     GAP = "gap"
+    FIRST = "first"
+    COUNT = "count"
 
 
 class Format(StrEnum):
@@ -35,7 +37,9 @@ _ABOUT_ONE_EVENT = (Question.STARTED, Question.ENDED, Question.ONGOING)
 
 
 def query(
-    timelines: Annotated[Path, typer.Argument(help="Saved timelines: JSONL, Parquet, a folder of them, or `-`.")],
+    timelines: Annotated[
+        Path, typer.Argument(help="Saved notes or patients: JSONL, Parquet, a folder of them, or `-`.")
+    ],
     event: Annotated[
         str, typer.Argument(help="Words, an id (E3), a type (type:PROBLEM) or `surgery`. Join alternatives with |.")
     ],
@@ -48,7 +52,7 @@ def query(
     since: Annotated[str | None, typer.Option(help="With --at: ask about the period from this time.")] = None,
     within: Annotated[str | None, typer.Option(help="For before and after: at most so far apart, such as 48h.")] = None,
     above: Annotated[float | None, typer.Option(help="Only answers with a probability above this.")] = None,
-    every: Annotated[bool, typer.Option("--every", help="Each matching event or pair, not one a note.")] = False,
+    every: Annotated[bool, typer.Option("--every", help="Each matching event or pair, not only the best.")] = False,
     include: Annotated[
         list[str] | None,
         typer.Option(help="Count more than facts: negated, possible, hypothetical, planned, others, allergies or all."),
@@ -60,6 +64,7 @@ def query(
         Format | None, typer.Option("--format", help="By default a table on a terminal, and JSONL otherwise.")
     ] = None,
     output: Annotated[Path | None, typer.Option("-o", "--output", help="Write here.")] = None,
+    synonyms: options.Synonyms = None,
     no_text: options.NoText = False,
 ) -> None:
     """Ask saved timelines a probabilistic question.
@@ -67,6 +72,8 @@ def query(
     clintime query cohort.jsonl fever after surgery --within 48h --above 0.8
 
     clintime query note.jsonl heparin ongoing --at 2019-12-31T18:00
+
+    clintime query patients.jsonl stroke first
     """
     from clintime.cli.answer_formats import WRITERS, without_text
     from clintime.cli.destinations import text_output
@@ -74,18 +81,20 @@ def query(
     from clintime.queries.cohort import query as prepare
 
     chosen = output_format or _format_of(output)
-    timeline_query = prepare(timelines, include=include or (), coverage=coverage)
+    timeline_query = prepare(timelines, include=include or (), coverage=coverage, synonyms=synonyms)
     answers = _ask(timeline_query, event, question, other, at, since, within)
     answers = answers.every() if every else answers
     answers = answers if above is None else answers.above(above)
     with text_output(output, [timelines]) as stream:
         rows = answers.run(lambda cause: say(f"error: {cause}"))
-        WRITERS[chosen](map(without_text, rows) if no_text else rows, stream, question is Question.GAP)
+        WRITERS[chosen](map(without_text, rows) if no_text else rows, stream, lambda: answers.columns)
         stream.flush()
         for kind, count in answers.tally.remarks.items():
             say(f"warning: {kind}: {count:,}")
         if answers.tally.failed + answers.tally.unanswerable == answers.tally.notes:
-            raise InputError(timelines, "no note could be asked" if answers.tally.notes else "holds no timelines")
+            raise InputError(
+                timelines, f"no {answers.tally.unit} could be asked" if answers.tally.notes else "holds no timelines"
+            )
     say(_summary(answers.tally, other is not None, above))
     raise typer.Exit(int(answers.tally.failed > 0))
 
@@ -107,6 +116,14 @@ def _ask(
     since: str | None,
     within: str | None,
 ) -> "Answers":
+    if question is Question.FIRST:
+        if (other, at, since, within) != (None,) * 4:
+            raise InputError(question, "takes one event and no time: stroke first")
+        return timelines.first(event)
+    if question is Question.COUNT:
+        if other is not None or within is not None:
+            raise InputError(question, "takes one event, and a period if you like: pneumonia count --since 2020")
+        return timelines.count(event, at, since=since)
     if question in _ABOUT_ONE_EVENT:
         if at is None or other is not None or within is not None:
             raise InputError(question, f"takes one event and a time: fever {question} --at +2d")
@@ -122,5 +139,5 @@ def _ask(
 
 
 def _summary(tally: "Tally", is_of_two: bool, above: float | None) -> str:
-    line = f"notes: {tally.notes:,} read, {tally.matched:,} with {'both events' if is_of_two else 'the event'}"
+    line = f"{tally.unit}s: {tally.notes:,} read, {tally.matched:,} with {'both events' if is_of_two else 'the event'}"
     return line if above is None else f"{line}, {tally.answered:,} above {above:g}"

@@ -36,9 +36,14 @@ class NoteCalendar:
 
     def at(self, minute: int | None) -> datetime | None:
         """None in an undated note, and outside the years 1 to 9999."""
-        if self.zero is None or minute is None:
-            return None
-        try:
-            return to_datetime(self.zero + minute)
-        except OverflowError:
-            return None
+        return calendar_time(self.zero, minute)
+
+
+def calendar_time(zero: int | None, minute: int | None) -> datetime | None:
+    """So many minutes from an origin in epoch minutes. None if either is, and outside the years 1 to 9999."""
+    if zero is None or minute is None:
+        return None
+    try:
+        return to_datetime(zero + minute)
+    except OverflowError:
+        return None

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, TypeVar, cast, overload
 
 from clintime.document.note import Note
 from clintime.formats.files import parse_json, reading, text_lines
@@ -19,7 +19,8 @@ _LONGEST_RECORD = 2**30
 _PARQUET_BATCH = 64
 _FURTHEST_MINUTE = 10**12
 
-Parse = Callable[[Any], Note]
+Parsed = TypeVar("Parsed")
+Parse = Callable[[Any], Parsed]
 
 
 def checked_record(record: Any) -> Note:
@@ -48,7 +49,11 @@ def visible_files(folder: Path) -> list[Path]:
     ]
 
 
-def read_saved(path: Path, parse: Parse = checked_record) -> Iterator[Note | InputError]:
+@overload
+def read_saved(path: Path) -> Iterator[Note | InputError]: ...
+@overload
+def read_saved(path: Path, parse: Parse[Parsed]) -> Iterator[Parsed | InputError]: ...
+def read_saved(path: Path, parse: Parse[object] = checked_record) -> Iterator[object]:
     """A record that cannot be read is yielded as its error, so that the caller may go on."""
     files = [path]
     if str(path) != "-" and path.is_dir():
@@ -62,7 +67,7 @@ def read_saved(path: Path, parse: Parse = checked_record) -> Iterator[Note | Inp
             yield error
 
 
-def _lines(path: Path, parse: Parse) -> Iterator[Note | InputError]:
+def _lines(path: Path, parse: Parse[Parsed]) -> Iterator[Parsed | InputError]:
     is_stdin = str(path) == "-"
     source = "standard input" if is_stdin else path
     with nullcontext(sys.stdin.buffer) if is_stdin else reading(path) as binary:
@@ -82,15 +87,15 @@ def _lines(path: Path, parse: Parse) -> Iterator[Note | InputError]:
                 yield error if isinstance(error, InputError) else InputError(source, str(error), number)
 
 
-def _parquet(path: Path, parse: Parse) -> Iterator[Note | InputError]:
+def _parquet(path: Path, parse: Parse[Parsed]) -> Iterator[Parsed | InputError]:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
     with reading(path) as stream:
         try:
             table = pq.ParquetFile(stream)
-            if "events" not in table.schema_arrow.names:
-                raise InputError(path, "has no `events` column, so it does not hold timelines")
+            if not {"events", "episodes"} & set(table.schema_arrow.names):
+                raise InputError(path, "has no `events` column, nor one of `episodes`, so it does not hold timelines")
             rows = (row for batch in table.iter_batches(_PARQUET_BATCH) for row in batch.to_pylist())
             for number, row in enumerate(rows, 1):
                 try:

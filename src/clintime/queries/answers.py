@@ -4,11 +4,15 @@ import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from datetime import datetime
+from typing import TYPE_CHECKING, Any, Self
 
-from clintime.document.note import Event, Note
+from clintime.document.note import Note
 from clintime.exports.no_text import without_quotations
+from clintime.exports.rows import spelled
 from clintime.formats.saved_records import has_dates_only
+from clintime.inputs.saved_timelines import BOTH_KINDS, Timed, Timeline
+from clintime.patients.patient import Patient
 from clintime.problems import InputError
 from clintime.queries.times import Unanswerable
 
@@ -16,8 +20,10 @@ if TYPE_CHECKING:
     import pandas as pd
 
 SCHEMA = 1
-COLUMNS = ("note", "probability", "event", "event_text", "other", "other_text")
+_COLUMNS = ("probability", "event", "event_text", "other", "other_text")
 GAP_COLUMNS = ("gap_median", "gap_lower", "gap_upper", "gap_between_modes")
+FIRST_COLUMNS = ("start", "start_lower", "start_upper", "start_minutes", "stated")
+COUNT_COLUMNS = ("count",)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,29 +38,53 @@ class Gap:
 
 @dataclass(frozen=True, slots=True)
 class Answer:
-    note: str
+    """About a note and its events, or about a patient and their episodes; `note` is then None."""
+
+    note: str | None
     probability: float
-    event: Event
-    other: Event | None = None
+    event: Timed
+    other: Timed | None = None
     gap: Gap | None = None
+    patient: str | None = None
+    count: int | None = None
+    start: datetime | None = None
+    """For `first`, with its bounds. None in an undated note, where `event.start` has the minutes."""
+    start_lower: datetime | None = None
+    start_upper: datetime | None = None
+    own_columns: tuple[str, ...] = field(default=(), repr=False)
+    """Those that its kind of question adds to a record."""
+
+    @classmethod
+    def of(cls, timeline: Timeline, probability: float, event: Timed, other: Timed | None = None, **more: Any) -> Self:
+        note = None if isinstance(timeline, Patient) else timeline.id
+        return cls(note, probability, event, other, patient=timeline.patient, **more)
 
     def to_record(self) -> dict[str, Any]:
         """The JSON object that the command prints."""
+        whose = {"patient": self.patient} if self.note is None else {"note": self.note}
         other = (self.other.id, self.other.text) if self.other else (None, None)
-        cells = (self.note, round(self.probability, 4), self.event.id, self.event.text, *other)
-        gap = {name: getattr(self.gap, name.removeprefix("gap_")) for name in GAP_COLUMNS if self.gap}
-        return {"schema": SCHEMA} | dict(zip(COLUMNS, cells, strict=True)) | gap
+        cells = (round(self.probability, 4), self.event.id, self.event.text, *other)
+        own = {name: self._cell(name) for name in self.own_columns}
+        return {"schema": SCHEMA} | whose | dict(zip(_COLUMNS, cells, strict=True)) | own
+
+    def _cell(self, name: str) -> object:
+        if name in GAP_COLUMNS:
+            return getattr(self.gap, name.removeprefix("gap_"))
+        if name == "start_minutes":
+            return self.event.start and self.event.start.mode
+        return self.event.stated if name == "stated" else spelled(getattr(self, name))
 
 
-Ask = Callable[[Note, bool, Counter[str]], Iterable[Answer]]
-"""A question. It takes a note, whether every match is wanted, and a counter for what it leaves out."""
+Ask = Callable[[Timeline, bool, Counter[str]], Iterable[Answer]]
+"""A question. It takes a timeline, whether every match is wanted, and a counter for what it leaves out."""
 
 
 @dataclass
 class Tally:
-    """What became of the notes in one pass."""
+    """What became of the notes, or the patients, in one pass."""
 
     notes: int = 0
+    """The timelines that were read, of either kind."""
     failed: int = 0
     unanswerable: int = 0
     matched: int = 0
@@ -62,19 +92,31 @@ class Tally:
     answered: int = 0
     """Those of them that passed the threshold."""
     remarks: Counter[str] = field(default_factory=Counter)
+    of_patients: bool | None = None
+    """None until a timeline has been read."""
+
+    @property
+    def unit(self) -> str:
+        return "patient" if self.of_patients else "note"
 
 
 @dataclass(frozen=True)
 class Answers:
-    """A lazy stream of one `Answer` for each note that has the events in question. Made by a `Query`."""
+    """A lazy stream of one `Answer` for each note or patient that has the events in question. Made by a `Query`."""
 
-    _notes: Callable[[], Iterator[Note | InputError]] = field(repr=False)
+    _timelines: Callable[[], Iterator[Timeline | InputError]] = field(repr=False)
     _ask: Ask = field(repr=False)
     _asked_about: str
+    _own_columns: tuple[str, ...] = ()
     _threshold: float | None = None
     _every: bool = False
     tally: Tally = field(default_factory=Tally, init=False, repr=False)
-    """The counts from the latest pass over the notes."""
+    """The counts from the latest pass over the timelines."""
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """Those of a record. The first is known once a timeline has been read."""
+        return (self.tally.unit, *_COLUMNS, *self._own_columns)
 
     def above(self, probability: float) -> "Answers":
         """Only the answers that are likelier than this."""
@@ -83,13 +125,13 @@ class Answers:
         return replace(self, _threshold=probability)
 
     def every(self) -> "Answers":
-        """An answer for each matching event or pair, in place of one a note."""
+        """An answer for each matching event or pair, in place of one a note or patient."""
         return replace(self, _every=True)
 
     def __iter__(self) -> Iterator[Answer]:
         yield from self.run(lambda _: None)
         if unasked := self.tally.failed + self.tally.unanswerable:
-            message = f"{unasked:,} of {self.tally.notes:,} notes could not be asked: {self._remarks()}"
+            message = f"{unasked:,} of {self.tally.notes:,} {self.tally.unit}s could not be asked: {self._remarks()}"
             warnings.warn(message, stacklevel=2)
 
     def best(self) -> Answer:
@@ -105,28 +147,31 @@ class Answers:
         import pandas as pd
 
         rows = [answer.to_record() for answer in self]
-        return pd.DataFrame(rows, columns=[*COLUMNS, *(GAP_COLUMNS if rows and GAP_COLUMNS[0] in rows[0] else ())])
+        return pd.DataFrame(rows, columns=list(self.columns))
 
     def run(self, on_failure: Callable[[str], None]) -> Iterator[Answer]:
         """Stream the answers, and give `on_failure` the message of each note that failed. Not public."""
         tally = self.tally
         vars(tally).update(vars(Tally()))  # Reset in place, as this object is frozen.
-        for note in self._notes():
+        for timeline in self._timelines():
             tally.notes += 1
-            if isinstance(note, InputError) or note.error:
+            if isinstance(timeline, InputError) or (isinstance(timeline, Note) and timeline.error):
                 tally.failed += 1
-                tally.remarks["failed or unreadable note"] += 1
-                on_failure(str(note) if isinstance(note, InputError) else _without_a_timeline(note))
+                tally.remarks[f"failed or unreadable {tally.unit}"] += 1
+                on_failure(str(timeline) if isinstance(timeline, InputError) else _without_a_timeline(timeline))
                 continue
+            if tally.of_patients not in (None, isinstance(timeline, Patient)):
+                raise InputError("the input", BOTH_KINDS)
+            tally.of_patients = isinstance(timeline, Patient)
             is_matched = is_answered = False
             try:
-                if has_dates_only(note):
+                if isinstance(timeline, Note) and has_dates_only(timeline):
                     raise Unanswerable("note with dates only, not asked: save it with `clintime timeline`")
-                for answer in self._ask(note, self._every, tally.remarks):
+                for answer in self._ask(timeline, self._every, tally.remarks):
                     is_matched = True
                     if self._threshold is None or answer.probability > self._threshold:
                         is_answered = True
-                        yield answer
+                        yield replace(answer, own_columns=self._own_columns) if self._own_columns else answer
             except Unanswerable as reason:
                 tally.unanswerable += 1
                 tally.remarks[str(reason)] += 1

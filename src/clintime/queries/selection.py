@@ -1,21 +1,27 @@
-"""Which of a note's events a question is about."""
+"""Which of a note's events, or of a patient's episodes, a question is about."""
 
 import re
-from collections.abc import Callable, Iterable, Set
+from collections.abc import Callable, Iterable, Sequence, Set
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from clintime.document.note import EVENT_TYPES, OPERATION, Event, Note
+from clintime.document.note import EVENT_TYPES, OPERATION, Event
+from clintime.inputs.saved_timelines import Timed, Timeline
+from clintime.patients.concepts.vocabulary import Vocabulary
+from clintime.patients.patient import Episode, Patient
 from clintime.problems import InputError
+from clintime.queries.wording import Wording
 
-Choice = str | Event
+Choice = str | Timed
 
 
 class Condition(NamedTuple):
-    holds: Callable[[Event, Set[str | None]], bool]
+    holds: Callable[[Timed, Set[str | None]], bool]
     """Takes an event, and the ids of those that its note counts postoperative days from."""
     reads_text: bool = False
+    wording: Wording | None = None
+    """Plain words, which pass over an event that has them and is something else."""
 
 
 NOT_FACTS = {
@@ -33,8 +39,9 @@ _MODALITIES = {
     "CONDITIONAL": "hypothetical",
     "PROPOSED": "planned",
 }
-_FIELD = re.compile(r"(?:^|\s)(id|type|text):")
+_FIELD = re.compile(r"(?:^|\s)(id|type|text|concept):")
 _EVENT_ID = re.compile(r"E\d+")
+_EPISODE_ID = re.compile(r"P\d+")
 _CAESAREAN = re.compile(r"ca?esar|section|l[st]cs", re.IGNORECASE)
 
 
@@ -46,8 +53,10 @@ def parse_included(include: str | Iterable[str]) -> frozenset[str]:
     return frozenset(NOT_FACTS if "all" in names else names)
 
 
-def qualifiers(event: Event) -> list[str]:
+def qualifiers(event: Timed) -> list[str]:
     """Each way in which the event is not a fact about the patient, by its name in `include`. A fact has none."""
+    if isinstance(event, Episode):
+        return []
     applies = {
         "others": event.subject not in (None, "PATIENT"),
         "allergies": bool(event.allergy),
@@ -68,11 +77,13 @@ class Selector:
     alternatives: tuple[tuple[Condition, ...], ...]
 
     @classmethod
-    def parse(cls, choice: Choice) -> "Selector":
-        if isinstance(choice, Event):
+    def parse(cls, choice: Choice, vocabulary: Vocabulary) -> "Selector":
+        if isinstance(choice, Event | Episode):
             return cls(choice.id, False, frozenset([choice.id]), ())
         if not isinstance(choice, str):
-            raise InputError(repr(choice), "an event is chosen by a string, or is one of a result's events")
+            raise InputError(
+                repr(choice), "an event is chosen by a string, or is one of a result's events or a patient's episodes"
+            )
         words = choice.strip()
         ids, alternatives = set(), []
         for option in map(str.strip, re.sub(r"\.(?:start|end)$", "", words).split("|")):
@@ -83,34 +94,51 @@ class Selector:
             if _EVENT_ID.fullmatch(option) or (not plain and [name for name, _ in fields] == ["id"]):
                 ids.add(plain or fields[0][1])
             else:
-                parts = [_conditions(name, value) for name, value in [("", plain), *fields] if value]
+                has_type = any(name == "type" for name, _ in fields)
+                named = [(name, value) for name, value in [("", plain), *fields] if value]
+                parts = [_conditions(name, value, vocabulary, has_type) for name, value in named]
                 alternatives.append(tuple(condition for part in parts for condition in part))
+                if _EPISODE_ID.fullmatch(option):  # In a note, P2 is a heart sound or a parity.
+                    alternatives.append((_is_the_episode(option),))
         return cls(words, words.endswith(".end"), frozenset(ids), tuple(alternatives))
 
     @property
     def reads_text(self) -> bool:
         return any(condition.reads_text for conditions in self.alternatives for condition in conditions)
 
-    def matches(self, note: Note) -> list[Event]:
-        operations = {timex.anchor for timex in note.timexes if (timex.form or "").startswith(OPERATION)}
+    @property
+    def names_one_thing(self) -> bool:
+        """Whether words choose every match. A type or `*` chooses events that have nothing to do with each other."""
+        return not self.ids and all(any(each.reads_text for each in conditions) for conditions in self.alternatives)
+
+    def matches(self, timeline: Timeline) -> list[Timed]:
+        timexes = () if isinstance(timeline, Patient) else timeline.timexes
+        operations = {timex.anchor for timex in timexes if (timex.form or "").startswith(OPERATION)}
         return [
             event
-            for event in note.events
+            for event in events_of(timeline)
             if event.id in self.ids
-            or any(all(holds(event, operations) for holds, _ in conditions) for conditions in self.alternatives)
+            or any(all(each.holds(event, operations) for each in conditions) for conditions in self.alternatives)
         ]
 
+    def has_the_words(self, event: Timed) -> bool:
+        wordings = (each.wording for conditions in self.alternatives for each in conditions)
+        return any(wording.is_in_text(event) for wording in wordings if wording)
 
-def _conditions(field: str, value: str) -> list[Condition]:
-    if field == "text":
-        pattern = _pattern(value)
-        return [Condition(lambda event, _: bool(pattern.search(event.text)), reads_text=bool(pattern.pattern))]
-    if not field:
-        if value.lower() in ("surgery", "operation"):
-            return [Condition(_is_an_operation, reads_text=True)]
-        return _conditions("type" if value in (*EVENT_TYPES, OPERATION) else "text", value)
+
+def events_of(timeline: Timeline) -> Sequence[Timed]:
+    return timeline.episodes if isinstance(timeline, Patient) else timeline.events
+
+
+def _conditions(field: str, value: str, vocabulary: Vocabulary, has_type: bool) -> list[Condition]:
+    if not field and value.lower() in ("surgery", "operation"):
+        return [Condition(_is_an_operation, reads_text=True)]
+    if not field and value in (*EVENT_TYPES, OPERATION):
+        field = "type"
+    if field not in ("id", "type"):
+        return [_by_words(field, Wording.of(value, vocabulary), has_type)]
     name, _, words = value.partition(" ")
-    rest = _conditions("", words.strip()) if words else []
+    rest = _conditions("", words.strip(), vocabulary, has_type) if words else []
     if field == "id":
         return [Condition(lambda event, _: event.id == name), *rest]
     if name.upper() == OPERATION:
@@ -120,16 +148,26 @@ def _conditions(field: str, value: str) -> list[Condition]:
     return [Condition(lambda event, _: event.type == name.upper()), *rest]
 
 
-def _pattern(words: str) -> re.Pattern[str]:
-    """Whole words in any case, with a plural ending or none. `*` stands for any letters."""
-    if not words.strip("* "):
-        return re.compile("")
-    parts = (r"\w*".join(map(re.escape, re.split(r"\*+", word))) for word in re.split(r"[\s-]+", words))
-    return re.compile(r"(?<!\w)" + r"[\s\u2010-\u2015-]+".join(parts) + r"(?:e?s)?(?!\w)", re.IGNORECASE)
+def _by_words(field: str, wording: Wording, has_type: bool) -> Condition:
+    if not wording.pattern.pattern:
+        return Condition(lambda event, _: True)
+    if field == "concept":
+        return Condition(lambda event, _: wording.is_the_concept(event), reads_text=True)
+    if field == "text" or not wording.concept:
+        return Condition(lambda event, _: wording.is_in_text(event), reads_text=True)
+    if has_type:  # "type:TEST lithium" asks for the lithium level.
+        return Condition(lambda event, _: wording.is_either(event), reads_text=True)
+    return Condition(lambda event, _: wording.names(event), reads_text=True, wording=wording)
 
 
-def _is_an_operation(event: Event, operations: Set[str | None]) -> bool:
+def _is_the_episode(name: str) -> Condition:
+    return Condition(lambda event, _: isinstance(event, Episode) and event.id == name)
+
+
+def _is_an_operation(event: Timed, operations: Set[str | None]) -> bool:
     """The note counts postoperative days from it, or its words name one."""
+    if isinstance(event, Episode) and event.operation:
+        return True
     if event.type in (None, "TREATMENT", "OCCURRENCE") and _names_an_operation(event.text):
         return True
     return event.id in operations

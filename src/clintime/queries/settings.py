@@ -1,4 +1,4 @@
-"""Choose the events of a note that a question counts, and turn their times into distributions."""
+"""Choose the events of a timeline that a question counts, and turn their times into distributions."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,9 +7,11 @@ from typing import Literal
 
 from scipy.special import ndtri
 
-from clintime.document.note import Event, Note
+from clintime.inputs.saved_timelines import Timed, Timeline
+from clintime.patients.concepts.vocabulary import Vocabulary
+from clintime.patients.patient import Patient
 from clintime.problems import InputError
-from clintime.queries.selection import NOT_FACTS, Selector, qualifiers
+from clintime.queries.selection import NOT_FACTS, Selector, events_of, qualifiers
 from clintime.queries.times import Unanswerable
 from clintime.time.bounded import Bounded
 from clintime.time.mode_only import ModeOnly
@@ -18,7 +20,7 @@ from clintime.time.two_piece import TwoPieceNormal
 Point = Literal["start", "end"]
 
 
-def point_of(event: Event, point: Point) -> Bounded | None:
+def point_of(event: Timed, point: Point) -> Bounded | None:
     """The event's start or end. One that is missing is worked out from the other and the duration."""
     if point == "start":
         return event.start or (event.end.minus(event.duration) if event.end and event.duration else None)
@@ -27,21 +29,31 @@ def point_of(event: Event, point: Point) -> Bounded | None:
 
 @dataclass(frozen=True)
 class QuerySettings:
-    """Which events count besides the facts, and how much mass their bounds hold."""
+    """Which events count besides the facts, how much mass their bounds hold, and what words mean."""
 
     included: frozenset[str]
     coverage: float | None
+    vocabulary: Vocabulary
 
     def __post_init__(self) -> None:
         if self.coverage is not None and not 0.01 <= self.coverage < 1:
             raise InputError("coverage", f"{self.coverage} is not a share from 0.01 to below 1, such as 0.9")
 
-    def choose(self, note: Note, selector: Selector, needs: Sequence[Point], remarks: Counter[str]) -> list[Event]:
-        """In text order. An event that is named by its id has been asked for, whether or not it is a fact."""
-        if selector.reads_text and note.events and not any(event.text for event in note.events):
+    def choose(
+        self, timeline: Timeline, selector: Selector, needs: Sequence[Point], remarks: Counter[str]
+    ) -> list[Timed]:
+        """In the timeline's order. An event that is named by its id has been asked for, whether or not it is a fact."""
+        events = events_of(timeline)
+        if isinstance(timeline, Patient):
+            if self.included:
+                remarks["patient whose record holds only facts, so that there is no more to include"] += 1
+        elif selector.reads_text and events and not any(event.text for event in events):
             raise Unanswerable("note saved without text, not asked: choose events by type or id, not by words")
-        chosen = []
-        for event in selector.matches(note):
+        matches, chosen = selector.matches(timeline), []
+        matched = {id(event) for event in matches}
+        if passed_over := sum(id(event) not in matched and selector.has_the_words(event) for event in events):
+            remarks["event that has the words but is something else, left out (`text:` finds it)"] += passed_over
+        for event in matches:
             unwanted = [name for name in qualifiers(event) if name not in self.included]
             missing = [point for point in needs if not point_of(event, point)]
             if unwanted and event.id not in selector.ids:
@@ -54,7 +66,7 @@ class QuerySettings:
                 chosen.append(event)
         return chosen
 
-    def distribution(self, events: Sequence[Event], point: Point) -> TwoPieceNormal:
+    def distribution(self, events: Sequence[Timed], point: Point) -> TwoPieceNormal:
         times = TwoPieceNormal.stack(time for event in events if (time := point_of(event, point)))
         if self.coverage is None:
             return times

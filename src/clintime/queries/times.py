@@ -1,10 +1,13 @@
 """The times and lengths in a question, as users write them."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
 from clintime.document.note import DISCHARGE, Note
+from clintime.inputs.saved_timelines import Timeline
+from clintime.patients.patient import Patient
 from clintime.problems import InputError
 from clintime.time.amount import Amount, Unit
 from clintime.time.minutes import YEAR
@@ -28,7 +31,7 @@ _LONGEST_LENGTH = 1000 * YEAR
 
 
 class Unanswerable(Exception):
-    """This note lacks what the question needs. The message holds no note text, so that it can be counted."""
+    """This note or patient lacks what the question needs. The message holds no note text, so that it can be counted."""
 
 
 def parse_length(length: Length) -> int:
@@ -121,5 +124,35 @@ class Window:
             raise InputError(f"{first} to {last}", "this period ends before it begins")
         return window
 
-    def interval(self, note: Note) -> tuple[int, int]:
-        return self.first.interval(note)[0], self.last.interval(note)[1]
+    def intervals(self, timeline: Timeline) -> list[tuple[int, int]]:
+        """A note has one. A patient has one for each stay, if a time counts from the admission or the discharge."""
+        offsets = [time for time in (self.first, self.last) if isinstance(time, Offset)]
+        if not isinstance(timeline, Patient):
+            stays = [timeline]
+        elif not offsets:
+            stays = [Note("", "", origin=timeline.origin)]
+        else:
+            needs_discharge = any(offset.from_discharge for offset in offsets)
+            stays = [stay for stay in _stays(timeline) if stay.discharged or not needs_discharge]
+            if not stays:
+                raise Unanswerable(
+                    f"patient with no {'discharge' if needs_discharge else 'stay'}, not asked: use a date"
+                )
+        return [(self.first.interval(stay)[0], self.last.interval(stay)[1]) for stay in stays]
+
+
+def _stays(patient: Patient) -> Iterator[Note]:
+    """Each stay as a note with its dates and the patient's origin."""
+    for stay in patient.encounters:
+        if stay.admitted:
+            admitted, _, admitted_time = stay.admitted.partition("T")
+            discharged, _, discharged_time = (stay.discharged or "").partition("T")
+            yield Note(
+                stay.id,
+                "",
+                origin=patient.origin,
+                admitted=admitted,
+                admitted_time=admitted_time or None,
+                discharged=discharged or None,
+                discharged_time=discharged_time or None,
+            )
