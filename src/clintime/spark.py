@@ -1,10 +1,11 @@
-"""From a Spark DataFrame of notes to one of records. `dates` and `timelines` are public; see docs/scale.md."""
+"""From a Spark DataFrame of notes to one of records or patients. The names in `__all__` are public; see docs/scale.md."""
 
 import pickle
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 try:
@@ -24,9 +25,11 @@ from clintime.inputs.date_order import OrderEvidence
 from clintime.inputs.note_tables import arrow_cells
 from clintime.inputs.requests import Request, RowReader, failure
 from clintime.inputs.values import id_text, read_dates
+from clintime.patients import partitions
+from clintime.patients.concepts.vocabulary import load_vocabulary
 from clintime.pipeline import Pipeline, Task, load
 
-__all__ = ["dates", "timelines"]
+__all__ = ["dates", "patients", "timelines"]
 
 _RECORDS_AT_ONCE = 64
 _COLUMN_OPTIONS = ("text", "id", "patient", "encounter", *NOTE_DATE_FIELDS, "born")
@@ -45,6 +48,20 @@ def timelines(notes: DataFrame, **options: Any) -> DataFrame:
 def dates(notes: DataFrame, **options: Any) -> DataFrame:
     """Like `timelines`, for time expressions only."""
     return _from_options(notes, "dates", **options)
+
+
+def patients(timelines: DataFrame, *, synonyms: str | Path | None = None, no_text: bool = False) -> DataFrame:
+    """One row for each patient, from a frame of notes' records. A note with no patient or no date is left out."""
+    return merged(timelines, synonyms, no_text).where("patient is not null").drop(*partitions.REMARKS)
+
+
+def merged(timelines: DataFrame, synonyms: str | Path | None, no_text: bool) -> DataFrame:
+    """What the command uses: the patients, and what was left out. Not part of the public surface."""
+    path = Path(synonyms).absolute() if synonyms else None
+    load_vocabulary(path)  # A bad file is refused here, and not in a task on some other machine.
+    job = partial(partitions.merge_partition, synonyms=path, no_text=no_text)
+    together = timelines.repartition(functions.coalesce("patient", "id")).sortWithinPartitions("patient")
+    return together.mapInArrow(job, from_arrow_schema(partitions.SCHEMA))
 
 
 def _from_options(

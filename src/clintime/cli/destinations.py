@@ -95,6 +95,14 @@ def refuse_to_overwrite(inputs: Iterable[Path], output: Path | None, is_read: Is
             raise InputError(output or "standard output", "is also an input, and would be overwritten")
 
 
+def refuse_to_write_among(inputs: list[Path], output: Path | None) -> None:
+    """Nor may saved records go into a folder from which they would be read the next time."""
+    refuse_to_overwrite(inputs, output, is_a_record_file)
+    for source in inputs:
+        if output and is_a_record_file(output) and source.resolve() in output.resolve().parents:
+            raise InputError(output, f"would be read as one of the records in {source}; put it elsewhere")
+
+
 def refuse_a_piped_copy(inputs: Iterable[Path], output: Path | None) -> None:
     """In `cat in.csv | clintime dates - -o in.csv`, only the content shows that the output is the input."""
     if not output or not _file_status(output) or "-" not in map(str, inputs):

@@ -10,7 +10,20 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from clintime.cli import agreement, annotate, audit, export, init, labels, lint, notes_command, query, repro, score
+from clintime.cli import (
+    agreement,
+    annotate,
+    audit,
+    export,
+    init,
+    labels,
+    lint,
+    notes_command,
+    patients,
+    query,
+    repro,
+    score,
+)
 from clintime.problems import InputError
 from clintime.threads import start_no_thread_pools
 
@@ -34,6 +47,7 @@ class _Commands(TyperGroup):
 app = typer.Typer(cls=_Commands, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(notes_command.dates)
 app.command()(notes_command.timeline)
+app.command()(patients.patients)
 app.command()(export.export)
 app.command()(query.query)
 app.command()(score.score)

@@ -53,8 +53,8 @@ class SparkRun:
             from clintime import spark
         except ImportError as error:
             raise InputError("--engine spark", str(error)) from None
-        with _session(self.master or f"local[{self.jobs or workers(task, settings)}]") as session:
-            with _naming(source, "cannot be read as Parquet"), _nanoseconds_as_numbers(session):
+        with spark_session(self.master or f"local[{self.jobs or workers(task, settings)}]") as session:
+            with naming(source, "cannot be read as Parquet"), _nanoseconds_as_numbers(session):
                 notes = _with_timestamps(session.read.parquet(*self.inputs), reader.columns)
                 if not (count := notes.count()):
                     raise InputError(source, "holds no notes")
@@ -62,7 +62,7 @@ class SparkRun:
                 records = spark.records(notes, task, reader, settings, no_text, tasks)
                 if line := reader.columns.described(notes.columns):
                     say(f"{source}: reading {line}")
-                with _naming(output, "was not written"):
+                with naming(output, "was not written"):
                     records.write.parquet(output)
             return _report(session.read.parquet(output), count)
 
@@ -72,7 +72,7 @@ class SparkRun:
         assert self.output is not None
         if Path(self.output).exists():
             raise InputError(self.output, "exists already; Spark writes a new folder")
-        if missing := next((name for name in self.inputs if not _may_exist(name)), None):
+        if missing := next((name for name in self.inputs if not may_exist(name)), None):
             raise InputError(missing, "cannot be read: No such file or directory")
         return self.output
 
@@ -117,13 +117,13 @@ def _with_timestamps(notes: "DataFrame", columns: Columns) -> "DataFrame":
     return notes
 
 
-def _may_exist(name: str) -> bool:
+def may_exist(name: str) -> bool:
     """URLs and patterns are Spark's to look up."""
     return any(mark in name for mark in (":/", "*", "?", "{", "[")) or Path(name).exists()
 
 
 @contextmanager
-def _session(master: str) -> Iterator["SparkSession"]:
+def spark_session(master: str) -> Iterator["SparkSession"]:
     from pyspark.errors import PySparkRuntimeError
     from pyspark.sql import SparkSession
 
@@ -149,7 +149,7 @@ def _session(master: str) -> Iterator["SparkSession"]:
 
 
 @contextmanager
-def _naming(source: str, what: str) -> Iterator[None]:
+def naming(source: str, what: str) -> Iterator[None]:
     """Turn Spark's exception into one line that names `source`. Spark has logged its stack trace already."""
     from py4j.protocol import Py4JJavaError  # type: ignore[import-untyped]
     from pyspark.errors import PySparkException, PythonException

@@ -4,21 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
-from clintime.document.note import Span
+from clintime.document.note import Code, Span
 from clintime.time.bounded import Bounded
 from clintime.time.moment import Moment
 from clintime.time.timing import Timing
 
 Role = Literal["start", "ongoing", "end", "history", "copy"]
 """What a mention tells: that the episode began, was going on, ended or lay in the past. A copy tells nothing new."""
-
-
-@dataclass(frozen=True, slots=True)
-class Code:
-    """A concept's code in a vocabulary."""
-
-    system: str
-    code: str
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,1 @@
+"""Questions about fictional patients, answered from their episodes and by two baselines."""
