@@ -32,7 +32,8 @@ def texts(repository):
 
 @pytest.fixture(scope="module")
 def alone(pipeline, texts):
-    return {str(number): pipeline.timeline(text, id=str(number)).to_record() for number, text in enumerate(texts)}
+    """The date order is given, since that is the one thing that a table's notes decide together."""
+    return {row["id"]: pipeline.timeline(**row, date_order="mdy").to_record() for row in rows(texts)}
 
 
 def rows(texts):
@@ -44,7 +45,8 @@ def blas_threads():
 
 
 def test_a_result_does_not_depend_on_the_notes_around_it(texts, alone):
-    assert {result.id: result.to_record() for result in clintime.load().pipe(rows(texts)[::-1])} == alone
+    results = clintime.load().pipe(rows(texts)[::-1], date_order="mdy")
+    assert {result.id: result.to_record() for result in results} == alone
     assert sum(len(record["events"]) for record in alone.values()) > 20
 
 
@@ -52,14 +54,14 @@ def test_a_result_does_not_depend_on_the_notes_around_it(texts, alone):
 def test_a_result_does_not_depend_on_the_workers(cli, monkeypatch, texts, alone, jobs):  # noqa: F811
     monkeypatch.setattr(workers, "CHUNK", 1000)
     Path("notes.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows(texts)))
-    assert cli("timeline", "notes.jsonl", "--jobs", jobs).records == list(alone.values())
+    assert cli("timeline", "notes.jsonl", "--date-order", "mdy", "--jobs", jobs).records == list(alone.values())
 
 
 def test_a_pipeline_can_be_shared_by_threads_and_pickled_after_use(pipeline, texts, alone):
     with ThreadPoolExecutor(3) as pool:
-        results = pool.map(lambda row: pipeline.timeline(**row).to_record(), rows(texts))
+        results = pool.map(lambda row: pipeline.timeline(**row, date_order="mdy").to_record(), rows(texts))
         assert list(results) == list(alone.values())
-    assert pickle.loads(pickle.dumps(pipeline)).timeline(texts[1], id="1").to_record() == alone["1"]
+    assert pickle.loads(pickle.dumps(pipeline)).timeline(texts[-1], id="5").to_record() == alone["5"]
 
 
 def test_the_callers_threads_are_limited_only_while_a_note_is_placed(pipeline, monkeypatch):
@@ -72,15 +74,12 @@ def test_the_callers_threads_are_limited_only_while_a_note_is_placed(pipeline, m
     assert [min(counts, default=1) for counts in during] == [1, 1]
 
 
-def test_overlapping_limits_end_with_the_last():
-    with threadpool_limits(2, "blas"):
-        before, first, second = blas_threads(), one_thread(), one_thread()
-        first.__enter__()
-        with ThreadPoolExecutor(1) as other:
-            other.submit(second.__enter__).result()
-            first.__exit__(None, None, None)
-            assert min(blas_threads(), default=1) == 1
-            other.submit(second.__exit__, None, None, None).result()
+def test_limits_that_overlap_in_two_threads_leave_the_setting_as_it_was():
+    with threadpool_limits(2, "blas"), ThreadPoolExecutor(1) as other:
+        before, later = blas_threads(), one_thread()
+        with one_thread():
+            other.submit(later.__enter__).result()
+        other.submit(later.__exit__, None, None, None).result()
         assert blas_threads() == before
 
 

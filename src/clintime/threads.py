@@ -1,6 +1,7 @@
 """Keep the numerical libraries to one thread. Their threads gain little on one note, and on a busy machine they spin
 while they wait for each other, which makes a run many times slower. Notes run side by side in processes."""
 
+import gc
 import os
 import sys
 import threading
@@ -16,40 +17,27 @@ _THREAD_COUNTS = (
     "RAYON_NUM_THREADS",  # The tokenizers' pool.
     "VECLIB_MAXIMUM_THREADS",
 )
+_CHANGING_BLAS = threading.Lock()
 
 
-def start_no_thread_pools() -> None:
-    """For a process that is clintime's own, before it imports NumPy."""
+def set_up_own_process() -> None:
+    """For a command or a worker, before it imports NumPy. No library starts a pool of threads after this."""
     os.environ.update(dict.fromkeys(_THREAD_COUNTS, "1"), TOKENIZERS_PARALLELISM="false")
-
-
-class _SharedLimit:
-    """BLAS has one setting for the process, so it is put back only when the last of the caller's threads is done."""
-
-    def __init__(self) -> None:
-        self._lock, self._users, self._limit = threading.Lock(), 0, ExitStack()
-
-    def __enter__(self) -> None:
-        with self._lock:
-            if not self._users:
-                self._limit.enter_context(_thread_pools("blas", "torch" in sys.modules).limit(limits=1))
-            self._users += 1
-
-    def __exit__(self, *_: object) -> None:
-        with self._lock:
-            self._users -= 1
-            if not self._users:
-                self._limit.close()
-
-
-_ONE_BLAS_THREAD = _SharedLimit()
+    # At Python's threshold of 700 new objects, collecting garbage takes a sixth of the start-up.
+    gc.set_threshold(50_000)
 
 
 @contextmanager
 def one_thread() -> Iterator[None]:
     """For work inside someone else's program, whose settings are as they were after the block."""
-    # OpenMP, which torch uses, has a setting for each of the caller's threads.
-    with _ONE_BLAS_THREAD, _thread_pools("openmp", "torch" in sys.modules).limit(limits=1):
+    has_torch = "torch" in sys.modules
+    with ExitStack() as limits:
+        # BLAS has one setting for the process. If two of the caller's threads changed it, the later would save the
+        # earlier's limit as the setting to put back. OpenMP, which torch uses, has a setting for each thread.
+        if _CHANGING_BLAS.acquire(blocking=False):
+            limits.callback(_CHANGING_BLAS.release)
+            limits.enter_context(_thread_pools("blas", has_torch).limit(limits=1))
+        limits.enter_context(_thread_pools("openmp", has_torch).limit(limits=1))
         yield
 
 

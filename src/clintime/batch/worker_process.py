@@ -8,7 +8,7 @@ from multiprocessing import parent_process
 from multiprocessing.connection import Connection
 
 from clintime.problems import InputError
-from clintime.threads import start_no_thread_pools
+from clintime.threads import set_up_own_process
 
 
 def serve(parent: Connection) -> None:
@@ -16,7 +16,7 @@ def serve(parent: Connection) -> None:
 
     If the model cannot be used, the answer is an InputError.
     """
-    start_no_thread_pools()
+    set_up_own_process()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches every process, and the parent stops the others.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # So that libraries free their locks.
     threading.Thread(target=_end_with_the_parent, daemon=True).start()

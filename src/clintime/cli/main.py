@@ -25,7 +25,7 @@ from clintime.cli import (
     score,
 )
 from clintime.problems import InputError
-from clintime.threads import start_no_thread_pools
+from clintime.threads import set_up_own_process
 
 _OUTPUT_CLOSED = 141
 """What a shell reports of any program whose reader, such as `head`, has had enough: 128 + SIGPIPE."""
@@ -75,7 +75,7 @@ def main(
 ) -> None:
     """Turn English clinical notes into timelines."""
     if context.invoked_subcommand != "repro":  # Training does gain from threads.
-        start_no_thread_pools()
+        set_up_own_process()
 
 
 def run() -> None:

@@ -32,6 +32,8 @@ class Report:
 
     def add(self, note_id: str, error: str | None, warnings: Iterable[str] = ()) -> None:
         self.done += 1
+        if self.done == 1:
+            self._updated = time.monotonic()  # Loading the model alone is no reason to show progress.
         if error:
             self.failures += 1
             say(f"error: {error}")
