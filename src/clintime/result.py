@@ -16,6 +16,7 @@ _SHARED = ("note", "kind", "id", "span_start", "span_end", "text", "type", "anch
 _OF_TIMEXES = ("value", "mod", "relation", "offset", "confidence")
 _OF_EVENTS = ("polarity", "modality")
 _WHETHER_A_FACT = ("subject", "allergy", "is_fact")
+_FOR_MERGING = ("stated", "concept")
 _OF_THE_NOTE = ("patient", "encounter")
 _BOUNDS = {"": "mode", "_lower": "lower", "_upper": "upper"}
 _TIMES = [component + suffix for component in ("start", "duration", "end") for suffix in _BOUNDS]
@@ -37,7 +38,10 @@ class Result(Note):
         import pandas as pd
 
         rows: list[dict[str, Any]] = []
-        kinds = (("timex", self.timexes, _OF_TIMEXES), ("event", self.events, _OF_EVENTS + _WHETHER_A_FACT))
+        kinds = (
+            ("timex", self.timexes, _OF_TIMEXES),
+            ("event", self.events, _OF_EVENTS + _WHETHER_A_FACT + _FOR_MERGING),
+        )
         for kind, mentions, own in kinds:
             for mention in mentions:
                 shared = (self.id, kind, mention.id, *mention.span, mention.text, mention.type, mention.anchor)
@@ -47,9 +51,9 @@ class Result(Note):
                     row |= self._columns(component, getattr(mention, component, None))
                 rows.append({name: _storable(value) for name, value in row.items()})
         rows.sort(key=lambda row: (row["span_start"], row["span_end"]))
-        columns = [*_SHARED, *_OF_TIMEXES, *_OF_EVENTS, *_TIMES, *_WHETHER_A_FACT, *_OF_THE_NOTE]
+        columns = [*_SHARED, *_OF_TIMEXES, *_OF_EVENTS, *_TIMES, *_WHETHER_A_FACT, *_OF_THE_NOTE, *_FOR_MERGING]
         # With pandas' own boolean type, `frame[frame.is_fact]` works although time expressions have no value there.
-        return pd.DataFrame(rows, columns=columns).astype({"allergy": "boolean", "is_fact": "boolean"})
+        return pd.DataFrame(rows, columns=columns).astype(dict.fromkeys(("allergy", "is_fact", "stated"), "boolean"))
 
     def _columns(self, component: str, value: Bounded | None) -> dict[str, Any]:
         minutes = {component + suffix: getattr(value, part) for suffix, part in _BOUNDS.items() if value}

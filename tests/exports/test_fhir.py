@@ -57,7 +57,8 @@ def status(resource):
 def test_every_kind_of_note_is_valid(export, stay, undated, partial, failed, hostile, whose, gold):
     notes = [stay, stay, whose, undated, partial, failed, hostile, Note(" ", "Well.", warnings=("odd",)), gold[0]]
     resources = valid(export(notes, "out.fhir.json", "--time-zone", "America/New_York")[0])
-    assert len(resources) == sum(1 + len(note.mentions) + bool(note.error or note.warnings) for note in notes)
+    own = sum(1 + len(note.mentions) + bool(note.error or note.warnings) for note in notes)
+    assert len(resources) == own + len(["Patient", "Encounter"])
     issues = [resource["issue"][0] for resource in resources if "issue" in resource][:2]
     assert [(each["severity"], each["diagnostics"]) for each in issues] == [("error", failed.error), ("warning", "odd")]
 
@@ -102,8 +103,10 @@ def test_references_carry_the_given_patient_and_encounter(export, stay, whose):
         ("Patient", "P7"),
         ("Encounter", "V9"),
     }
+    assert [each["resourceType"] for each in resources[:3]] == ["Patient", "Encounter", "DocumentReference"]
+    assert {each["reference"] for each in references} == {f"urn:uuid:{each['id']}" for each in resources[:2]}
     found = by_text(resources)
-    assert ("context" in resources[0], "encounter" in found["CT"], "encounter" in found["old scan"]) == (
+    assert ("context" in resources[2], "encounter" in found["CT"], "encounter" in found["old scan"]) == (
         True,
         True,
         False,

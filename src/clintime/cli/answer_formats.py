@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import chain, islice
 from typing import IO
 
-from clintime.exports.cells import csv_line
+from clintime.exports.cells import csv_line, printable
 from clintime.exports.rows import spelled
 from clintime.inputs.saved_timelines import Timed
 from clintime.patients.patient import Episode
@@ -87,7 +87,7 @@ def _event_cell(event: Timed) -> str:
 
 def _plain(text: str) -> str:
     """One line with no control characters, which a terminal would act on."""
-    return " ".join("".join(character if character.isprintable() else " " for character in text).split())
+    return " ".join(printable(text).split())
 
 
 def _gap_cell(minutes: int) -> str:

@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from clintime.cli import options
-from clintime.cli.output_formats import choose_format
+from clintime.cli.output_formats import OutputFormat, choose_format
 from clintime.problems import InputError
 
 if TYPE_CHECKING:
     from clintime.cli.reporting import Report
-    from clintime.document.note import Note
+    from clintime.inputs.saved_timelines import Timeline
 
 _UTC_OFFSET = re.compile(r"[+-](?:(?:0\d|1[0-3]):[0-5]\d|14:00)")
 
@@ -36,76 +36,93 @@ def export(
         str | None, typer.Option(metavar="DATE", help="OMOP: the day of processing. By default each note's own date.")
     ] = None,
     first_id: Annotated[
-        int | None, typer.Option(min=1, max=2**31 - 1, metavar="N", help="OMOP: the first note_nlp_id. By default 1.")
+        int | None, typer.Option(min=1, max=2**31 - 1, metavar="N", help="OMOP: the first id of a row. By default 1.")
     ] = None,
     no_text: options.NoText = False,
 ) -> None:
-    """Convert saved dates or timelines to another format, with no model.
+    """Convert saved dates, timelines or patients to another format, with no model.
 
     clintime export cohort.jsonl -o cohort.csv
 
     clintime export cohort.jsonl --format i2b2 -o folder
+
+    clintime export patients.jsonl --format omop -o folder
     """
-    from clintime.cli.destinations import explaining_write_errors, output_path, refuse_a_piped_copy
+    from clintime.cli.destinations import (
+        explaining_write_errors,
+        output_path,
+        refuse_a_piped_copy,
+        refuse_to_write_among,
+    )
     from clintime.cli.reporting import Report
     from clintime.cli.writing import Destination
-    from clintime.exports.no_text import without_text
-    from clintime.formats.saved_records import has_dates_only
 
     path = output_path(output)
     chosen = choose_format(output_format, path, "timeline", sys.stdout.isatty())
     chosen = chosen.given(time_zone=_zone(time_zone), nlp_date=_day(nlp_date), first_id=first_id)
     if no_text:
         chosen.check_without_text()
-    Destination(chosen, path, "timeline").check()
-    _refuse_to_write_among(timelines, path)
-    if no_text or chosen.name != "jsonl":  # Otherwise a second run would refuse its own first output.
-        refuse_a_piped_copy(timelines, path)
+    with explaining_write_errors(path):
+        refuse_to_write_among(timelines, path)
+        if no_text or chosen.name != "jsonl":  # Otherwise a second run would refuse its own first output.
+            refuse_a_piped_copy(timelines, path)
     report = Report(lambda: None, path is not None or not sys.stdout.isatty(), True)
     try:
-        notes = map(without_text, _read(timelines, report)) if no_text else _read(timelines, report)
-        opening = _up_to_the_first_success(notes, timelines)
-        task = "dates" if has_dates_only(opening[-1]) else "timeline"
-        if chosen.needs_timeline and task != "timeline":
-            raise InputError(
-                "--format", f"{chosen.name} holds events' times, and these are results of `clintime dates`"
-            )
+        found = _read(timelines, report, no_text)
+        opening = _up_to_the_first_success(found, timelines)
+        chosen, task = _fitted(chosen, opening[-1], path)
+        destination = Destination(chosen, path, task)
+        destination.check()
         with explaining_write_errors(path):
-            Destination(chosen, path, task).write(chain(opening, notes))
+            destination.write(chain(opening, found))
     finally:
         report.clear_progress()
     raise typer.Exit(report.finish())
 
 
-def _up_to_the_first_success(notes: Iterator["Note"], sources: Iterable[Path]) -> list["Note"]:
-    """Nothing is written, and so nothing is replaced, until there is one note that did not fail."""
+def _fitted(chosen: OutputFormat, first: "Timeline", path: Path | None) -> tuple[OutputFormat, str]:
+    """The format with the writer for this kind of record, and the task that made the record."""
+    from clintime.formats.saved_records import has_dates_only
+    from clintime.patients.patient import Patient
+
+    if isinstance(first, Patient):
+        return chosen.for_patients(path), "timeline"
+    if chosen.needs_timeline and has_dates_only(first):
+        raise InputError("--format", f"{chosen.name} holds events' times, and these are results of `clintime dates`")
+    return chosen, "dates" if has_dates_only(first) else "timeline"
+
+
+def _up_to_the_first_success(timelines: Iterator["Timeline"], sources: Iterable[Path]) -> list["Timeline"]:
+    """Nothing is written, and so nothing is replaced, until there is one record that did not fail."""
     opening = []
-    for note in notes:
-        opening.append(note)
-        if not note.error:
+    for timeline in timelines:
+        opening.append(timeline)
+        if not getattr(timeline, "error", None):
             return opening
     raise InputError(", ".join(map(str, sources)), "no note to export")
 
 
-def _read(paths: Iterable[Path], report: "Report") -> Iterator["Note"]:
-    from clintime.exports.no_text import without_quotations
-    from clintime.formats.saved_records import read_saved
+def _read(paths: Iterable[Path], report: "Report", no_text: bool) -> Iterator["Timeline"]:
+    from clintime.exports.no_text import without_quotations, without_text
+    from clintime.inputs.saved_timelines import BOTH_KINDS, read_timelines
+    from clintime.patients.no_text import patient_without_text
+    from clintime.patients.patient import Patient
 
-    for found in chain.from_iterable(map(read_saved, paths)):
-        if isinstance(found, InputError):
-            report.add("", str(found))
-        else:
-            report.add(found.id, found.error and f"{found.id} had failed: {without_quotations(found.error)}")
-            yield found
-
-
-def _refuse_to_write_among(inputs: list[Path], output: Path | None) -> None:
-    from clintime.cli.destinations import is_a_record_file, refuse_to_overwrite
-
-    refuse_to_overwrite(inputs, output, is_a_record_file)
-    for source in inputs:
-        if output and is_a_record_file(output) and source.resolve() in output.resolve().parents:
-            raise InputError(output, f"would be read as one of the records in {source}; put it elsewhere")
+    kinds = set()
+    for path in paths:
+        for found in read_timelines(path):
+            if isinstance(found, InputError):
+                report.add("", str(found))
+                continue
+            kinds.add(isinstance(found, Patient))
+            if len(kinds) > 1:
+                raise InputError("the input", BOTH_KINDS)
+            if isinstance(found, Patient):
+                report.add(found.patient, None)
+                yield patient_without_text(found) if no_text else found
+            else:
+                report.add(found.id, found.error and f"{found.id} had failed: {without_quotations(found.error)}")
+                yield without_text(found) if no_text else found
 
 
 def _zone(name: str | None) -> tzinfo | None:

@@ -14,8 +14,9 @@ from clintime.problems import InputError
 class OutputFormat:
     name: str
     extensions: tuple[str, ...]
-    kind: Literal["text", "binary", "per-note"]
-    """`text` and `binary` writers take (notes, stream). A `per-note` writer takes a note, and returns a file's text."""
+    kind: Literal["text", "binary", "per-note", "folder"]
+    """`text` and `binary` writers take (notes, stream). A `per-note` writer takes a note, and returns a file's text.
+    A `folder` writer takes (patients, folder)."""
     writer: str
     """As `module:function`."""
     needs_timeline: bool = False
@@ -36,6 +37,19 @@ class OutputFormat:
                 owner = next(row.name for row in _ROWS if name in row.flags)
                 raise InputError(f"--{name.replace('_', '-')}", f"is for the {owner} format, not {self.name}")
         return replace(self, settings=settings)
+
+    def for_patients(self, output: Path | None) -> "OutputFormat":
+        """The same format with the writer that takes patients. OMOP's tables go to a folder, NOTE_NLP to a CSV file."""
+        if self.name not in _PATIENT_WRITERS:
+            raise InputError("--format", f"{self.name} is for notes; patients go to {', '.join(_PATIENT_WRITERS)}")
+        if (
+            self.name == "omop"
+            and output
+            and output.suffix.lower() != ".csv"
+            and (output.is_dir() or not output.exists())
+        ):
+            return replace(self, kind="folder", writer=f"{_EXPORTS}.omop.patients:write_tables")
+        return replace(self, writer=_PATIENT_WRITERS[self.name], takes_task=False, warns=self.name == "omop")
 
     def check_without_text(self) -> None:
         if self.needs_text:
@@ -67,9 +81,24 @@ _ROWS = (
         "fhir", (".fhir.json",), "text", f"{_EXPORTS}.fhir.bundle:write_bundle", warns=True, flags=("time_zone",)
     ),
     OutputFormat(
-        "omop", (".omop.csv",), "text", f"{_EXPORTS}.omop:write_note_nlp", warns=True, flags=("nlp_date", "first_id")
+        "omop",
+        (".omop.csv",),
+        "text",
+        f"{_EXPORTS}.omop.note_nlp:write_note_nlp",
+        warns=True,
+        flags=("nlp_date", "first_id"),
     ),
 )
+_PATIENT_WRITERS = {
+    "table": "clintime.cli.patient_formats:write_table",
+    "jsonl": "clintime.cli.patient_formats:write_lines",
+    "html": "clintime.web.patient_page:write_page",
+    "csv": f"{_EXPORTS}.episode_rows:write_csv",
+    "parquet": "clintime.patients.records:write_parquet",
+    "flat-parquet": f"{_EXPORTS}.parquet:write_episodes",
+    "fhir": f"{_EXPORTS}.fhir.patients:write_bundle",
+    "omop": f"{_EXPORTS}.omop.patients:write_note_nlp",
+}
 FORMATS = {row.name: row for row in _ROWS}
 EXTENSIONS = {extension: row for row in _ROWS for extension in row.extensions}
 

@@ -1,4 +1,4 @@
-"""Put notes, in any output format, on standard output, in a file or in a folder. A file or folder appears whole."""
+"""Put notes or patients, in any output format, on standard output or in a file or folder that appears whole."""
 
 import re
 import sys
@@ -34,6 +34,8 @@ class Destination:
 
     @property
     def is_a_folder(self) -> bool:
+        if self.format.kind == "folder":
+            return True
         if self.format.kind != "per-note" or self.path is None or self.is_a_stream:
             return False
         return self.path.is_dir() or not self.path.name.lower().endswith(self.format.extensions)
@@ -50,8 +52,9 @@ class Destination:
                 raise InputError("--format", f"{self.format.name} is not for a terminal; name a file with -o")
         elif self.is_a_folder:
             if self.path.exists() and (not self.path.is_dir() or any(self.path.iterdir())):
+                each = "table" if self.format.kind == "folder" else "note"
                 raise InputError(
-                    self.path, f"{self.format.name} writes a file for each note; name a new or empty folder"
+                    self.path, f"{self.format.name} writes a file for each {each}; name a new or empty folder"
                 )
         elif self.path.is_dir():
             raise InputError(self.path, "is a folder; name a file")
@@ -65,7 +68,8 @@ class Destination:
                 raise InputError(self.path or "standard output", cause)
             yield note
 
-    def write(self, notes: Iterable[Note]) -> None:
+    def write(self, notes: Iterable[Any]) -> None:
+        """`notes` are patients if the format is one for patients."""
         if self.path and self.is_a_folder:
             self._write_folder(notes, self.path.resolve())
         else:
@@ -76,6 +80,9 @@ class Destination:
         with replacing(path) as folder:
             folder.mkdir()
             copy_permissions(path, folder)  # Now, so that the files get the group that the old folder hands down.
+            if self.format.kind == "folder":
+                self.format.load()(notes, folder)
+                return
             for note in (note for note in notes if not note.error):
                 file = _free_name(folder, note.id, self.format.extensions[0])
                 with file.open("w", encoding="utf-8", newline="") as stream:

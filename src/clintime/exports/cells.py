@@ -16,6 +16,11 @@ def storable(text: str) -> str:
     return _UNSTORABLE.sub(" ", text)
 
 
+def printable(text: str) -> str:
+    """A space for each character that a terminal would act on."""
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
 def inert(text: str) -> str:
     """With an apostrophe in front, if a spreadsheet would run it."""
     text = storable(text)

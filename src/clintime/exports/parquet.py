@@ -1,17 +1,20 @@
-"""Parquet: whole records, one row for each note, or the CSV's rows with their types."""
+"""Parquet: whole records, one row for each note, or the CSV's rows of notes or patients with their types."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from typing import IO, Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from clintime.document.note import Note
+from clintime.exports import episode_rows
 from clintime.exports.note_calendar import NoteCalendar
 from clintime.exports.rows import COLUMNS, MINUTES, PARTS, TIMES, Row, note_rows, parts
 from clintime.formats.record_schema import RECORD_SCHEMA
 from clintime.formats.records import to_typed_record
+from clintime.patients.patient import Patient
 
 _TIME = pa.timestamp("ms")
 _BOUNDED_TIME = pa.struct([(part, _TIME) for part in PARTS])
@@ -21,11 +24,12 @@ _EVENT = pa.struct(
 _RECORDS = RECORD_SCHEMA.set(RECORD_SCHEMA.get_field_index("events"), pa.field("events", pa.list_(_EVENT)))
 _TYPES = {
     **dict.fromkeys((*TIMES, "origin"), _TIME),
-    **dict.fromkeys((*MINUTES, "span_start", "span_end", "schema"), pa.int64()),
-    **dict.fromkeys(("allergy", "is_fact"), pa.bool_()),
+    **dict.fromkeys((*MINUTES, "span_start", "span_end", "mentions", "schema"), pa.int64()),
+    **dict.fromkeys(("allergy", "is_fact", "stated", "open", "operation"), pa.bool_()),
     "confidence": pa.float64(),
 }
 _MENTIONS = pa.schema([(name, _TYPES.get(name, pa.string())) for name in COLUMNS])
+_EPISODES = pa.schema([(name, _TYPES.get(name, pa.string())) for name in episode_rows.COLUMNS])
 
 ROW_GROUP_BYTES = 32 * 2**20
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -41,6 +45,12 @@ def write_records(notes: Iterable[Note], stream: IO[bytes]) -> None:
 
 def write_mentions(notes: Iterable[Note], stream: IO[bytes]) -> None:
     _write(_batches(notes, note_rows, _MENTIONS), _MENTIONS, stream)
+
+
+def write_episodes(patients: Iterable[Patient], stream: IO[bytes]) -> None:
+    rows = (row for patient in patients for row in episode_rows.patient_rows(patient))
+    chunks = iter(lambda: list(islice(rows, _MENTIONS_PER_BATCH)), [])
+    _write((_batch(chunk, _EPISODES) for chunk in chunks), _EPISODES, stream)
 
 
 def _record(note: Note) -> Row:

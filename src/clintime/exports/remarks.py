@@ -3,21 +3,19 @@
 from collections import Counter
 from collections.abc import Callable
 
-from clintime.document.note import Note
-
 Warn = Callable[[str], None]
 
 
 class Remarks:
-    """Each remark is said once, with how many notes it is about, since there may be millions."""
+    """Each remark is said once, with how many notes or patients it is about, since there may be millions."""
 
     def __init__(self) -> None:
         self._counts: Counter[str] = Counter()
         self._first: dict[str, str] = {}
 
-    def add(self, note: Note, remark: str) -> None:
+    def add(self, name: str, remark: str) -> None:
         self._counts[remark] += 1
-        self._first.setdefault(remark, note.id)
+        self._first.setdefault(remark, name)
 
     def say(self, warn: Warn) -> None:
         for remark, count in self._counts.items():

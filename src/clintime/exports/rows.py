@@ -1,10 +1,10 @@
 """A note as flat rows, one for each mention, and those rows as CSV. Flat Parquet, OMOP and FHIR use the same names."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import IO, Any
 
-from clintime.document.note import Event, Note, Timex
+from clintime.document.note import Code, Event, Note, Timex
 from clintime.exports.cells import csv_line
 from clintime.exports.note_calendar import NoteCalendar
 from clintime.time.bounded import Bounded
@@ -15,22 +15,30 @@ Row = dict[str, Any]
 VERSION = 1
 PARTS = {"mode": "", "lower": "_lower", "upper": "_upper"}
 _OF_TIMEXES = ("value", "mod", "relation", "offset", "confidence", "role")
-_OF_EVENTS = ("polarity", "modality", "subject", "allergy", "is_fact")
+_OF_EVENTS = ("polarity", "modality", "subject", "allergy", "is_fact", "stated", "concept")
 TIMES = tuple(component + suffix for component in ("start", "end") for suffix in PARTS.values())
 MINUTES = tuple(f"{name}{suffix}_minutes" for name in ("duration", "start", "end") for suffix in PARTS.values())
 # A new column goes last, so that programs which read by position keep working.
 COLUMNS = (
     *("note", "kind", "id", "span_start", "span_end", "text", "type", "polarity", "modality", "anchor"),
     *(*_OF_TIMEXES, *TIMES, *MINUTES, "origin", "model", "error", "schema"),
-    *("subject", "allergy", "is_fact", "patient", "encounter"),
+    *("subject", "allergy", "is_fact", "patient", "encounter", "stated", "concept", "codes"),
 )
 
 
 def write_csv(notes: Iterable[Note], stream: IO[str]) -> None:
-    stream.write(csv_line(COLUMNS))
-    for note in notes:
-        # With a space in place of the T, spreadsheets read a time as one.
-        stream.writelines(csv_line(spelled(row.get(name), " ") for name in COLUMNS) for row in note_rows(note))
+    write_rows((row for note in notes for row in note_rows(note)), COLUMNS, stream)
+
+
+def write_rows(rows: Iterable[Row], columns: Sequence[str], stream: IO[str]) -> None:
+    stream.write(csv_line(columns))
+    # With a space in place of the T, spreadsheets read a time as one.
+    stream.writelines(csv_line(spelled(row.get(name), " ") for name in columns) for row in rows)
+
+
+def codes_cell(codes: Iterable[Code]) -> str | None:
+    """Each code as `system|code`, which is how FHIR searches write it, with a semicolon between two."""
+    return ";".join(f"{code.system}|{code.code}" for code in codes) or None
 
 
 def is_the_patients(event: Event) -> bool:
@@ -59,6 +67,7 @@ def findings(mention: Timex | Event, calendar: NoteCalendar) -> Row:
     is_an_event = isinstance(mention, Event)
     row: Row = {"kind": "event" if is_an_event else "timex", "id": mention.id, "type": mention.type}
     row |= {name: getattr(mention, name) for name in (*(_OF_EVENTS if is_an_event else _OF_TIMEXES), "anchor")}
+    row["codes"] = codes_cell(getattr(mention, "codes", ()))
     for component in ("start", "duration", "end"):
         for part, minute in parts(getattr(mention, component, None)).items():
             name = component + PARTS[part]

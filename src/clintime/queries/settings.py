@@ -44,11 +44,12 @@ class QuerySettings:
     ) -> list[Timed]:
         """In the timeline's order. An event that is named by its id has been asked for, whether or not it is a fact."""
         events = events_of(timeline)
-        if isinstance(timeline, Patient):
-            if self.included:
-                remarks["patient whose record holds only facts, so that there is no more to include"] += 1
-        elif selector.reads_text and events and not any(event.text for event in events):
-            raise Unanswerable("note saved without text, not asked: choose events by type or id, not by words")
+        is_a_patient = isinstance(timeline, Patient)
+        if selector.reads_text and events and not any(event.text or event.concept for event in events):
+            kind = "patient" if is_a_patient else "note"
+            raise Unanswerable(f"{kind} saved without text, not asked: choose events by type or id, not by words")
+        if is_a_patient and self.included:
+            remarks["patient whose record holds only facts, so that there is no more to include"] += 1
         matches, chosen = selector.matches(timeline), []
         matched = {id(event) for event in matches}
         if passed_over := sum(id(event) not in matched and selector.has_the_words(event) for event in events):

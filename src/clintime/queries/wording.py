@@ -17,11 +17,15 @@ _IMPOSSIBLE_TYPES: dict[Kind | None, tuple[str, ...]] = {
     "therapy": ("PROBLEM", "TEST", "CLINICAL_DEPT"),
 }
 # After these words, a phrase is about something else: "stroke risk", "warfarin-induced necrosis".
-_FOLLOWED_BY_ANOTHER_THING = re.compile(
-    r"[\s-]*(?:toxicity|overdose|poisoning|withdrawal|allergy|intolerance|resistan\w+|deficiency|levels?|troughs?"
-    r"|vaccin\w+|immuni[sz]ations?|shots?|jabs?|prophylaxis|ppx|prevention|precautions?|screen\w*|risks?|work-?up"
-    r"|protocol|scales?|scores?|team|unit|clinic|service|education|teaching|reversal|take-?down|scars?|site"
-    r"|induced|associated|related|like|free|sparing)\b",
+_OTHER_THINGS = (
+    r"toxicity|overdose|poisoning|withdrawal|allergy|intolerance|resistan\w+|deficiency|levels?|troughs?|precautions?"
+    r"|screen\w*|risks?|work-?up|scales?|scores?|team|unit|clinic|service|education|teaching|reversal|take-?down"
+    r"|scars?|site|induced|associated|related|like|free|sparing"
+)
+_AFTER_A_TREATMENT = re.compile(rf"[\s-]+(?:{_OTHER_THINGS})\b", re.IGNORECASE)
+# "Stroke prophylaxis" is no stroke, though "heparin prophylaxis" is heparin.
+_AFTER_ANYTHING_ELSE = re.compile(
+    rf"[\s-]+(?:{_OTHER_THINGS}|vaccin\w+|immuni[sz]ations?|shots?|jabs?|prophylaxis|ppx|prevention|protocol)\b",
     re.IGNORECASE,
 )
 # So it is before these: "risk of stroke", "antibiotics for pneumonia", "non-insulin-dependent".
@@ -76,15 +80,18 @@ class Wording:
     def _is_meant_in(self, text: str, event: Timed) -> bool:
         if not (found := self.pattern.search(text)):
             return False
-        vocabulary = self.vocabulary
-        # An event may be a list, whose concept is none of its parts: "nausea and vomiting", "vancomycin/cefepime".
-        if any(vocabulary.matches(self.concept, vocabulary.concept_of(part)) for part in _LIST_SEPARATOR.split(text)):
-            return not event.concept or not vocabulary.kind(event.concept) or bool(_LIST_SEPARATOR.search(text))
-        kind = vocabulary.kind(self.concept)
-        if kind and event.concept and vocabulary.kind(event.concept):
+        kind, concept = self.vocabulary.kind(self.concept), event.concept or ""
+        another_thing = _AFTER_A_TREATMENT if kind in ("drug", "therapy") else _AFTER_ANYTHING_ELSE
+        # The event's span may stop short of the word that its concept has: "[DVT] prophylaxis".
+        if another_thing.search(concept) and not another_thing.search(f"{self.concept} {text}"):
+            return False
+        # The words are all of the event, or one item of a list: "nausea and vomiting", "vancomycin/cefepime".
+        if any(self.pattern.fullmatch(part) for part in (text, *_LIST_SEPARATOR.split(text))):
+            return True
+        if kind and concept and self.vocabulary.kind(concept) and not _LIST_SEPARATOR.search(text):
             return False  # The vocabulary knows both, and keeps them apart: "hypertension", "pulmonary hypertension".
         return not (
             event.type in _IMPOSSIBLE_TYPES.get(kind, ())
-            or _FOLLOWED_BY_ANOTHER_THING.match(text, found.end())
+            or another_thing.match(text, found.end())
             or _PRECEDED_BY_ANOTHER_THING.search(text, 0, found.start())
         )

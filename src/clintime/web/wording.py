@@ -66,6 +66,10 @@ def precision_of(value: Bounded) -> Precision:
     return Precision.DAY if value.width >= DAY - 1 else Precision.MINUTE
 
 
+def precision_of_bounds(value: Bounded) -> Precision:
+    return next((finer for widest, finer in _BOUNDS_PRECISION if value.width <= widest), Precision.YEAR)
+
+
 def day(place: Bounded, note: Note) -> str:
     """The most likely time, with no clock."""
     return point(place.mode, min(precision_of(place), Precision.DAY), note)
@@ -106,8 +110,7 @@ def calendar(moment: Moment, weekday: bool = False) -> str:
 
 def bounded_point(value: Bounded, note: Note) -> tuple[str, str, str]:
     """The most likely time, the earliest and the latest."""
-    precision = precision_of(value)
-    fine = next((finer for widest, finer in _BOUNDS_PRECISION if value.width <= widest), Precision.YEAR)
+    precision, fine = precision_of(value), precision_of_bounds(value)
     return point(value.mode, precision, note), point(value.lower, fine, note), point(value.upper, fine, note)
 
 

@@ -2,18 +2,12 @@
 
 import re
 from dataclasses import dataclass
-from typing import Any
 
 from clintime.document.note import Event, Timex
+from clintime.exports.fhir.elements import BASE, Json, codeable, coded, derivation, own_extension
 from clintime.exports.fhir.times import FhirTimes
-from clintime.exports.rows import VERSION, findings, is_the_patients, spelled
+from clintime.exports.rows import findings, is_the_patients
 
-Json = dict[str, Any]
-
-BASE = f"https://clintime.invalid/fhir/{VERSION}"
-"""FHIR wants URLs as the names of extensions and systems. These are names only, under a reserved domain."""
-_HL7_EXTENSIONS = "http://hl7.org/fhir/StructureDefinition"
-_HL7_CODES = "http://terminology.hl7.org/CodeSystem"
 # "The donor had hepatitis C" is someone else's illness, but no family history.
 _NOT_A_RELATIVE = re.compile(
     r"\b(?:donor|recipient|friend|(?:room|class|house|flat|cell)mate|co-?worker|colleague|neighbou?r|contact"
@@ -37,24 +31,10 @@ class NoteContext:
 
 def resource_of(mention: Timex | Event, key: str, context: NoteContext) -> Json:
     found = findings(mention, context.times.calendar)
-    start, end = mention.span
-    place = [
-        {"url": "reference", "valueReference": context.document},
-        {"url": "offset", "valueInteger": start},
-        {"url": "length", "valueInteger": end - start},
-    ]
-    extensions = [
-        {"url": f"{_HL7_EXTENSIONS}/derivation-reference", "extension": place},
-        {"url": f"{BASE}/StructureDefinition/mention", "extension": [_field(*field) for field in found.items()]},
-    ]
+    extensions = [derivation(context.document, mention.span), own_extension("mention", found)]
     clinical = _clinical(mention, context) if isinstance(mention, Event) else None
     body = clinical or _basic(mention, found["kind"], context)
     return {"resourceType": body["resourceType"], "id": key, "extension": extensions} | body
-
-
-def _field(name: str, value: object) -> Json:
-    kind = "Boolean" if isinstance(value, bool) else "Decimal" if isinstance(value, int | float) else "String"
-    return {"url": name, f"value{kind}": spelled(value)}
 
 
 def _basic(mention: Timex | Event, kind: str, context: NoteContext) -> Json:
@@ -105,14 +85,14 @@ def _condition(event: Event, verification: str, context: NoteContext) -> Json:
         "code": _words(event),
         "subject": context.patient,
         "encounter": context.encounter,
-        "verificationStatus": _coded("condition-ver-status", verification),
+        "verificationStatus": coded("condition-ver-status", verification),
         "evidence": [{"detail": [context.document]}],
     }
     if event.polarity in (None, "POS"):
         condition["onsetDateTime"] = context.times.onset(event)
         if context.times.is_over(event):
             # FHIR allows an abatement only with such a status (its rule con-4).
-            condition["clinicalStatus"] = _coded("condition-clinical", "inactive")
+            condition["clinicalStatus"] = coded("condition-clinical", "inactive")
             condition["abatementDateTime"] = context.times.abatement(event)
     return condition
 
@@ -124,8 +104,8 @@ def _allergy(event: Event, context: NoteContext) -> Json:
         "code": _words(event),
         "patient": context.patient,
         "encounter": context.encounter,
-        "clinicalStatus": _coded("allergyintolerance-clinical", "active"),  # FHIR requires one (its rule ait-1).
-        "verificationStatus": _coded("allergyintolerance-verification", "unconfirmed"),
+        "clinicalStatus": coded("allergyintolerance-clinical", "active"),  # FHIR requires one (its rule ait-1).
+        "verificationStatus": coded("allergyintolerance-verification", "unconfirmed"),
     }
 
 
@@ -137,7 +117,7 @@ def _family_history(event: Event, context: NoteContext) -> Json | None:
         "status": "partial",
         "patient": context.patient,
         # A record says that it is someone else's, not whose. With no text, even the kinship is unknown.
-        "relationship": _coded("v3-RoleCode", "FAMMEMB") if context.text else _coded("v3-NullFlavor", "UNK"),
+        "relationship": coded("v3-RoleCode", "FAMMEMB") if context.text else coded("v3-NullFlavor", "UNK"),
         "condition": [{"code": _words(event)}],
     }
 
@@ -149,12 +129,4 @@ def _sentence_of(event: Event, text: str) -> str:
 
 
 def _words(event: Event) -> Json:
-    """Some resources require a code, so with no words it says why there is none."""
-    if any(character.isprintable() and not character.isspace() for character in event.text):
-        return {"text": event.text}
-    reason = "unknown" if event.text else "masked"
-    return {"extension": [{"url": f"{_HL7_EXTENSIONS}/data-absent-reason", "valueCode": reason}]}
-
-
-def _coded(system: str, code: str) -> Json:
-    return {"coding": [{"system": f"{_HL7_CODES}/{system}", "code": code}]}
+    return codeable(event.text, event.codes)

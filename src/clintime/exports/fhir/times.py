@@ -10,7 +10,7 @@ from datetime import timedelta, tzinfo
 from math import inf
 
 from clintime.document.note import NOTE_DATES, Event, Note, Timex
-from clintime.exports.note_calendar import NoteCalendar
+from clintime.exports.note_calendar import NoteCalendar, calendar_time
 from clintime.time.bounded import Bounded
 from clintime.time.minutes import DAY, DECADE, HOUR, MONTH, WEEK, YEAR
 from clintime.time.moment import Moment, Precision
@@ -18,15 +18,57 @@ from clintime.time.moment import Moment, Precision
 # The widest bounds that each precision allows. A date that stands next to the event earns more trust than an estimate.
 _WIDEST_IF_ESTIMATED = {Precision.DAY: 2 * DAY, Precision.MONTH: 3 * MONTH, Precision.YEAR: DECADE}
 _WIDEST_IF_STATED = {Precision.DAY: 2 * WEEK, Precision.MONTH: 2 * YEAR, Precision.YEAR: inf}
+_WIDEST_IN_AN_EPISODE = {Precision.DAY: 5 * DAY, Precision.MONTH: 3 * MONTH, Precision.YEAR: DECADE}
 _WIDEST_FOR_A_CLOCK_TIME = 2 * HOUR
 
 
-class FhirTimes:
+class ZonedCalendar:
     """FHIR allows a clock time only with a zone, so without `zone` every time is a date."""
+
+    def __init__(self, zone: tzinfo | None) -> None:
+        self._zone = zone
+
+    def bounded(self, value: Bounded, is_stated: bool) -> Moment | None:
+        """An episode's time in epoch minutes. It has no anchor, so its bounds alone tell "in 2019" from a month."""
+        if calendar_time(0, value.mode) is None:
+            return None
+        minute = Moment(value.mode, Precision.MINUTE)
+        if is_stated and value.width <= _WIDEST_FOR_A_CLOCK_TIME and self.utc_offset(minute) is not None:
+            return minute
+        return _coarsened(value, _WIDEST_IN_AN_EPISODE if is_stated else _WIDEST_IF_ESTIMATED, None)
+
+    def period(self, start: Moment | None, end: Moment | None) -> dict[str, str]:
+        """FHIR requires a start that is no later than the end, and cannot tell that of "2019" and "2019-03-04"."""
+        if start and end:
+            if start.precision != end.precision or not self.clocks_are_in_order(start, end):
+                start, end = (Moment(each.point, min(each.precision, Precision.DAY)) for each in (start, end))
+            if start.value != end.value and start.interval[1] >= end.interval[0]:
+                start, end = (None, end) if end.precision > start.precision else (start, None)
+        return {name: self.spelled(moment) for name, moment in (("start", start), ("end", end)) if moment}
+
+    def spelled(self, moment: Moment) -> str:
+        if moment.precision is not Precision.MINUTE:
+            return moment.value
+        if self.utc_offset(moment) is None:
+            return moment.day.value
+        return moment.datetime.replace(tzinfo=self._zone).isoformat()
+
+    def utc_offset(self, moment: Moment) -> int | None:
+        """In minutes. Before standard time a zone's offset had seconds, which FHIR cannot write."""
+        offset = self._zone.utcoffset(moment.datetime) if self._zone else None
+        return None if offset is None or offset % timedelta(minutes=1) else offset // timedelta(minutes=1)
+
+    def clocks_are_in_order(self, start: Moment, end: Moment) -> bool:
+        """A start in the hour that summer time skips can fall after its end."""
+        return start.point - (self.utc_offset(start) or 0) <= end.point - (self.utc_offset(end) or 0)
+
+
+class FhirTimes:
+    """The times of one note's events."""
 
     def __init__(self, note: Note, zone: tzinfo | None) -> None:
         self.calendar = NoteCalendar.of(note)
-        self._note, self._zone = note, zone
+        self._note, self._zoned = note, ZonedCalendar(zone)
         self._mentions: dict[str | None, Timex | Event] = {timex.role: timex for timex in note.timexes if timex.role}
         self._mentions |= {mention.id: mention for mention in note.mentions}
         self._date_offsets = sorted(timex.span[0] for timex in note.timexes if timex.is_point)
@@ -35,11 +77,11 @@ class FhirTimes:
 
     def onset(self, event: Event) -> str | None:
         start = self._start(event)
-        return self._spelled(start) if start else None
+        return self._zoned.spelled(start) if start else None
 
     def abatement(self, event: Event) -> str | None:
         end = self._end(event)
-        return self._spelled(end) if end else None
+        return self._zoned.spelled(end) if end else None
 
     def period(self, event: Event) -> dict[str, str | None]:
         """It has no end if it most likely outlasts the note, or if the end is known less well than the start."""
@@ -48,12 +90,12 @@ class FhirTimes:
             return {}
         goes_on = event.start and event.end and last is not None and event.start.mode <= last < event.end.mode
         if not end or goes_on or end.point < start.point or end.precision < start.precision:
-            return {"start": self._spelled(start)}
+            return {"start": self._zoned.spelled(start)}
         precision = start.precision
-        if precision is Precision.MINUTE and not self._clocks_are_in_order(start, end):
+        if precision is Precision.MINUTE and not self._zoned.clocks_are_in_order(start, end):
             precision = Precision.DAY
         # FHIR cannot compare two precisions, so the end takes the start's.
-        first, final = (self._spelled(Moment(moment.point, precision)) for moment in (start, end))
+        first, final = (self._zoned.spelled(Moment(moment.point, precision)) for moment in (start, end))
         return {"start": first, "end": final}
 
     def is_over(self, event: Event) -> bool:
@@ -109,21 +151,7 @@ class FhirTimes:
 
     def _is_the_clock_time_of(self, stated: Moment, value: Bounded) -> bool:
         fits = value.lower <= stated.point <= value.upper and value.width <= _WIDEST_FOR_A_CLOCK_TIME
-        return stated.precision is Precision.MINUTE and fits and self._utc_offset(stated) is not None
-
-    def _spelled(self, moment: Moment) -> str:
-        if moment.precision is Precision.MINUTE:
-            return moment.datetime.replace(tzinfo=self._zone).isoformat()
-        return moment.value
-
-    def _utc_offset(self, moment: Moment) -> int | None:
-        """In minutes. Before standard time a zone's offset had seconds, which FHIR cannot write."""
-        offset = self._zone.utcoffset(moment.datetime) if self._zone else None
-        return None if offset is None or offset % timedelta(minutes=1) else offset // timedelta(minutes=1)
-
-    def _clocks_are_in_order(self, start: Moment, end: Moment) -> bool:
-        """A start in the hour that summer time skips can fall after its end."""
-        return start.point - (self._utc_offset(start) or 0) <= end.point - (self._utc_offset(end) or 0)
+        return stated.precision is Precision.MINUTE and fits and self._zoned.utc_offset(stated) is not None
 
 
 def _coarsened(value: Bounded, widest: Mapping[Precision, float], anchor: Moment | None) -> Moment | None:

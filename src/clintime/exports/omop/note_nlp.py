@@ -1,13 +1,13 @@
 """Rows of the OMOP Common Data Model's NOTE_NLP table (version 5.4), as CSV."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from importlib.metadata import version
 from itertools import count
 from typing import IO
 
-from clintime.document.note import DISCHARGE, WRITTEN, Event, Note, Timex
+from clintime.document.note import DISCHARGE, WRITTEN, Code, Event, Note, Span
 from clintime.exports.cells import csv_line, inert, storable
 from clintime.exports.note_calendar import NoteCalendar
 from clintime.exports.remarks import Remarks, Warn
@@ -21,6 +21,7 @@ _COLUMNS = (
 )
 _WIDTHS = {"snippet": 250, "lexical_variant": 250, "nlp_system": 250, "term_modifiers": 2000}
 _NO_MATCHING_CONCEPT = 0
+_NO_CONCEPTS: Row = {name: _NO_MATCHING_CONCEPT for name in _COLUMNS if name.endswith("_concept_id")}
 _CONTEXT = 60
 _INTEGER = re.compile(r"0|[1-9][0-9]{0,9}")
 _LARGEST_INTEGER = 2**31 - 1
@@ -34,35 +35,64 @@ _BORROWED_DATE = "nlp_date is the note's own date; `clintime export --nlp-date` 
 _NO_DATE = f"undated, so nlp_date is the stand-in {_UNKNOWN_DATE}; `clintime export --nlp-date` gives the real one"
 
 
+class NoteNlpWriter:
+    """Numbers the rows, and fills in what they all share."""
+
+    def __init__(self, stream: IO[str], first_id: int) -> None:
+        self._stream, self._row_ids = stream, count(first_id)
+        self.system = f"clintime {version('clintime')}"
+        stream.write(csv_line(_COLUMNS))
+
+    def write(self, rows: Iterable[Row]) -> None:
+        for given in rows:
+            row: Row = _NO_CONCEPTS | {"note_nlp_id": next(self._row_ids), "nlp_system": self.system} | given
+            if row["note_nlp_id"] > _LARGEST_INTEGER:
+                raise InputError("--first-id", f"note_nlp_id would pass {_LARGEST_INTEGER:,}, the table's largest")
+            row |= {name: cut(row[name], width) for name, width in _WIDTHS.items()}
+            self._stream.write(csv_line(map(row.get, _COLUMNS)))
+
+
 def write_note_nlp(
     notes: Iterable[Note], stream: IO[str], warn: Warn, nlp_date: str | None = None, first_id: int = 1
 ) -> None:
-    row_ids, remarks, system = count(first_id), Remarks(), f"clintime {version('clintime')}"
-    stream.write(csv_line(_COLUMNS))
+    remarks, writer = Remarks(), NoteNlpWriter(stream, first_id)
     for position, note in enumerate(notes, 1):
         if not note.mentions:
             continue
         calendar = NoteCalendar.of(note)
-        id_fits = bool(_INTEGER.fullmatch(note.id)) and int(note.id) <= _LARGEST_INTEGER
-        own_date = _own_date(note, calendar)
+        id_fits, own_date = _fits(note.id), _own_date(note, calendar)
         shared: Row = {
             # A positive stand-in would join these rows to some other patient's note.
             "note_id": int(note.id) if id_fits else -position,
-            "nlp_system": f"{system} ({note.model})" if note.model else system,
+            "nlp_system": f"{writer.system} ({note.model})" if note.model else writer.system,
             "nlp_date": nlp_date or own_date or _UNKNOWN_DATE,
-            **dict.fromkeys((name for name in _COLUMNS if name.endswith("_concept_id")), _NO_MATCHING_CONCEPT),
         }
         if not id_fits:
-            remarks.add(note, _STAND_IN_ID)
+            remarks.add(note.id, _STAND_IN_ID)
         if not nlp_date:
-            remarks.add(note, _BORROWED_DATE if own_date else _NO_DATE)
-        for mention in in_text_order(note):
-            row: Row = shared | {"note_nlp_id": next(row_ids)} | _term(mention, note, calendar, id_fits)
-            if row["note_nlp_id"] > _LARGEST_INTEGER:
-                raise InputError("--first-id", f"note_nlp_id would pass {_LARGEST_INTEGER:,}, the table's largest")
-            row |= {name: _cut(row[name], width) for name, width in _WIDTHS.items()}
-            stream.write(csv_line(map(row.get, _COLUMNS)))
+            remarks.add(note.id, _BORROWED_DATE if own_date else _NO_DATE)
+        writer.write(shared | row for row in _mention_rows(note, calendar, id_fits))
     remarks.say(warn)
+
+
+def concept_id(codes: Iterable[Code]) -> int:
+    """That which the site's synonyms give under the system OMOP."""
+    own = (int(code.code) for code in codes if code.system.upper() == "OMOP" and _fits(code.code))
+    return next(own, _NO_MATCHING_CONCEPT)
+
+
+def term(words: str, span: Span, text: str, modifiers: Row) -> Row:
+    start, end = span
+    return {
+        "snippet": _one_line(text[max(start - _CONTEXT, 0) : end + _CONTEXT]),
+        "offset": start,
+        "lexical_variant": words if _one_line(words[: _WIDTHS["lexical_variant"]]) else _NO_WORDS,
+        "term_modifiers": ",".join(f"{name}={_modifier(value)}" for name, value in modifiers.items()),
+    }
+
+
+def _fits(number: str) -> bool:
+    return bool(_INTEGER.fullmatch(number)) and int(number) <= _LARGEST_INTEGER
 
 
 def _own_date(note: Note, calendar: NoteCalendar) -> str | None:
@@ -72,19 +102,17 @@ def _own_date(note: Note, calendar: NoteCalendar) -> str | None:
     return origin.date().isoformat() if origin else None
 
 
-def _term(mention: Timex | Event, note: Note, calendar: NoteCalendar, id_fits: bool) -> Row:
-    start, end = mention.span
-    modifiers = {"schema": VERSION, "length": end - start} | findings(mention, calendar)
-    modifiers |= {} if id_fits else {"note": note.id}
-    row = {
-        "snippet": _one_line(note.text[max(start - _CONTEXT, 0) : end + _CONTEXT]),
-        "offset": start,
-        "lexical_variant": mention.text if _one_line(mention.text[: _WIDTHS["lexical_variant"]]) else _NO_WORDS,
-        "term_modifiers": ",".join(f"{name}={_modifier(value)}" for name, value in modifiers.items()),
-    }
-    if isinstance(mention, Event):
-        row |= {"term_exists": _exists(mention), "term_temporal": _temporal(mention, calendar)}
-    return row
+def _mention_rows(note: Note, calendar: NoteCalendar, id_fits: bool) -> Iterator[Row]:
+    given = {"note": None if id_fits else note.id, "patient": note.patient, "encounter": note.encounter}
+    for mention in in_text_order(note):
+        modifiers = {"schema": VERSION, "length": mention.span[1] - mention.span[0]} | findings(mention, calendar)
+        row = term(
+            mention.text, mention.span, note.text, modifiers | {name: value for name, value in given.items() if value}
+        )
+        if isinstance(mention, Event):
+            row |= {"term_exists": _exists(mention), "term_temporal": _temporal(mention, calendar)}
+            row["note_nlp_concept_id"] = concept_id(mention.codes)
+        yield row
 
 
 def _modifier(value: object) -> str:
@@ -109,7 +137,7 @@ def _one_line(text: str) -> str:
     return " ".join(storable(text).split())
 
 
-def _cut(text: str, width: int) -> str:
+def cut(text: str, width: int) -> str:
     """The apostrophe of an inert cell takes a place too."""
     text = text[:width]
     return text if len(inert(text)) <= width else text[:-1]
