@@ -1,7 +1,6 @@
 """A plain lower-case copy of a note for patterns to run on, with every offset unchanged."""
 
 import re
-import string
 from itertools import pairwise
 
 from clintime.document.patterns import CONTEXT, compiled, ends_with
@@ -9,14 +8,14 @@ from clintime.document.patterns import CONTEXT, compiled, ends_with
 BREAK = "¶"
 """Stands for a line end that is more than a hard wrap, so that `\\s` never crosses one."""
 
-_PLAIN = str.maketrans(
-    dict(zip(string.ascii_uppercase, string.ascii_lowercase, strict=True))
-    | dict.fromkeys("\r\t\f\v\u00a0\u2007\u2009\u200a\u200b\u202f\ufeff¶", " ")
+_PLAIN = (
+    dict.fromkeys("\r\t\f\v\u00a0\u2007\u2009\u200a\u200b\u202f\ufeff¶", " ")
     | dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")
     | dict.fromkeys("\u2018\u2019\u02bc", "'")
     | dict.fromkeys("\u2028\u2029\u0085", "\n")
     | {"\u00d7": "x", "\u2044": "/"}
 )
+_FANCY = re.compile(f"[{''.join(_PLAIN)}]")
 _LIST_ITEM = re.compile(r"[-*#•>]|\d{1,2} ?[.)] |[a-z][a-z /&]{0,40}:")
 _MONTH = (
     "(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t(?:ember)?)?|oct(?:ober)?"
@@ -58,7 +57,9 @@ def fold(text: str) -> str:
     >>> fold("Stent on 23\nNovember.\nWell.")
     'stent on 23\nnovember.¶well.'
     """
-    lines = re.sub(r"\r(?!\n)", "\n", text).translate(_PLAIN).split("\n")
+    # As bytes, only A to Z are lowered, where `str.lower` can change a text's length.
+    lower = text.encode(errors="surrogatepass").lower().decode(errors="surrogatepass")
+    lines = _FANCY.sub(lambda found: _PLAIN[found[0]], re.sub(r"\r(?!\n)", "\n", lower)).split("\n")
     pieces, position = [lines[0]], len(lines[0]) + 1
     for previous, line in pairwise(lines):
         opening = line.lstrip()

@@ -12,12 +12,13 @@ from clintime.document.note import Event, Note, Span, Timex
 
 Mention = TypeVar("Mention", Timex, Event)
 
-_PLAIN = str.maketrans(
+_PLAIN = (
     dict.fromkeys("\u00a0\u2007\u2009\u202f\0", " ")
     | dict.fromkeys("\u2010\u2011\u2012\u2013\u2212", "-")
     | dict.fromkeys("\u2018\u2019", "'")
     | dict.fromkeys("\u201c\u201d", '"')
 )
+_FANCY = re.compile(f"[{''.join(_PLAIN)}]")
 _LONE_CR = re.compile(r"\r(?!\r?\n)")
 # White space that ends a line, CRLF's CR included; soft hyphens and characters with no width.
 _INVISIBLE = re.compile(r"(?<![ \t\r])[ \t\r]++(?=\n)|[\u00ad\u200b\ufeff]+")
@@ -41,7 +42,7 @@ class TidyText:
             if edits := list(edits_of(text)):
                 self._steps.append(step := _Step(text, edits))
                 text = step.text
-        text = _unwrapped(text.replace("\r", "\n").translate(_PLAIN))
+        text = _unwrapped(_plain(text.replace("\r", "\n")))
         spans = {mention.span: self._in_tidy(mention.span) for mention in saved.mentions}
         self._given = {(mention.id, spans[mention.span]): mention.span for mention in saved.mentions}
         if text == saved.text or not text.strip() or any(start >= end for start, end in spans.values()):
@@ -101,8 +102,13 @@ def _moved(span: Span, source: list[Span], target: list[Span]) -> Span:
     )
 
 
+def _plain(text: str) -> str:
+    """`str.translate` is far slower on a text with any character outside ASCII."""
+    return _FANCY.sub(lambda found: _PLAIN[found[0]], text)
+
+
 def _invisible_edits(text: str) -> Iterator[Edit]:
-    plain = _LONE_CR.sub("\n", text).translate(_PLAIN)
+    plain = _plain(_LONE_CR.sub("\n", text))
     return (Edit(*match.span(), "") for match in _INVISIBLE.finditer(plain))
 
 
