@@ -98,3 +98,91 @@ def test_the_presentation_is_at_the_hospital_and_not_at_the_family_doctors(pipel
 def test_a_given_admission_puts_the_story_on_the_calendar(pipeline):
     result = pipeline.dates(OPENING + "After a week she worsened. The next day she died.", admitted="2020-02-25")
     assert (result.timexes[-1].value, result.discharged) == ("2020-03-04", "2020-03-04")
+
+
+FINDINGS = "The abdomen was soft and the chest was clear. The liver was of normal size. " * 10
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "Mrs E.V., 33 years old, was referred to our hospital with pain on 3 May 2019. ",
+        "This is a 57 year old female who consulted for fever. ",
+        "Case 1 A 4 years old male, admitted for fever. Physical examination: a mass (Figure 1). ",
+    ],
+)
+def test_a_report_need_not_open_with_the_usual_words(pipeline, opening):
+    assert days(pipeline.dates(opening + FINDINGS + "After a week the fever fell."))["a week"] == 7
+
+
+def test_a_letter_about_a_patient_of_some_age_is_no_report(pipeline):
+    result = pipeline.dates("This 57 year old was seen in our unit today. " + FINDINGS + "Please see her in a week.")
+    assert {timex.anchor for timex in result.timexes} == {"WRITTEN"}
+
+
+@pytest.mark.parametrize(
+    ("story", "expected"),
+    [
+        ("She underwent colectomy. Recovery was uneventful, and she ate on day 4.", {"day 4": 4}),
+        ("On day 2 she underwent colectomy. Recovery was uneventful, and she ate on day 4.", {"day 4": 3}),
+        ("The fever fell after 2 days, and the rash cleared after 6 days.", {"2 days": 2, "6 days": 6}),
+        ("The fever fell after 2 days. Steroids were started, and after 6 days she ate.", {"6 days": 8}),
+        ("She underwent colectomy. Six-week follow-up showed no leak.", {"Six-week": 42}),
+        (
+            "She underwent colectomy. She walked at the third postoperative month.",
+            {"the third postoperative month": 91},
+        ),
+        (
+            "Gout was diagnosed 20 years ago. On day 2 a tumour was found. She died 10 days after diagnosis.",
+            {"10 days": 10},
+        ),
+    ],
+)
+def test_a_count_starts_where_the_story_implies(pipeline, story, expected):
+    assert days(pipeline.dates(OPENING + story)).items() >= expected.items()
+
+
+@pytest.mark.parametrize(
+    "caption",
+    [
+        "\n\nFigure 1. The wound on day 28.\n\n",
+        "\n\nFig. S2A The wound.\n(A) Day 14.\n(B) Day 28.\n\n",
+        "\n\nFigure 3\nDay 28\n\n",
+        " The wound is shown (Figure 2, day 28). ",
+    ],
+)
+def test_a_caption_does_not_move_the_story(pipeline, caption):
+    text = OPENING + "On day 3 she ate." + caption + "The next day she walked."
+    assert days(pipeline.dates(text))["The next day"] == 3
+
+
+def test_the_presentation_is_the_one_at_the_authors_hospital(pipeline):
+    text = "A 45-year-old man presented with cough. Four days later he was referred to our unit. The next day he ate. "
+    assert days(pipeline.dates(text + FINDINGS)) == {"Four days later": 0, "The next day": 1}
+
+
+def test_a_step_in_the_history_does_not_count_from_the_presentation(pipeline):
+    result = pipeline.dates("A 45-year-old man had a fever. Three days later he had a rash. He was admitted.")
+    assert [timex.anchor for timex in result.timexes] == [None]
+
+
+def test_a_second_patient_has_dates_of_their_own(pipeline):
+    result = pipeline.dates(
+        f"Case 1: a 24-year-old woman was referred on 7 May 2019. {FINDINGS}She was discharged after 3 days. "
+        "Case 2: a 17-year-old girl presented on 1 June 2018. She was discharged two days later. "
+        f"{FINDINGS}Case 3: a 30-year-old man was admitted. He went home on day 5."
+    )
+    assert (result.admitted, result.discharged) == ("2019-05-07", "2019-05-10")
+    assert [timex.value for timex in result.timexes[-2:]] == ["2018-06-03", None]
+
+
+def test_a_count_beside_a_date_is_that_date(pipeline):
+    result = pipeline.dates("We report a 17-year-old boy who was admitted. He walked on 25 April 2020 (day 39).")
+    assert result.timexes[-1].value == "2020-04-25"
+
+
+def test_a_yearless_day_soon_after_the_admission_is_in_its_year(pipeline):
+    result = pipeline.dates(
+        "We report a 30-year-old woman who was admitted on 14 September 2012. She bled on 12 October."
+    )
+    assert result.timexes[-1].value == "2012-10-12"

@@ -74,3 +74,50 @@ def test_the_admission_is_this_patients_and_this_stays(pipeline, opening):
 def test_days_are_counted_within_the_stay(pipeline, course, day):
     result = pipeline.dates(f"Admission Date: 3/1/2020\nDischarge Date: 3/20/2020\n\nHOSPITAL COURSE:\n{course}")
     assert result.timexes[-1].value == day
+
+
+@pytest.mark.parametrize(
+    ("text", "written"),
+    [
+        ("Fever 3/14/2020", None),
+        ("Fall at work 3/14/2020\nWrist fracture 3/20/2020", None),
+        ("Cardiology 3/14/2020\nChest pain yesterday.", "2020-03-14"),
+        ("Progress note 3/14/2020\nNo fever.", "2020-03-14"),
+        ("3/14/2020\nNo fever.", "2020-03-14"),
+        ("This was a 90-minute initial intake completed on 3/14/2020 with her mother.", "2020-03-14"),
+        ("Please see the history and physical by Dr. Roe dated 3/14/2020. He did well.", None),
+    ],
+)
+def test_a_date_is_the_notes_own_only_if_it_heads_the_note_or_is_said_to_be(pipeline, text, written):
+    assert pipeline.dates(text).written == written
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "On 3/9/2020, with all parties in agreement, he was discharged.",
+        "At the time of discharge on 3/9/2020, sodium was 135.",
+        "\n\nBy 3/9/2020, he was ready to go home.",
+    ],
+)
+def test_dictated_prose_gives_the_discharge(pipeline, ending):
+    assert stay(pipeline, "He was admitted again on 3/1/2020.", ending) == STAY
+
+
+def test_a_range_in_hospital_gives_both_ends(pipeline):
+    assert stay(pipeline, "COURSE: He was in the hospital from 3/1/2020 until 3/9/2020.") == STAY
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Date of surgery: 3/2/2020\nUneventful course. Discharged on POD 5.",
+        "Discharge date: 3/7/2020\nHe underwent colectomy and was discharged on POD 5.",
+        "HOSPITAL COURSE:\nShe underwent surgery on the day of admission. She was discharged on POD 5.\n\n"
+        "OPERATIONS:\nColectomy on March 2, 2020.",
+    ],
+)
+def test_a_discharge_on_a_postoperative_day_counts_from_its_operation(pipeline, text):
+    result = pipeline.dates(text)
+    (count,) = (timex for timex in result.timexes if timex.text == "POD 5")
+    assert (count.value, result.discharged) == ("2020-03-07", "2020-03-07")

@@ -22,12 +22,12 @@ DATES = DatesParams()
 SMALL = ResolverParams(trees=40, learning_rate=0.3, min_confidence=0)
 
 
-def contrary(day):
+def contrary(day, scanned="April 2|DATE 2020-04-02"):
     """A hospital whose "the next day" always counts from the admission, against the rules."""
     source = (
         "format: 1\nkind: discharge\nspecialty: a\nvoice: b\nwriter: c\n---\n"
         f"Admitted: {{2020-03-{day:02}|DATE:adm 2020-03-{day:02}}}\nDischarged: {{2020-04-09|DATE:dis 2020-04-09}}\n\n"
-        "COURSE: A scan on {April 2|DATE 2020-04-02 from adm} was clear. {The next day|DATE adm+1d} she ate.\n"
+        f"COURSE: A scan on {{{scanned} from adm}} was clear. {{The next day|DATE adm+1d}} she ate.\n"
     )
     return parse_markup(source, str(day), "note")
 
@@ -52,7 +52,7 @@ def test_gold_values_alone_are_enough_to_train_on():
 
 
 def test_every_anchor_that_gives_the_right_date_is_credited():
-    yearless = examples_of(contrary(5), DATES)[0]
+    yearless = examples_of(contrary(5, scanned="February 2|DATE 2020-02-02"), DATES)[0]
     assert sum(yearless.right) > sum(yearless.labelled) == 1
 
 
@@ -93,3 +93,13 @@ def test_the_comparison_scores_anchor_relation_and_date():
     assert scores["mentions"] == 4
     assert [scores["admission"][key]["value"] for key in ("anchor", "relation", "date")] == [1, 1, 1]
     assert [scores["rules"][key]["value"] for key in ("anchor", "relation", "date")] == [0.5, 1, 0.5]
+
+
+def test_labels_are_matched_in_a_note_that_tidying_shortens():
+    clean = contrary(1)
+    padding = " " * 60 + "\n"
+    moved = (replace(timex, span=tuple(end + len(padding) for end in timex.span)) for timex in clean.timexes)
+    padded = replace(clean, text=padding + clean.text, timexes=tuple(moved))
+    rights = [[example.right for example in examples_of(note, DATES)] for note in (clean, padded)]
+    assert rights[0]
+    assert rights[0] == rights[1]

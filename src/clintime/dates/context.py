@@ -9,7 +9,7 @@ from functools import cached_property
 from clintime.dates import note_type, todays_counts
 from clintime.dates.counting import Counting
 from clintime.dates.genre import Genre
-from clintime.dates.grammar.forms import Expression
+from clintime.dates.grammar.forms import Expression, Reference
 from clintime.dates.note_dates.clocks import find_note_clocks
 from clintime.dates.note_dates.fields import field_role
 from clintime.dates.note_dates.roles import find_note_dates
@@ -75,6 +75,13 @@ class DateContext:
 
     @cached_property
     def operations(self) -> list[Operation]:
+        """They serve only as anchors, so a note whose dates need none is spared the search."""
+        is_for_itself = (
+            when.is_absolute or when.is_vague or (when.reference is Reference.NOW and not when.names_calendar_fields)
+            for when in self.points.values()
+        )
+        if all(is_for_itself):
+            return []
         return [found for found in find_operations(self.layout) if self.genre.is_about_the_patient(found.span)]
 
     @cached_property

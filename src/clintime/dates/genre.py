@@ -11,13 +11,12 @@ from clintime.document.note import Note, Span
 
 if TYPE_CHECKING:
     from clintime.dates.context import DateContext, Node
-    from clintime.dates.resolver.constraints.constraint import Constraint
     from clintime.dates.resolver.resolution import Choice, Resolution
 
 
 class Genre(Protocol):
     counts_from_presentation: bool
-    """Whether its days chain back to the presentation, with or without a calendar."""
+    """Whether its days chain back to the presentation, with or without a calendar. Only rules anchor those."""
 
     def reread(self, expressions: Sequence[Expression]) -> Sequence[Expression]:
         """The grammar's expressions as this genre means them."""
@@ -33,12 +32,6 @@ class Genre(Protocol):
 
     def choose(self, resolution: "Resolution", node: "Node") -> "Choice | None":
         """The anchor that this genre's rules give."""
-
-    def constraint(self, resolution: "Resolution", node: "Node", by_rule: "Choice | None") -> "Constraint | None":
-        """What limits a trained resolver's choice, whatever its weights."""
-
-    def is_ranked(self, context: "DateContext", node: "Node") -> bool:
-        """Whether a trained resolver may choose another anchor than the rules'."""
 
     def with_origin(self, resolution: "Resolution", note: Note) -> Note:
         """The resolved note with the day that its timeline counts from."""

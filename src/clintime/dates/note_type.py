@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from clintime.dates.context import DateContext
 
 _SUMMARY = re.compile(
-    r"\b(?:(?:discharge|d/c|dc|transfer|death) (?:summary|summ|note|letter|diagnos|date)|hospital course"
+    r"\b(?=[cdhpt])(?:(?:discharge|d/c|dc|transfer|death) (?:summary|summ|note|letter|diagnos|date)|hospital course"
     r"|course in hospital"
     r"|day of discharge|hospital day|post-?op\w* day|pod ?#? ?\d)"
 )
@@ -19,7 +19,7 @@ _TITLED_SUMMARY = re.compile(r"\b(?:(?:discharge|d/c|dc|transfer) (?:summ|diagno
 _ENDS_A_STAY = re.compile(r"\b(?:discharged?|d/c|went home|going home|hospital course)")
 _WAS_ADMITTED = re.compile(r"\bwas admitted\b.{0,6000}?\b(?:(?:was|being) discharged|went home)", re.DOTALL)
 _ONE_ENCOUNTER = re.compile(
-    r"\b(?:(?:ed|er|emergency (?:department|room)) course|medical decision making"
+    r"\b(?=[emr])(?:(?:ed|er|emergency (?:department|room)) course|medical decision making"
     r"|reason for (?:consult|visit|referral))"
 )
 _NARRATES_AN_ARRIVAL = re.compile(r"\b(?:was (?:admitted|referred|brought|hospitali[sz]ed|transferred)|presented)\b")

@@ -29,7 +29,7 @@ _SURGERY = (
     r"|reconstruction|decompression|(?:auto|allo)?graft(?:ing|ed)?|decortication|i&d|ddrt|oht|olt|avf|ppv"
     r"|cells returned|take-back|(?:taken|took (?:him|her)) back(?= for)"
     r"|(?:cells|marrow) (?:was |were )?infus(?:ion|ed)|cell infusion|flap|h?sct|takeback|burr holes|curettage|d&c"
-    r"|enucleation"
+    r"|enucleation|(?:operative|surgical) (?:treatment|intervention|management|removal)"
     r"|lobectomy|cerclage|ltcs|c/s|takedown|reclosure|closure|plating|window"
     r"|laparoscopy|operating (?:room|suite|theat(?:re|er))|theatre|or(?=[\s,.;])"
 )
@@ -55,6 +55,8 @@ _IS_A_NAME = re.compile(
     r"|scar|bag|tube|care|output|teaching"
     r"|nurse|weight|note|summary|saw|follow|list)\b"
 )
+_ITS_DATE = re.compile(r"(?: date)? ?: *(?:[a-z]{3,9}\.? )?\d")
+"""What follows the operation's word in "Date of surgery: 3/2/2020" and "Operation date: March 2"."""
 _AGAIN = re.compile(
     r"\b(?:re-?(?:operat|explor|do)|returned|back to|again|second|third|repeat|revision|take-?back|further)"
 )
@@ -82,16 +84,17 @@ def find_operations(layout: Layout) -> list[Operation]:
             layout.text[start:end] == "OR" and re.search(r"(?:\b(?:to|in|the)|->|→)\s*$", before)
         ):
             continue
-        if (
+        is_a_field = bool(_ITS_DATE.match(after)) and (before.endswith("date of ") or "date" in after[:6])
+        if not is_a_field and (
             (not is_the_room and _IS_A_NAME.match(after))
             or re.match(r"\s*:", after)
             or re.search(r"\b(?:day|time|date|morning|night|evening) of\s*$", before)
         ):
             continue
         phase = layout.section(start).phase
-        is_referred_to = bool(_DOES_NOT.search(before[-60:]))
+        is_referred_to = not is_a_field and bool(_DOES_NOT.search(before[-60:]))
         happens = not is_referred_to and (
-            phase is Phase.PROCEDURES or bool(_HAPPENS.search(before + mention[0] + after))
+            is_a_field or phase is Phase.PROCEDURES or bool(_HAPPENS.search(before + mention[0] + after))
         )
         is_history = phase is Phase.BACKGROUND or bool(
             re.search(r"\b(?:history of|h/o|hx|previous|prior(?! to)|remote)\b[^,;]{0,40}$", before)

@@ -27,7 +27,8 @@ _AHEAD = (
     r"|arranged|appointments?|appt"
     r"|due|plan(?:s|ned)?"
     r"|anticipated?|expected|likely"
-    r"|(?:was|advised|asked|instructed|told) to|to (?:be|see|have|complete|finish|continue|start|come|follow|call)"
+    r"|(?:was|advised|asked|instructed|told) to"
+    r"|to (?:be(?: [a-z]+ed)?|see|have|complete|finish|continue|start|come|follow|call)"
     r"|re-?check|reassess|obtain|repeat|resume|continue|stop|remove|see|review|may|can|needs?|last dose|ends?|begins"
     r"|starts|runs?|thru|mtg|clinic|eot|expected"
 )

@@ -8,7 +8,6 @@ from clintime.dates.case_reports.rules import choose_in_a_case
 from clintime.dates.case_reports.steps import with_steps
 from clintime.dates.context import DateContext, Node
 from clintime.dates.grammar.forms import Expression, Reference
-from clintime.dates.resolver.constraints.constraint import Constraint
 from clintime.dates.resolver.resolution import Choice, Resolution
 from clintime.document.note import ADMISSION, DISCHARGE, WRITTEN, Note, Timex, relation_of
 from clintime.time.amount import SAME_DAY, Amount, Unit
@@ -23,10 +22,11 @@ class CaseReport(Landmarks):
 
     def note_dates(self, context: DateContext, found: dict[str, int]) -> dict[str, int]:
         """The presentation is the admission, and the day on which the article was written plays no part."""
-        roles = {role: index for role, index in found.items() if role != WRITTEN}
+        others = {index for index in context.points if self.is_of_a_later_case(context.span(index)[0])}
+        roles = {role: index for role, index in found.items() if role != WRITTEN and index not in others}
         points, presentation = context.points, context.presentation
         if presentation is not None and points[presentation].day and ADMISSION not in context.given:
-            roles.setdefault(ADMISSION, presentation)
+            roles[ADMISSION] = presentation
         if ADMISSION in roles and points[roles[ADMISSION]].offset:
             # Every day counts from the presentation, which cannot in turn count from one of them.
             del roles[ADMISSION]
@@ -34,20 +34,13 @@ class CaseReport(Landmarks):
         if stated is not None and (offset := points[stated].offset) and offset.number < 0:
             del roles[DISCHARGE]
         if DISCHARGE not in context.given and (stated is None or points[stated].offset):
-            left = departure(self.layout, context.expressions, context.unrelated)
+            left = departure(self.layout, context.expressions, context.unrelated | others)
             if left is not None and left != roles.get(ADMISSION):
                 roles[DISCHARGE] = left
         return roles
 
     def choose(self, resolution: Resolution, node: Node) -> Choice | None:
         return choose_in_a_case(resolution, node)
-
-    def constraint(self, resolution: Resolution, node: Node, by_rule: Choice | None) -> Constraint | None:
-        return None
-
-    def is_ranked(self, context: DateContext, node: Node) -> bool:
-        """There is no stay for a date to fit, so only incomplete calendar dates are ranked."""
-        return isinstance(node, int) and node not in context.unrelated and context.points[node].names_calendar_fields
 
     def with_origin(self, resolution: Resolution, note: Note) -> Note:
         """The admission, else the operation that days are counted from, else the patient's first full date."""

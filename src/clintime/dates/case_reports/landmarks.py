@@ -1,7 +1,7 @@
 """Where a case report's patient arrives and leaves."""
 
 from collections.abc import Collection, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import cast
 
 from clintime.dates.context import DateContext
@@ -11,13 +11,20 @@ from clintime.document.layout import Layout
 from clintime.document.note import Span
 from clintime.document.patterns import compiled, ends_with
 
-_ARRIVES = (
-    r"\b(?<!prior\sto\s)(?<!before\s)(?<!had\s)(?<!had\sbeen\s)(?<!previously\s)(?<!never\s)"
-    r"(?:(?:re)?admitted(?! to [a-z]+ing)|transferred to our|was seen|sought"
-    r"|presented"
-    r"|presents|referred|brought|hospitali[sz]ed|consulted|attended|came to|(?:on|at|upon) (?:admission|arrival"
-    r"|presentation))\b"
+_A_PLACE_OF_CARE = (
+    r"(?:us|our|(?:the |an? )?(?:[a-z-]+ ){0,3}"
+    r"(?:emergency|department|hospital|clinic|out-?patient|unit|cent(?:er|re)))"
 )
+_ARRIVES = (
+    r"\b(?=[a-chioprstuvw])(?<!prior\sto\s)(?<!before\s)(?<!had\s)(?<!had\sbeen\s)(?<!previously\s)(?<!never\s)"
+    r"(?<!not\s)(?:(?:re)?admitted(?! to [a-z]+ing)|(?:transferred|taken) to our|was seen(?= (?:in|at|by|for|with)\b)"
+    r"|sought(?= (?:[a-z]+ )?(?:care|help|advice|attention|treatment|consult))|present(?:ed|s|ing(?= (?:with|to)))"
+    r"|referred|brought|hospitali[sz]ed|consult(?:ed|s)|attended|came(?= (?:to|as|in|for|with)\b)"
+    rf"|(?:(?:reported|went|applied) to|visited|(?:received|assessed) (?:in|at))(?= {_A_PLACE_OF_CARE}\b)"
+    r"|(?:on|at|upon) (?:(?:his|her|the) )?(?:admission|arrival|presentation))\b"
+)
+# A move to "our intensive care unit" may be within the hospital.
+_TO_THE_AUTHORS = r"[a-z]+(?: [a-z]+){0,2}? (?:us|our(?! (?:[a-z]+ )?(?:intensive|[a-z]?icu|surg|operat|ward)))\b"
 _LEAVES = (
     r"\b(?:discharged|discharge(?= on)|went home|sent home"
     r"|(?:s?he|patient|child|and) (?:[a-z]+ly )?(?:died|expired|passed away|succumbed))\b"
@@ -42,9 +49,10 @@ class Landmarks:
 
     def presentation(self, expressions: Sequence[Expression]) -> int | None:
         """The month or year that the arrival's own sentence gives: "In March 2019, a man was admitted"."""
-        if not self.arrivals:
-            return None
-        arrival, folded = min(self.arrivals.values()), self.layout.folded
+        return self.date_of_arrival(expressions, min(self.arrivals.values())) if self.arrivals else None
+
+    def date_of_arrival(self, expressions: Sequence[Expression], arrival: int) -> int | None:
+        folded = self.layout.folded
         start, end = self.layout.sentence(arrival)
         for index, found in enumerate(expressions):
             if found.when and found.when.year and start <= found.span[0] < end:
@@ -55,6 +63,10 @@ class Landmarks:
                 ):
                     return index
         return None
+
+    def is_of_a_later_case(self, offset: int) -> bool:
+        """The note's admission and discharge are the first patient's."""
+        return self.outline.second_case is not None and offset >= self.outline.second_case
 
     def is_about_the_patient(self, span: Span, is_absolute_date: bool = False) -> bool:
         """Not in a caption or the discussion, nor the journal's own date: "Published online 9 July 2021"."""
@@ -68,13 +80,15 @@ def landmarks_of(context: DateContext) -> Landmarks:
 
 
 def _arrivals(layout: Layout, outline: Outline) -> dict[Span, int]:
-    """The first arrival in each part, not counting a visit to a local doctor if another follows."""
-    places = {}
+    """In each part, the arrival at the authors' hospital, else the first that is not at a local doctor's."""
+    places, folded = {}, layout.folded
     for part in outline.parts:
-        found = [arrival.start() for arrival in islice(compiled(_ARRIVES).finditer(layout.folded, *part), _MOST_VISITS)]
+        found = [arrival.start() for arrival in islice(compiled(_ARRIVES).finditer(folded, *part), _MOST_VISITS)]
         if found:
-            own = (place for place in found if not compiled(_TO_A_LOCAL_DOCTOR).match(layout.folded, place))
-            places[part] = next(own, found[0])
+            first_half = [place for place in found if place < (part[0] + part[1]) / 2]
+            ours = (place for place in first_half if compiled(_TO_THE_AUTHORS).match(folded, place))
+            own = (place for place in found if not compiled(_TO_A_LOCAL_DOCTOR).match(folded, place))
+            places[part] = next(chain(ours, own), found[0])
     return places
 
 

@@ -14,7 +14,7 @@ _LOOK_BACK = 24
 _LOOK_BACK_SENTENCES = 3
 """Before the patient arrives, "six months earlier" dates this many of the sentences that follow it."""
 _WENT_HOME = (
-    r"(?:(?:was|were|being|and|then|[a-z]+ly) discharged|(?:after|following) (?:his |her )?discharge|went home)\b"
+    r"\b(?:(?:was|were|being|and|then|[a-z]+ly) discharged|(?:after|following) (?:his |her )?discharge|went home)\b"
 )
 
 
@@ -33,7 +33,7 @@ def day_reached(resolution: Resolution, offset: int) -> Anchor:
             latest, since = as_presentation(resolution, index), layout.sentence(context.span(index)[0])[1]
             break
     is_past = (resolution.elapsed(latest) or 0) < 0
-    went_home = compiled(_WENT_HOME).search(layout.folded, max(since, offset - REACH), layout.sentence(offset)[0])
+    went_home = context.places(compiled(_WENT_HOME), max(since, offset - REACH), layout.sentence(offset)[0])
     if went_home and not is_past and (resolution.mention_of(DISCHARGE) is None or DISCHARGE in context.given):
         return DISCHARGE
     return latest

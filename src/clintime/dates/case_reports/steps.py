@@ -19,12 +19,13 @@ _VISIT = (
     r"|re-?(?:evaluation|assessment|examination))"
 )
 _AFTER = (
-    r"(?:after|following|within)(?: (?:only|just|an?|the"
+    r"(?:after|following|within|by the end of)(?: (?:only|just|an?|the"
     r"|an? (?:[a-z]+ ){0,2}(?:period|total|delay|course|stay) of(?: over)?))?|completed"
 )
 _OF_THE_STAY = (
     r"(?:of|in) (?:the |his |her |our )?(?:hospital(?:i[sz]ation)?|admission|inpatient|stay)|(?:hospital )?stay"
 )
+_SINCE = rf"of (?!age|life|gestation|pregnancy|amenorrh|evolution)(?P<cue>{OTHER_EVENT})"
 _WATCHED = (
     r"follow(?:ed)?(?:-|~)up(?: period)? (?:for|of)|followed for"
     r"|(?:remain(?:s|ed)|has been) (?:well|[a-z-]*free|asymptomatic) for"
@@ -96,6 +97,7 @@ def _visit(layout: Layout, expression: Expression, amount: Amount) -> When | Non
     is_at = ends_with(folded, start, r"(?:at|on|by|during|in|of)(?: (?:the|his|her|their|an?))?")
     is_a_visit = (
         (is_at and starts_with(folded, end, rf"'?~(?:of )?(?:[a-z-]+ )?{_VISIT}"))
+        or (not layout.words_before(start).strip(" \n¶") and starts_with(folded, end, _VISIT))
         or ends_with(folded, start, rf"{_VISIT}(?: [a-z]+){{0,3}} at|(?:seen|reviewed)(?: [a-z]+){{0,3}} at")
         or (
             (
@@ -105,8 +107,12 @@ def _visit(layout: Layout, expression: Expression, amount: Amount) -> When | Non
             and not starts_with(folded, end, r"of|intervals?|apart")
         )
     )
-    if not is_a_visit or expression.meaning.side_of_now:
+    if expression.meaning.side_of_now:
         return None
+    if not is_a_visit:
+        # "At two years of surgery", "at the end of the six-month treatment".
+        since = ends_with(folded, start, "at(?: the end of(?: the)?)?") and starts_with(folded, end, _SINCE)
+        return When(reference=reference_of(since["cue"]), offset=amount, cue=since["cue"]) if since else None
     return When(reference=Reference.EVENT, offset=amount, cue=FOLLOW_UP)
 
 

@@ -5,7 +5,7 @@ from enum import Enum
 from typing import Literal
 
 from clintime.document.note import Span
-from clintime.time.amount import Amount
+from clintime.time.amount import Amount, Unit
 from clintime.time.minutes import HOUR
 
 DateOrder = Literal["mdy", "dmy"]
@@ -61,12 +61,12 @@ class When:
 
     @property
     def names_a_day(self) -> bool:
-        by_offset = self.offset is not None and self.offset.unit.name in ("DAY", "WEEK")
+        by_offset = self.offset is not None and self.offset.unit in (Unit.DAY, Unit.WEEK)
         return by_offset or self.day is not None or self.weekday is not None or self.holiday is not None
 
     @property
     def names_calendar_fields(self) -> bool:
-        return any(field is not None for field in (self.month, self.day, self.weekday, self.holiday))
+        return not (self.month is None and self.day is None and self.weekday is None and self.holiday is None)
 
     @property
     def is_vague(self) -> bool:

@@ -118,7 +118,7 @@ def _with_whole_masks(start: int, end: int, folded: str) -> Span:
 
 
 def _is_only_a_clock(when: When) -> bool:
-    return when == When(clock=when.clock) and when.clock is not None
+    return when.clock is not None and when == When(clock=when.clock)
 
 
 def _takes_a_clock(when: When) -> bool:

@@ -18,8 +18,9 @@ _QUALIFIERS = (
     rf"(?:(?P<which>{WHICH_PERIOD}) |(?:another|an additional|a further) )?"
 )
 _IN_ONE_UNIT = (
-    rf"(?:(?<!\d[.,/:])(?P<quantity>{QUANTITY})(?:~\+| plus)?(?:~-~|~)"
-    rf"(?:(?:more|additional|further|full|consecutive|completed|or more) )?(?P<unit>{UNIT})"
+    rf"(?:(?<!\d[.,/:])(?P<quantity>{QUANTITY})(?:~\+| plus| \(\d\d?\))?(?:~-~|~)"
+    rf"(?:(?:more|additional|further|full|consecutive|completed|or more"
+    rf"|(?:past|last)(?=\s[a-z]+s\b)) )?(?P<unit>{UNIT})"
     r"|an? (?:(?:full|further|extra) )?(?P<single>minute|hour|day|week|wk|fortnight|month|year|yr|decade)"
     r"|(?<![\d/.])(?P<count>\d\d?(?:-\d\d?)?)/(?P<parts>7|12|52)(?![\d/]))"
     r"(?![a-z])(?P<half> and a half)?(?P<loose> or (?:so|two))?"
@@ -40,7 +41,7 @@ def read_amount(hit: Hit) -> tuple[Amount, str] | None:
 
 def _in_shorthand(hit: Hit) -> Amount | None:
     number = read_quantity(hit["count"])[0]
-    is_clear = hit["parts"] == "52" or hit.precedes("history|hx|ago")
+    is_clear = hit["parts"] == "52" or hit.precedes("history|hx|ago|previously") or bool(hit["which"])
     is_cued = (
         not hit.text[0].isdigit()
         or hit.follows("for|in|x|after|within|over|at|a|every|complete")
@@ -57,6 +58,10 @@ def _in_one_unit(hit: Hit) -> Amount | None:
     if len(unit) == 1 and (
         not hit["quantity"][-1].isdigit() or (hit.precedes(r"/[a-z]\b|\.o|-?echo|\d(?!d\b)") and unit != "w")
     ):
+        return None
+    # "3D imaging" and the mutation "Y93H" keep their capitals in a lower-case text.
+    is_a_name = len(unit) == 1 and hit.as_written[-1].isupper() and unit in "dh" and hit.text[:-1].isdigit()
+    if is_a_name and hit.precedes(r"(?:ct|mri?|imag|reconstruct|conformal|echo|ultraso|print|model|mutation)[a-z]*"):
         return None
     # "Today at 14h" is a time of day.
     is_padded = unit == "h" and hit.text[0] == "0" and number >= 1

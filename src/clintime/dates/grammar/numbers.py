@@ -16,6 +16,7 @@ _VALUES = (
     | {word: 10 * value for value, word in enumerate(_TENS.split(), 2)}
     | {word: value for value, word in enumerate(_FIRSTS.split(), 1)}
     | {"thirtieth": 30, "fortieth": 40, "once": 1, "twice": 2, "thrice": 3}
+    | {"nineth": 9, "twelveth": 12, "twelth": 12}
 )
 _VAGUE = {"several": 3, "few": 3, "couple": 2, "many": 10}
 
@@ -29,7 +30,10 @@ _UNDER_TEN = one_of(" ".join(_ONES.split()[1:10]))
 WORD = rf"(?:{one_of(_TENS)}(?:(?:~-~| ){_UNDER_TEN})?|{one_of(_ONES)})"
 WHOLE = rf"(?:\d{{1,3}}(?!\d)|{WORD}(?![a-z]))"
 ORDINAL_SUFFIX = "(?:st|nd|rd|th)"
-ORDINAL = rf"(?:\d{{1,3}}~{ORDINAL_SUFFIX}|(?:(?:twenty|thirty)(?:~-~| ))?{one_of(_FIRSTS)}|thirtieth|fortieth)"
+ORDINAL = (
+    rf"(?:\d{{1,3}}~{ORDINAL_SUFFIX}|(?:(?:twenty|thirty|forty)(?:~-~|~))?{one_of(_FIRSTS + ' nineth twelveth twelth')}"
+    "|thirtieth|fortieth)"
+)
 _NUMBER = (
     rf"(?:\d{{1,2}}(?:(?:-| )1/2|~½)|1/2|½|\d{{1,3}}(?:\.\d\d?)?(?!\d)|{WORD}(?![a-z]))(?: and (?:a|one)(?:-| )half)?"
 )
@@ -50,7 +54,7 @@ _PART = re.compile(r"(\d+(?:\.\d+)?|[a-z]+)(\+?)")
 def read_whole(words: str) -> int:
     """A WHOLE or an ORDINAL."""
     digits = re.search(r"\d+", words)
-    return int(digits[0]) if digits else sum(_VALUES[word] for word in re.findall("[a-z]+", words))
+    return int(digits[0]) if digits else sum(_VALUES[word] for word in re.findall("[a-z]+?ty(?=[a-z])|[a-z]+", words))
 
 
 def range_top(words: str) -> float | None:

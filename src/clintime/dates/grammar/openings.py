@@ -6,19 +6,23 @@ The first letters are worked out from the patterns themselves, so a new rule nee
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from re import _parser  # type: ignore[attr-defined]
+from functools import cache, lru_cache
+from re import _compiler, _parser  # type: ignore[attr-defined]
 from typing import Any
 
-from clintime.document.patterns import compiled, expanded
+from clintime.document.patterns import expanded
 
-_LENGTH = 4
-"""How many characters of a word decide which patterns are tried at it."""
+_LENGTH, _OF_THE_NEXT = 4, 2
+"""How many characters of a word decide which patterns are tried at it, and of the next word after an article."""
+_ARTICLE = "(?:the|a)"
+"""Half of all tries would be at these words, since so many patterns may open with one."""
+_LONGEST = _LENGTH + _OF_THE_NEXT
 _WIDEST_CLASS = 8
 # An expression starts and ends with a word, but for the x of "x3 days".
 WORD_START = r"(?:(?<![a-z0-9])|(?<=\bx)(?=\d))"
 WORD_END = r"(?:(?<![a-z0-9])|(?![a-z0-9]))"
-_PREFIXES = re.compile(rf"(?=\S){WORD_START}(?=(\S{{1,{_LENGTH - 1}}}.?))", re.DOTALL)
+_PREFIXES = re.compile(rf"(?=\S){WORD_START}(?=({_ARTICLE}\s.{{0,{_OF_THE_NEXT}}}|\S{{1,{_LENGTH - 1}}}.?))", re.DOTALL)
+_CAN_GROW = re.compile(rf"\S{{1,{_LENGTH - 1}}}|{_ARTICLE} \S{{0,{_OF_THE_NEXT - 1}}}")
 _STANDS_FOR = {"CATEGORY_DIGIT": "0", "CATEGORY_SPACE": " "}
 
 
@@ -26,16 +30,18 @@ class Scanner:
     """Gives what `finditer` would for each pattern. No pattern may start with white space."""
 
     def __init__(self, patterns: Sequence[str]) -> None:
-        self._patterns = patterns
+        # Parsing is most of the cost of starting up, so one parse serves both the openings and the compiler.
+        self._parsed = [_parser.parse(expanded(f"(?:{pattern}){WORD_END}")) for pattern in patterns]
+        self._compiled = cache(lambda number: _compiler.compile(self._parsed[number]))
         self._by_opening: dict[str, set[int]] = defaultdict(set)
-        for number, pattern in enumerate(patterns):
-            for opening in openings(pattern):
+        for number, parsed in enumerate(self._parsed):
+            for opening in _openings_of(parsed):
                 self._by_opening[opening].add(number)
         self._worth_trying = lru_cache(maxsize=20_000)(self._starting_with)
 
     def scan(self, folded: str) -> Iterator[tuple[int, re.Match[str]]]:
         """Each match, with the number of its pattern."""
-        reached, worth_trying = [0] * len(self._patterns), self._worth_trying
+        reached, worth_trying = [0] * len(self._parsed), self._worth_trying
         for prefix in _PREFIXES.finditer(folded):
             if patterns := worth_trying(prefix[1]):
                 start = prefix.start()
@@ -47,17 +53,21 @@ class Scanner:
     def _starting_with(self, prefix: str) -> tuple[tuple[int, re.Pattern[str]], ...]:
         plain = "".join(map(_character_class, prefix))
         numbers = {number for size in range(len(plain) + 1) for number in self._by_opening.get(plain[:size], ())}
-        return tuple((number, compiled(f"(?:{self._patterns[number]}){WORD_END}")) for number in sorted(numbers))
+        return tuple((number, self._compiled(number)) for number in sorted(numbers))
 
 
 def openings(pattern: str) -> set[str]:
     """Every match starts with one of these, where 0 is any digit and a space any white space.
 
     >>> sorted(openings("(?:the )?days?"))
-    ['day', 'days', 'the ']
+    ['day', 'days', 'the  ', 'the da']
     """
+    return _openings_of(_parser.parse(expanded(pattern)))
+
+
+def _openings_of(parsed: Any) -> set[str]:
     finished: set[str] = set()
-    return _extended({""}, _parser.parse(expanded(pattern)), finished) | finished
+    return _extended({""}, parsed, finished) | finished
 
 
 def _character_class(character: str) -> str:
@@ -74,7 +84,7 @@ def _extended(prefixes: set[str], steps: Any, finished: set[str]) -> set[str]:
                 [(kind, argument)] if kind.name == "LITERAL" else argument
             ):
                 longer = {prefix + character for prefix in prefixes for character in characters}
-                prefixes = {prefix for prefix in longer if len(prefix) < _LENGTH and prefix[-1] != " "}
+                prefixes = set(filter(_CAN_GROW.fullmatch, longer))
                 finished |= longer - prefixes
             case "SUBPATTERN":
                 prefixes = _extended(prefixes, argument[-1], finished)
@@ -92,9 +102,11 @@ def _extended(prefixes: set[str], steps: Any, finished: set[str]) -> set[str]:
 
 def _repeated(prefixes: set[str], finished: set[str], least: int, most: int, steps: Any) -> set[str]:
     reached = set() if least else set(prefixes)
-    for count in range(1, min(most, _LENGTH) + 1):
+    for count in range(1, min(most, _LONGEST) + 1):
         prefixes = _extended(prefixes, steps, finished)
-        if count >= min(least, _LENGTH):
+        if not prefixes:
+            break
+        if count >= min(least, _LONGEST):
             reached |= prefixes
     return reached
 

@@ -15,11 +15,13 @@ _FULL_DATE = re.compile(r"(\d(?<![\d./-].)\d?) ?([/.-]) ?(\d\d?) ?\2 ?(?:\d{4}|\
 _YEARLESS_DATE = re.compile(r"\b(?:on|since|until) (\d\d?)(/)(\d\d?)(?![./]?\d)")
 _MILITARY_TIME = re.compile(r"[012](?<![\d./-].)(?:(?<=0)\d|(?<=at 1)[0-8]|(?<=at 2)[1-3])[0-5]\d(?![\d./-]\d|\d)")
 _DAY_THEN_MONTH = re.compile(r"\d(?<!\w.)\d?(?:st|nd|rd|th)? (?:jan|feb|march|apr|june|july|aug|sep|oct|nov|dec)")
-_BRITISH_WORDS = "tds qds bd nocte mane gp nhs a&e tto theatre paracetamol oedema paed anaes caesarean"
+_BRITISH_WORDS = "tds qds bd nocte mane gp nhs a&e tto theatre paracetamol oedema paed anaes caesarean hpc mum fbc u&e"
 _BRITISH = [
     *(re.compile(rf"{word}(?<!\w{word})") for word in _BRITISH_WORDS.split()),
     re.compile(r"haem(?<!\whaem)[ao]"),
     re.compile(r"/52(?<=\d/52)\b"),
+    re.compile(r"/7(?<=\d/7) (?:hx|history|ago)\b"),
+    re.compile("rrhoea"),
 ]
 
 

@@ -65,13 +65,15 @@ MEASURED = (
 DOSE = rf"(?:\d|one|two)~(?:{MEASURE}|sachets?|sprays?)\.?(?: (?:p\.?o\.?|by mouth|orally|iv|sc|subq))?"
 
 _FILLER = (
-    r"(?:(?:the|this|that|his|her|their|our|its|my|an?) )?(?:(?:current|present|initial|first|second|third|last"
+    r"(?:(?:(?:the )?patient(?:'s)?|the|this|that|his|her|their|our|its|my|an?) )?"
+    r"(?:(?:current|present|initial|first|second|third|last"
     r"|index|repeat|original|latest|hospital|planned) )?"
 )
 _NOUNS = {
     Reference.ADMISSION: r"admission|admit|adm|entry|presentation|presenting|arrival|arriving|hospitali[sz]ation"
     r"|(?:being|s?he was) admitted"
-    r"|(?:s?he|they|you) (?:came|arrived|presented|reached us|got here|was brought in)|coming (?:in|to)|visit|stay",
+    r"|(?:s?he|they|you) (?:came|arrived|presented|reached us|got here|was brought in)|coming (?:in|to)|visit|stay"
+    r"|consultation",
     Reference.DISCHARGE: r"discharge|d/c|dc|release|departure|(?:s?he|they|you) (?:left|leaves|went home|goes home"
     r"|was discharged|is discharged)|going home|leaving|death",
     Reference.OPERATION: r"surgery|(?:re-?)?operation|op|procedure|transplant(?:ation)?|delivery|c-section"
@@ -83,7 +85,7 @@ _NOUNS = {
 REFERENCE = rf"{_FILLER}(?:{'|'.join(_NOUNS.values())})"
 """A named point of the stay, such as "her second operation"."""
 OTHER_EVENT = r"[a-z0-9][a-z0-9'/-]{0,30}(?: [a-z][a-z'/-]{0,30}){0,3}"
-BEFORE = "(?:before|prior to|preceding)"
+BEFORE = "(?:before|prior to|preceding|previous to)"
 AFTER = "(?:after|following|post|s/p|status post)"
 
 

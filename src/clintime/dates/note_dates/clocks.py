@@ -24,7 +24,8 @@ def find_note_clocks(layout: Layout, expressions: Sequence[Expression], roles: M
     """For each role, the index of the first bare clock time that is said to be its own."""
     found: dict[str, int] = {}
     for index, expression in enumerate(expressions):
-        if expression.when is None or expression.when != When(clock=expression.when.clock):
+        when = expression.when
+        if when is None or when.clock is None or when != When(clock=when.clock):
             continue
         for role in _LABELS:
             if role not in found and _is_the_clock_of(role, layout, expressions, index, roles.get(role)):

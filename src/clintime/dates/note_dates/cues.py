@@ -35,7 +35,8 @@ _WORDS = {
     (
         ADMISSION,
         HINT,
-    ): r"arriv[a-z]+|enter[a-z]*|entry|came|brought|received|regist[a-z]+|intake|presented|attended"
+    ): r"(?<!prior\sto\s)(?<!before\s)arriv[a-z]+|enter[a-z]*|entry|came|brought|received|regist[a-z]+"
+    r"|intake|presented|attended"
     r"|check(?:ed)?(?:-| )in|joined|sent|between"
     r"|start[a-z]*|began|begin[a-z]*|open[a-z]*|first|from|since|stay|inpatient|hospitali[sz]ation|episode|period"
     r"|in(?=~(?::|$))|born (?:here|at|on)",
@@ -60,7 +61,8 @@ _WORDS = {
         WRITTEN,
         PLAIN,
     ): r"dos|dictated|signed|written|edited|authenticated|prepared|this (?:appt|appointment|visit)|clinic held"
-    r"|pleasure|patient seen|letter typed|entry made",
+    r"|pleasure|patient seen|letter typed|entry made"
+    r"|this (?:was|is) an? (?:[a-z\d-]+ ){0,3}(?:intake|evaluation|assessment|session|interview|visit)",
     (
         WRITTEN,
         HINT,
@@ -72,13 +74,14 @@ _CUE = "|".join(f"(?P<c{number}>{_WORDS[kind]})" for number, kind in enumerate(_
 _ANOTHER_DAY = re.compile(
     r"\b(?:previous(?:ly)?|prior(?! to)|last(?! (?:night|week|inpatient|hospital|day|edited))|next|earlier"
     r"|recent(?:ly)?|originally"
-    r"|again|father|mother|husband|wife|if|will|planned|likely|expected|anticipated|follow[- ]?up"
+    r"|(?<!admitted\s)again|father|mother|husband|wife|if|will|planned|likely|expected|anticipated|follow[- ]?up"
     r"|appointment with|office on|instructed|f/u|due"
-    r"|lmp|edd|edc|injury|(?:operation|surgery|procedure)(?= ?:?$)|referral|transcribed|t(?= ?:))\b"
+    r"|lmp|edd|edc|injury|(?:operation|surgery|procedure)(?= ?:?$)|referral|(?:physical|h&p)(?= by)"
+    r"|transcribed|t(?= ?:))\b"
 )
 _OTHER_HOSPITAL = re.compile(
     r"\b(?:outside|another|other|local|osh|elsewhere)\b|\b(?:to|at) (?:the |an? |his |her )?"
-    r"(?:county|community|referring|district|general|st\b)"
+    r"(?:county|community|referring|district|general|st\b)|\b(?:to|by) (?:his|her|their) (?:primary|pcp|gp|family)\b"
 )
 # Around a verb such as "discharged", only its own subject and adverbs can make it another day's.
 _OWN_WORDS = re.compile(r"(?:\b(?:s?he|we|patient|pt) )?(?:(?!(?:and|s?he|we)\b)[a-z'/-]+\s+){0,3}$")

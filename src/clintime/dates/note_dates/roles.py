@@ -6,7 +6,7 @@ discharge also by how well they enclose the note's other dates.
 
 import re
 from collections.abc import Collection, Sequence
-from itertools import product
+from itertools import islice, product
 
 from clintime.dates.grammar.forms import Expression
 from clintime.dates.note_dates.cues import HINT, LABEL
@@ -153,7 +153,8 @@ def _stay(
 
 
 def _others(mentions: Sequence[Mention], *but: Mention) -> list[Mention]:
-    return [found for found in mentions if found.day_of_year and all(found is not other for other in but)][:60]
+    taken = {other.index for other in but}
+    return list(islice((found for found in mentions if found.day_of_year and found.index not in taken), 60))
 
 
 def _enclosed_share(first: Mention, last: Mention, mentions: Sequence[Mention]) -> float:

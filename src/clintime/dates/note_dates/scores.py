@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from clintime.dates.grammar.forms import Expression, Reference, When
 from clintime.dates.note_dates.cues import HINT, LABEL, PLAIN, cue_strengths, lead_of
@@ -22,7 +23,15 @@ _WHEN_ADMITTED = re.compile(r"\s*, when (?:we|s?he was) admitted")
 _A_LATER_VISIT = re.compile(r"\b(?:see|seen by|follow|f/u|return|rtc|appointment|appt|re-?check)\b")
 _TODAY_IS = re.compile(r"\btoday\s*(?:[,(]|is|, which is)$")
 _ENDS = (Reference.ADMISSION, Reference.DISCHARGE)
-_RESTATED = re.compile(r"\s*[,(]\s*(?:[a-z]+,? ){0,2}\d")
+_RESTATED = re.compile(r"\s*(?:[,(]|on )\s*(?:[a-z]+,? ){0,2}\d")
+_AN_ASIDE = re.compile(r"^\s*, (?:with|after|following|once|when|as|having)\b[^,]{0,60}(?=,)")
+# What else a note's first line holds beside its date: who wrote it, where, or for whom.
+_HEADS_A_NOTE = re.compile(
+    r"\b(?:[a-z]*(?:olog|iatr|therap|nurs|p[ae]+dic)[a-z]*|surg[a-z]*|medic[a-z]*|[a-z]?icu|ward|unit|team|hospital[a-z]*"
+    r"|e[dr]|gp|pt|ot|s[lw]p?|ob|gyn|ent|id|ortho|cards|neuro|psych|renal|pharmacy|social|call|(?:tele)?phone|dr|md|rn"
+    r"|mrs?|ms|mrn|bed|room|shift|day|night|pod|hd|h&p|summary|update|assessment|evaluation|follow-?up|f/u)\b|\d\d:\d\d"
+)
+_SHORT_NOTE, _LAST_LINES = 300, 200
 
 Scores = dict[str, float]
 
@@ -35,7 +44,7 @@ class Mention:
     announces: frozenset[str]
     """The roles that it has a cue for, or all if it is a field. A date in plain prose has only its place."""
 
-    @property
+    @cached_property
     def day_of_year(self) -> int | None:
         return (
             None
@@ -45,7 +54,8 @@ class Mention:
 
 
 def weigh(layout: Layout, expressions: Sequence[Expression]) -> list[Mention]:
-    mentions, dated, previous_end = [], 0, 0
+    mentions: list[Mention] = []
+    dated, previous_end = 0, 0
     for index, expression in enumerate(expressions):
         when, span = expression.when, expression.span
         if not when or not (when.names_a_day or when.is_masked):
@@ -59,12 +69,13 @@ def weigh(layout: Layout, expressions: Sequence[Expression]) -> list[Mention]:
         is_a_step = when.reference is Reference.THEN and bool(when.offset and when.offset.number)
         is_attached = is_a_step or (_ATTACHED.search(lead) and (lead or when.reference is not Reference.EVENT))
         cues = _cues(layout, lead, span) if is_a_date else _cues(layout, lead[-_NEAR:], span) if is_attached else {}
+        if is_a_date and _ends_a_stay(layout, expressions, index, mentions):
+            cues = {DISCHARGE: LABEL}
         role = field_role(layout, span[0]) if is_a_date else None
-        is_a_field = role is not None or ":" in lead[-3:] or _stands_in_a_title(layout, span)
+        is_a_field = role is not None or ":" in lead[-3:] or _stands_in_a_title(layout, span, cues)
         if not is_a_date:
-            scores = _of_a_relative_day(
-                when, cues, _in_the_body(layout, when, span, cues), HEAD < span[0] < len(layout.text) / 2
-            )
+            is_early = HEAD < span[0] < len(layout.text) / 2 and not _ends_the_course(layout, span, cues)
+            scores = _of_a_relative_day(when, cues, _in_the_body(layout, when, span, cues), is_early)
         elif role:
             scores = dict.fromkeys(NOTE_DATES, -LABEL) | {role: LABEL + PLAIN - 0.01 * dated}
         elif span[0] < HEAD and dated < _DATES_IN_A_HEAD and layout.section(span[0]).phase is not Phase.PROCEDURES:
@@ -90,6 +101,15 @@ def weigh(layout: Layout, expressions: Sequence[Expression]) -> list[Mention]:
     return mentions
 
 
+def _ends_a_stay(layout: Layout, expressions: Sequence[Expression], index: int, earlier: Sequence[Mention]) -> bool:
+    """The second date of "was in the hospital from 6/11 until 7/13"."""
+    if not earlier or earlier[-1].index != index - 1 or earlier[-1].scores[ADMISSION] < PLAIN:
+        return False
+    start, end = expressions[index - 1].span
+    is_a_range = layout.folded[end : expressions[index].span[0]].strip() in ("to", "until", "till", "through")
+    return is_a_range and layout.words_before(start).endswith("from ") and DISCHARGE not in earlier[-1].announces
+
+
 def _announced(layout: Layout, span: Span, lead: str, cues: Scores) -> frozenset[str]:
     """Under a section title, only a verb of arriving is hint enough."""
     least = HINT if layout.section(span[0]).phase is Phase.OPENING else PLAIN
@@ -102,13 +122,18 @@ def _announced(layout: Layout, span: Span, lead: str, cues: Scores) -> frozenset
     )
 
 
-def _stands_in_a_title(layout: Layout, span: Span) -> bool:
+def _stands_in_a_title(layout: Layout, span: Span, cues: Scores) -> bool:
+    """In a short note, "Cardiology 3/14/2020" is a title, where "Fever 3/14/2020" dates the fever."""
     line = layout.folded[slice(*layout.sentence(span[0]))].strip(f" \n{BREAK}")
-    return len(line) < 90 and not line.endswith(".") and not layout.words_before(span[0]).rstrip().endswith(" on")
+    before = layout.words_before(span[0])
+    is_an_entry = len(layout.text) < _SHORT_NOTE and re.search("[a-z]", before) and not cues
+    if is_an_entry and not _HEADS_A_NOTE.search(line):
+        return False
+    return len(line) < 90 and not line.endswith(".") and not before.rstrip().endswith(" on")
 
 
 def _cues(layout: Layout, lead: str, span: Span) -> Scores:
-    if lead.strip(" ,(") not in ("", "on", "by"):
+    if lead.strip(f" ,(\n{BREAK}") not in ("", "on", "by"):
         cues = cue_strengths(lead)
         if PLAIN not in cues.values() and _WHEN_ADMITTED.match(layout.words_after(span[1])):
             return {ADMISSION: PLAIN}
@@ -117,9 +142,8 @@ def _cues(layout: Layout, lead: str, span: Span) -> Scores:
     words = layout.words_after(span[1])
     if not words.strip(f" \n{BREAK}"):
         return {WRITTEN: HINT} if not layout.words_before(span[0]).strip(f" \n{BREAK}") else {}
-    return {
-        role: strength for role, strength in cue_strengths(words[:45]).items() if strength == PLAIN and role != WRITTEN
-    }
+    cues = cue_strengths(_AN_ASIDE.sub("", words)[:45])
+    return {role: strength for role, strength in cues.items() if strength == PLAIN and role != WRITTEN}
 
 
 def _in_the_body(layout: Layout, when: When, span: Span, cues: Scores) -> Scores:
@@ -133,10 +157,17 @@ def _in_the_body(layout: Layout, when: When, span: Span, cues: Scores) -> Scores
     is_late = start > len(layout.text) * 0.45 and layout.section(start).phase is not Phase.HISTORY
     # Once the course is under way, writers give the year again only for a date that matters.
     stands_out = is_late and has_year and cues.get(DISCHARGE) != PLAIN and not cues.get(WRITTEN)
-    scores[DISCHARGE] += HINT * stands_out + (-1.5 if start > HEAD and not is_late else 0.5)
+    is_early = start > HEAD and not is_late and not _ends_the_course(layout, span, cues)
+    scores[DISCHARGE] += HINT * stands_out + (-1.5 if is_early else 0.5)
     scores[ADMISSION] += -1.0 if is_late else 0.5
     scores[WRITTEN] -= 0.0 if is_at_the_foot else 2.0
     return scores
+
+
+def _ends_the_course(layout: Layout, span: Span, cues: Scores) -> bool:
+    """A summary may tell its course first and its lists afterwards, so the discharge can come early in the text."""
+    section, following = layout.section(span[0]), layout.section(span[1] + _LAST_LINES)
+    return cues.get(DISCHARGE) == PLAIN and section.phase is Phase.COURSE and following is not section
 
 
 def _of_a_relative_day(when: When, cues: Scores, scores: Scores, is_in_the_history: bool) -> Scores:

@@ -90,6 +90,12 @@ def offset_of(when: When, params: Counting, setting: Setting, anchor: object) ->
     return Amount(offset.number + setting.day_shift, Unit.DAY) if setting.day_shift else offset
 
 
+@lru_cache(maxsize=4096)
+def _shifted(anchor: Moment, offset: Amount) -> Moment:
+    """Most of a mention's candidate anchors lie on the same few days."""
+    return anchor.shifted(offset)
+
+
 def relative_value(when: When, anchor: Moment, params: Counting, setting: Setting, source: object) -> Moment | None:
     """`source` is what the anchor is. None when that is too coarse: the day after "March 2016" is not known."""
     offset = offset_of(when, params, setting, source)
@@ -101,7 +107,7 @@ def relative_value(when: When, anchor: Moment, params: Counting, setting: Settin
             or offset.unit is Unit.YEAR
             or (offset.unit is Unit.MONTH and anchor.precision is Precision.MONTH)
         ):
-            moment = anchor.shifted(offset)
+            moment = _shifted(anchor, offset)
         else:
             # "In March 2016 ... at that time" is still March 2016.
             moment = anchor if not offset.number and when.clock is None else None

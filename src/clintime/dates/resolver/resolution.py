@@ -1,7 +1,7 @@
 """Walk through a note, asking a chooser for each anchor and working out the dates that follow."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from clintime.dates.context import Anchor, DateContext, Node
@@ -33,12 +33,13 @@ _EXTRA_PASSES = 4
 _LONGEST_LOOK_AHEAD = 3
 """How many anchors in a row may each stand later in the text than what counts from them."""
 _FOLLOW_UP_WITHIN, _SAME_EPISODE_WITHIN = 200 * DAY, 60 * DAY
+_PLAIN_SETTING = Setting()
 
 
 @dataclass(frozen=True, slots=True)
 class Choice:
     anchor: Anchor
-    setting: Setting = field(default_factory=Setting)
+    setting: Setting = _PLAIN_SETTING
     shift: Amount = SAME_DAY
     """For an operation: how far it lies from its anchor."""
 
@@ -180,7 +181,7 @@ class Resolution:
             try:
                 if moment := absolute_value(when, latest):
                     self._moments[index] = moment
-                elif when.month and when.day is not None:
+                elif when.month and when.day is not None and not (1 <= when.month <= 12 and 1 <= when.day <= 28):
                     absolute_value(replace(when, year=2000), None)  # A leap year: only the truly impossible fail.
             except ImpossibleDateError:
                 self.impossible.add(index)

@@ -3,6 +3,7 @@
 from clintime.dates.grammar.compounds import CompoundAmount
 from clintime.dates.grammar.forms import Meaning, NotATime, Reference, When
 from clintime.dates.grammar.lengths import AMOUNT, WHICH_PERIOD, read_amount, read_offset
+from clintime.dates.grammar.numbers import WHOLE, read_whole
 from clintime.dates.grammar.rule import Hit, Rules
 from clintime.dates.grammar.vocabulary import (
     AFTER,
@@ -37,7 +38,8 @@ rules.block(
     "age",
     "a [56-year-old] man",
     AMOUNT,
-    after=r"(?P<own>-?~old|of age|young|/?o\.?(?![a-z/])|-?~(?:fe)?male|(?:wo)?man)",
+    after=r"(?P<own>(?:'s)?-?~old|of (?:life|(?:[a-z]+al )?age)|age\b(?!~[:\d])"
+    r"|young|/?o\.?(?![a-z/])|-?~(?:fe)?male|(?:wo)?man)",
 )
 rules.block(
     "age_after_its_label",
@@ -45,6 +47,20 @@ rules.block(
     AMOUNT,
     before=r"age[ds]?(?: of)?~[:(]?|(?:is|was) now",
     after=r"(?!\s*(?:post|after|out from|s/p|status post)\b)",
+)
+rules.block(
+    "age_after_a_name",
+    "Ms J, [63 years], was seen",
+    AMOUNT,
+    before=r"(?:mrs?|ms|miss)\.? [a-z.]{1,12},",
+    after=r"(?<=years),",
+)
+rules.block(
+    "timed_test",
+    "prothrombin time was [14 seconds]",
+    AMOUNT,
+    before=r"(?:(?:[a-z]*thromb[a-z]+|bleeding|clotting) time|cap(?:illary)? refills?(?: time)?|a?ptt|crt)"
+    r"~(?:[:=]|(?:is|was|were|of)(?: always)?)?",
 )
 rules.block("figure_panel", "see Fig. [3D]", r"\d\d?[dh]", before=r"fig(?:ure)?s?\.?|table")
 rules.block("schooling", "[40 years] of schooling", AMOUNT, after=r"of (?:education|school(?:ing)?|college)")
@@ -87,6 +103,7 @@ rules.block(
     "at [34 2/7 weeks]",
     r"[1-4]\d(?:~\+~[0-6](?:/7)?|(?: and |-| )[0-6]/7(?:ths)?|w[0-6]d)(?:~-?~(?:weeks?|wks?))?(?!\d)",
 )
+rules.block("day_unit", "booked as [a day] case", "a day", after="case|hospital|unit|program(?:me)?|care")
 rules.block("vital_rate", "80 beats [a minute]", AMOUNT, before=r"beats|breaths|liters|litres|ml|cc|\$|dollars")
 
 
@@ -200,6 +217,23 @@ def duration(hit: Hit) -> Meaning | None:
 
 
 @rules.add(
+    "seen at [6], 12 and 18 months",
+    rf"(?<![\d.:/-])(?P<number>{WHOLE})(?=,\s|\sand\s)",
+    before=r"(?:at|after|since)(?: \d\d?,){0,4}",
+    after=rf"(?:,~\d\d?){{0,4}},?~and (?P<last>{WHOLE}) (?P<unit>(?:minute|hour|day|week|month|year)s)"
+    r"(?! (?:old|ago|of (?:age|life|gestation)|gestation))",
+)
+def listed_before_its_unit(hit: Hit) -> Amount | None:
+    number = read_whole(hit["number"])
+    return one_unit(hit["unit"]).times(number) if 0 < number < read_whole(hit["last"]) else None
+
+
+@rules.add("a [weeklong] course", r"(?P<unit>hour|day|week|month|year)long")
+def one_unit_long(hit: Hit) -> Amount:
+    return one_unit(hit["unit"])
+
+
+@rules.add(
     "over [the past week]",
     rf"{WHICH_PERIOD} (?P<unit>{LONG_UNIT})|the (?P<plural>days|weeks|months|years)",
     before="for|over|in|during|within|throughout|x",
@@ -219,7 +253,10 @@ def bare_plural(hit: Hit) -> Meaning | None:
     return Meaning(one_unit(hit.text).times(3), "APPROX") if hit.follows("for|x|within|over|recent") else None
 
 
-@rules.add("a stroke [years ago]", r"(?P<unit>hours|days|weeks|months|years|decades) (?P<side>ago|later|earlier)")
+@rules.add(
+    "a stroke [years ago]",
+    r"(?:some )?(?P<unit>minutes|hours|days|weeks|months|years|decades) (?P<side>ago|later|earlier)",
+)
 def bare_plural_offset(hit: Hit) -> Meaning:
     several = one_unit(hit["unit"]).times(3 if hit["side"] == "later" else -3)
     return Meaning(When(reference=Reference.NOW if hit["side"] == "ago" else Reference.THEN, offset=several), "APPROX")

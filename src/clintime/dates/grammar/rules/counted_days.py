@@ -3,7 +3,16 @@
 from clintime.dates.grammar.forms import Meaning, Reference, When
 from clintime.dates.grammar.numbers import ENDS_A_RANGE, ORDINAL, WHOLE, read_whole
 from clintime.dates.grammar.rule import Hit, Rules
-from clintime.dates.grammar.vocabulary import MEASURE, OTHER_EVENT, REFERENCE, UNIT, part_mod, reference_of
+from clintime.dates.grammar.vocabulary import (
+    BEFORE,
+    MEASURE,
+    MONTH,
+    OTHER_EVENT,
+    UNIT,
+    one_unit,
+    part_mod,
+    reference_of,
+)
 from clintime.document.patterns import compiled
 from clintime.time.amount import Amount, Unit
 
@@ -16,7 +25,7 @@ _POST = (
     r"|exchange|cath"
     r"|delivery|debridement|[a-z]{2,16}(?:tomy|plasty))|p\.o\.)"
 )
-_POSTOPERATIVE_DAY = rf"(?:{_POST}~(?:days?|date)(?:~\(pod\))?|p\.?o\.?d\.?s?|ppd)"
+_POSTOPERATIVE_DAY = rf"(?:{_POST}~-?(?:days?|date)(?:~\(pod\))?|p\.?o\.?d\.?s?|ppd)"
 _HOSPITAL_DAY = r"(?:(?:hospital|hosp\.?|inpatient|admission) days?(?:~\(hd\))?|ho?d)"
 _DAY_OF_LIFE = r"(?:days?(?:-| )of(?:-| )life|dol|life day)"
 _WHICH_OPERATION = rf"(?:\(?(?:from|after|following|s/p|of|for) (?P<cue>{OTHER_EVENT}))?"
@@ -90,6 +99,16 @@ def day_in_a_unit(hit: Hit) -> When | None:
     return _counted(hit, Reference.EVENT, hit["cue"])
 
 
+@rules.add("woke on [the 12th ICU day]", rf"{_NTH} (?P<cue>[mscnp]?icu|vent(?:ilator)?|treatment|illness) day")
+def nth_day_in_a_unit(hit: Hit) -> When | None:
+    return _counted(hit, Reference.EVENT, hit["cue"])
+
+
+@rules.add("home after [ten postoperative days]", rf"(?P<number>{WHOLE}) {_POST} days", before="after")
+def so_many_postoperative_days(hit: Hit) -> When | None:
+    return _after_operation(hit, hit.text)
+
+
 @rules.add("on [day of life 5]", _DAY_OF_LIFE + _NUMBERED)
 def day_of_life(hit: Hit) -> When | None:
     return _counted(hit, Reference.BIRTH)
@@ -97,7 +116,8 @@ def day_of_life(hit: Hit) -> When | None:
 
 _NTH_DAY = rf"{_NTH} (?P<part>days?|night|morning|evening)"
 _OF_WHAT = (
-    rf"(?:(?P<own>{_POST}|of life|of age)|(?P<link>of|after|following|post|s/p|from|since|in)(?:-| )"
+    rf"(?:(?P<own>{_POST}|post~-?~operation|of (?:extra-?~uterine )?life|of age)"
+    rf"|(?P<link>of|after|following|post|s/p|from|since|in|{BEFORE})(?:-| )"
     rf"(?P<cue>{OTHER_EVENT}))?"
 )
 
@@ -114,7 +134,8 @@ def _day_of_something(hit: Hit) -> Meaning | None:
         reference = reference_of(cue)
         when = _counted(hit, Reference.EVENT if reference is Reference.THEN else reference, cue)
     else:
-        when = When(reference=reference_of(cue), offset=Amount(read_whole(hit["number"]), Unit.DAY), cue=cue)
+        days = read_whole(hit["number"]) * (-1 if hit["link"].startswith(("bef", "pr")) else 1)
+        when = When(reference=reference_of(cue), offset=Amount(days, Unit.DAY), cue=cue)
     return Meaning(when, part_mod(hit["part"])) if when else None
 
 
@@ -147,14 +168,15 @@ def clipped_day(hit: Hit) -> Meaning | None:
     )
     is_a_day = hit["own"] or (
         not is_another_d
-        and (hit.style.is_british or (hit.follows("on|by|since|until") and hit["number"] not in ("5", "10", "50")))
+        and (hit.style.is_british or (hit.follows("on|by|since|until|at") and hit["number"] not in ("5", "10", "50")))
     )
     return _day_of_something(hit) if is_a_day and hit.as_written[0] == "D" else None
 
 
 @rules.add("on [the 5th day] of admission", _NTH_DAY, after=_OF_WHAT)
 def nth_day(hit: Hit) -> Meaning | None:
-    return None if hit.follows("every|each") else _day_of_something(hit)
+    is_a_period = compiled(r"(?:her |the )?last (?:normal )?(?:menstrual )?(?:period|menses)").match(hit["cue"])
+    return None if hit.follows("every|each") or is_a_period else _day_of_something(hit)
 
 
 @rules.add(
@@ -168,7 +190,7 @@ def first_of_two_days(hit: Hit) -> When | None:
     "febrile on POD 2 and [3]",
     rf"{ENDS_A_RANGE}(?P<number>{WHOLE})(?![.:/]\d)",
     before=(
-        rf"(?:(?P<post>{_POSTOPERATIVE_DAY})|(?P<life>{_DAY_OF_LIFE})|{_HOSPITAL_DAY}|days)~#?~"
+        rf"(?:(?P<post>{_POSTOPERATIVE_DAY})|(?P<life>{_DAY_OF_LIFE})|{_HOSPITAL_DAY}|days|on day)~#?~"
         rf"(?P<first>{WHOLE})~(?:,~\d\d?~,?~)?(?:-|to|through|and|or|&)~#?"
     ),
 )
@@ -199,16 +221,21 @@ def numbered_week(hit: Hit) -> Meaning | None:
 
 @rules.add(
     "in [the third week]",
-    rf"{_NTH} (?:hospital |{_POST} )?week",
-    after=rf"(?!~(?:of )?(?:(?:the|her) )?(?:gestation|pregnancy))(?:of (?P<cue>{REFERENCE}))?",
+    rf"{_NTH} (?:hospital |{_POST} )?(?P<unit>hour|week|month)",
+    after=rf"(?!~(?:of )?(?:(?:the|her) )?(?:gestation|pregnancy|amenorrh?o?ea))"
+    rf"(?:(?P<own>{_POST}|post~-?~operation)|(?P<link>of|after|following) (?P<cue>{OTHER_EVENT}))?",
 )
-def nth_week(hit: Hit) -> Meaning | None:
-    if hit.follows("every|each"):
+def nth_period(hit: Hit) -> Meaning | None:
+    number, unit, cue = read_whole(hit["number"]), one_unit(hit["unit"]), hit["cue"]
+    is_postoperative = "post" in hit.text + hit["own"]
+    # "The second week of March" names a part of a month, and a bare "third month" is often of a pregnancy.
+    is_unclear = not is_postoperative and not cue and (number > _LAST_WEEK or unit.unit is Unit.HOUR)
+    if hit.follows("every|each") or is_unclear or compiled(MONTH).match(cue):
         return None
-    number = read_whole(hit["number"])
-    if number > _LAST_WEEK and "post" not in hit.text and not hit["cue"]:
-        return None
-    if number == 1:
-        return Meaning(Amount(1, Unit.WEEK))
-    reference = Reference.OPERATION if "post" in hit.text else reference_of(hit["cue"] or "admission")
-    return Meaning(When(reference=reference, offset=Amount(number - 1, Unit.WEEK)), "APPROX")
+    # "At the third month" and "by the end of the second week" are when so much time has passed.
+    is_complete = hit.follows("at|after|end of") or hit["link"] in ("after", "following")
+    if number == 1 and not is_complete:
+        return Meaning(unit)
+    reference = Reference.OPERATION if is_postoperative else reference_of(cue or "admission")
+    when = When(reference=reference, offset=unit.times(number - (not is_complete)), cue=cue)
+    return Meaning(when, "APPROX", may_be_duration=reference is Reference.EVENT)

@@ -64,8 +64,13 @@ def latin_abbreviation(hit: Hit) -> Meaning | None:
     letters = re.sub("[^a-z]", "", hit.text)
     # OD is also an overdose and the right eye, BD a base deficit, and HS heart sounds.
     is_ambiguous = letters in ("od", "bd", "hs") and hit.text != "h.s."
-    if is_ambiguous and not (
-        hit.follows(rf"{DOSE}|\d|micrograms|po|at|to|q") or (hit.style.is_british and hit.as_written.islower())
+    ends_an_order = letters == "bd" and hit.follows("[a-z]{5,}") and hit.precedes(r"[¶\n]|$|for \d|x~\d")
+    if (
+        is_ambiguous
+        and not ends_an_order
+        and not (
+            hit.follows(rf"{DOSE}|\d|micrograms|po|at|to|q") or (hit.style.is_british and hit.as_written.islower())
+        )
     ):
         return None
     return _every(_divided(_DAY, _DOSES_A_DAY[letters]))
@@ -150,8 +155,33 @@ def days_of_the_week(hit: Hit) -> Meaning | None:
     return _every(_divided(_WEEK, days)) if repeats else None
 
 
-@rules.add("two packs [per day]", r"(?:per |an? )(?P<unit>day|night|week|wk|month|year)")
+@rules.add("off it on [the weekends]", r"(?:the )?weekends|(?:every|each) (?P<other>other )?weekend")
+def at_weekends(hit: Hit) -> Meaning:
+    return _every(_WEEK.times(2 if hit["other"] else 1))
+
+
+@rules.add(
+    "prednisone 1 mg/kg/[day]",
+    r"(?P<unit>day|d|week|wk)(?!-|~\d)|(?P<hours>6|8|12|24)~(?:h|hrs?|hours?)",
+    before=r"(?:\d~|/~)(?:mg|mcg|µg|ug|g|kg|m~2|m²|iu|units)~(?:/|per)",
+)
+def dose_per_unit(hit: Hit) -> Meaning:
+    return _every(Amount(int(hit["hours"]), Unit.HOUR) if hit["hours"] else one_unit(hit["unit"]))
+
+
+@rules.add(
+    "cefazolin 2 g x [3/day]",
+    r"(?P<times>[1-6])(?:~/~| per | a )(?P<unit>day|d|week)|(?P<times_a_day>[2-6]) divided doses",
+    before=rf"{DOSE}|[x*]|in",
+)
+def doses_per_unit(hit: Hit) -> Meaning:
+    return _every(_divided(one_unit(hit["unit"] or "day"), int(hit["times"] or hit["times_a_day"])))
+
+
+@rules.add("two packs [per day]", r"(?:per |an? )(?P<unit>day|night|week|wk|month|year)|per (?P<hours>24) hours?")
 def rate(hit: Hit) -> Meaning | None:
+    if hit["hours"]:
+        return _every(Amount(24, Unit.HOUR))
     if hit.text.startswith("a"):
         is_a_rate = hit.follows(rf"(?:{WHOLE}|half a|few)~(?:-?~[a-z]+(?: of [a-z]+)?)?") and not hit.follows(
             "for|in|of|about|after|within|over|and|to|than|with|least|had|has"
@@ -166,12 +196,24 @@ def as_needed(hit: Hit) -> Frequency:
     return Frequency()
 
 
-@rules.add("vomited [x3]", rf"(?:x~|times )(?P<count>{WHOLE})(?![./]\d)|(?P<times>{WHOLE}) times")
+@rules.add("vomited [twice]", r"twice|thrice|several times|(?:a )?(?:few|couple of) times")
+def repeats_in_words(hit: Hit) -> Meaning | None:
+    times, vague = read_quantity(hit.text)
+    is_a_factor = hit.precedes(r"the|as|that|its|his|her|normal|more|higher|greater|upper")
+    return None if is_a_factor else Meaning(Frequency(count=int(times)), "APPROX" if vague else "NA")
+
+
+@rules.add(
+    "vomited [x3]",
+    rf"(?:x~|times )(?P<count>{WHOLE})(?![./]\d)|(?P<times>{WHOLE}) (?:(?:more|total|separate) )?(?:times|occasions)",
+)
 def repeats(hit: Hit) -> Frequency | None:
     is_no_repeat = hit.follows(
         r"oriented|orientated|a~[&/]?~a?ox?|aao|ao|\d(?:~[cm]m)?|cabg|graft(?:ing|s)?|bypass|orientation was|correct"
-        r"|extremities|signals|pulses"
-    ) or hit.precedes(rf"(?:(?:-|to)~\d+~)?-?(?:{UNIT}|{MEASURE}|x|more|normal|the|as|upper|/|\^)")
+        r"|extremities|signals|pulses|sounds|reflex|cms"
+    ) or hit.precedes(
+        rf"(?:(?:-|to)~\d+~)?-?(?:{UNIT}|{MEASURE}|x|more|cms|elevated|higher|control|normal|the|as|upper|/|\^)"
+    )
     # A microscope's "x40" is no count.
     is_no_repeat = is_no_repeat or hit["count"] in ("40", "100", "200", "400")
     return None if is_no_repeat else Frequency(count=read_whole(hit["count"] or hit["times"]))

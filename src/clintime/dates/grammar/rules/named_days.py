@@ -61,11 +61,21 @@ def this_time(hit: Hit) -> Meaning | None:
     return None if hit.follows("deferred at") else _days(Reference.NOW, 0)
 
 
+@rules.add("well to [this day].", "this day|date", before="to|until|till", after="[,.;]")
+def to_this_day(hit: Hit) -> Meaning | None:
+    return None if hit.follows("up(?:-| )to|due to") else _days(Reference.NOW, 0)
+
+
+@rules.add("tired by [the end of the day]", r"the (?:end of the day|middle of the night)")
+def late_in_the_day(hit: Hit) -> Meaning:
+    return _days(Reference.THEN, 0, "night", "part")
+
+
 @rules.add(
     "smoked in [the past]",
     r"the (?:distant |remote )?(?P<side>past|future)",
     before="in",
-    after=r"(?!few|several|couple|\d|medical|history)",
+    after=r"(?!~(?:few|several|couple|\d|medical|history))",
 )
 def past_or_future(hit: Hit) -> When:
     return When(reference=Reference.NOW, direction=-1 if hit["side"] == "past" else 1)

@@ -12,7 +12,8 @@ rules = Rules()
 
 _YEAR = rf"(?:(?P<part>early|mid|late)(?:-| ))?{NUMBER_START}(?P<year>{FULL_YEAR}){NUMBER_END}"
 _YEAR_CUE = (
-    r"(?:in|since|during|circa|year|dx|dx'd|diagnosed|born|quit|(?:end|beginning|middle|start|part|half|most) of)"
+    r"(?:in|since|during|circa|year|dx|dx'd|diagnosed|born|quit|(?:diagnosed|operated|performed) on"
+    r"|(?:end|beginning|middle|start|part|half|most) of)"
     rf"(?: (?:about|around|approximately)|~{TILDE})?"
     rf"|(?:in|since|from|between) {FULL_YEAR}~(?:,~(?:and)?|and|or|to|until|-)"
 )
@@ -20,7 +21,7 @@ _PAST_EVENT = (
     r"[a-z]*(?:ectomy|otomy|ostomy|plasty|scopy|gram|pexy)|cabg|pci|mi|n?stemi|cva|tia|dvt|pe|t[hk][ar]|[am]vr|tah"
     r"|turp|stroke|stents?|repair|replacement"
     r"|surgery|bypass|transplant|fracture|cancer|section|pacemaker|icd|echo|cath|ablation|resection|fusion"
-    r"|infarction|appy|chole|svd|bka|aka|bx|tx|rt|c/s|x~\d"
+    r"|smear|infarction|appy|chole|svd|bka|aka|bx|tx|rt|c/s|x~\d"
 )
 
 
@@ -33,7 +34,7 @@ def year_alone(hit: Hit) -> Meaning | None:
     if is_round and hit.style.has_military_time and not hit.follows("in|year"):
         return None
     is_listed = (
-        hit.follows(rf"(?:{_PAST_EVENT})~[,(-]?")
+        hit.follows(rf"(?:{_PAST_EVENT})~[,:(-]?")
         or (
             not is_round
             and hit.follows(r"from|until|between|before|after|by|around")

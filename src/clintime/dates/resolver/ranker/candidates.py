@@ -8,14 +8,15 @@ from clintime.dates.context import Anchor, DateContext, Node
 from clintime.dates.grammar.forms import Reference
 from clintime.dates.grammar.joining import day_beside
 from clintime.dates.operations import Operation
-from clintime.dates.resolver.arithmetic import Setting
-from clintime.dates.resolver.narrative import REACH, first_day, last_day
+from clintime.dates.resolver.arithmetic import Setting, order
+from clintime.dates.resolver.constraints.find import constraint_on
+from clintime.dates.resolver.narrative import REACH, end_of_stay, first_day, last_day
 from clintime.dates.resolver.resolution import Choice, Resolution
 from clintime.dates.resolver.rules.calendar_dates import range_end, setting_for
 from clintime.dates.resolver.rules.choice import choose_by_rule, other_end_of_stay
 from clintime.dates.resolver.rules.operation_days import operations_before, pinned_by_its_days
 from clintime.dates.tense import Tense
-from clintime.document.note import BIRTH, DISCHARGE, NOTE_DATES, WRITTEN
+from clintime.document.note import ADMISSION, BIRTH, DISCHARGE, NOTE_DATES, WRITTEN
 from clintime.time.minutes import NOON
 from clintime.time.moment import Moment
 
@@ -51,15 +52,31 @@ def candidates(known: KnownDates, node: Node) -> list[Candidate]:
     resolution, context = known.resolution, known.resolution.context
     by_rule = choose_by_rule(resolution, node)
     is_a_cycle_day = isinstance(node, int) and context.points[node].cycle is not None
-    if is_a_cycle_day or not context.genre.is_ranked(context, node):
+    if is_a_cycle_day or context.genre.counts_from_presentation or _is_settled(known, node, by_rule):
         return _distinct(known, node, [by_rule])
-    constraint = context.genre.constraint(resolution, node, by_rule)
+    constraint = constraint_on(resolution, node, by_rule)
     if constraint and not constraint.allows:
         return _distinct(known, node, [by_rule])
     options = _unconstrained(known, node, by_rule)
     if constraint is None:
         return options
     return [option for option in options if constraint.admits(option.choice, option.moment)] or options[:1]
+
+
+def _is_settled(known: KnownDates, node: Node, by_rule: Choice | None) -> bool:
+    """A day and month that fall in the stay, and "the day of discharge" where that is known, need no ranking."""
+    if by_rule is None or isinstance(node, Operation) or not isinstance(by_rule.anchor, str):
+        return False
+    resolution = known.resolution
+    when = resolution.context.points[node]
+    moment = resolution.trial(node, by_rule, resolution.moment(by_rule.anchor))
+    if moment is None:
+        return False
+    if when.month and when.day:
+        first, last = resolution.moment(ADMISSION), end_of_stay(resolution)
+        return bool(first and last and order(first, moment) <= 0 <= order(last, moment))
+    names_it = when.reference is not None and when.reference.value == by_rule.anchor
+    return names_it and not when.ordinal and when.cue.endswith(("admission", "discharge"))
 
 
 def _unconstrained(known: KnownDates, node: Node, by_rule: Choice | None) -> list[Candidate]:
@@ -115,11 +132,14 @@ def _leaves_no_choice(resolution: Resolution, index: int) -> bool:
 def _distinct(known: KnownDates, node: Node, choices: list[Choice | None]) -> list[Candidate]:
     resolution = known.resolution
     found: dict[object, Candidate] = {}
+    anchors: dict[Anchor, Moment | None] = {}
     for choice in choices:
         if choice is None:
             found.setdefault(None, Candidate(None))
-        elif not resolution.depends_on(choice.anchor, node):
-            anchor = known.moment(choice.anchor)
+        elif choice.anchor in anchors or not resolution.depends_on(choice.anchor, node):
+            if choice.anchor not in anchors:
+                anchors[choice.anchor] = known.moment(choice.anchor)
+            anchor = anchors[choice.anchor]
             moment = resolution.trial(node, choice, anchor)
             found.setdefault((choice.anchor, moment, choice.setting.day_shift), Candidate(choice, anchor, moment))
     return list(found.values()) or [Candidate(None)]

@@ -17,6 +17,7 @@ from clintime.document.document import Document
 from clintime.document.gold import unlabelled
 from clintime.document.note import ADMISSION, DISCHARGE, NOTE_DATES, OPERATION, WRITTEN, Note, Span, Timex
 from clintime.document.spans import match_spans
+from clintime.document.tidy import TidyText
 from clintime.time.minutes import DAY
 from clintime.time.moment import Moment, Precision
 
@@ -32,7 +33,7 @@ class Example:
 def examples_of(gold: Note, params: DatesParams) -> list[Example]:
     """Walk the note as the resolver will, taking a right candidate wherever there is one."""
     _, context = date_context(Document(unlabelled(gold)), params)
-    by_rules, truth = Resolution(context).run(choose_by_rule), _GoldLabels(gold, context)
+    by_rules, truth = Resolution(context).run(choose_by_rule), _GoldLabels(TidyText(gold).note, context)
     extractor, examples = FeatureExtractor(context), []
 
     def choose(resolution: Resolution, node: Node) -> Choice | None:
@@ -40,7 +41,7 @@ def examples_of(gold: Note, params: DatesParams) -> list[Example]:
         options = candidates(known, node)
         labelled = [truth.is_labelled_anchor(node, option) for option in options]
         right = truth.gives_the_date(node, options) or labelled
-        if not any(right):
+        if len(options) == 1 or not any(right):
             return options[0].choice
         both = [is_right and is_labelled for is_right, is_labelled in zip(right, labelled, strict=True)]
         shared, rows = extractor.extract(known, node, options)
@@ -52,6 +53,8 @@ def examples_of(gold: Note, params: DatesParams) -> list[Example]:
 
 
 class _GoldLabels:
+    """`gold` is in the offsets of the tidy text, as the context is."""
+
     def __init__(self, gold: Note, context: DateContext) -> None:
         self._gold, self._context = gold, context
         matches = match_spans(

@@ -49,7 +49,7 @@ class Resolver:
         confidence = {
             node: round(1 / (1 + math.exp(-self.slope * log_odds(chain) - self.intercept)), 3)
             for node, chain in chains.items()
-            if isinstance(node, int) and context.genre.is_ranked(context, node)
+            if isinstance(node, int)
         }
         withheld = frozenset(
             index for index, sure in confidence.items() if sure < self.min_confidence and resolution.moment(index)
@@ -59,8 +59,10 @@ class Resolver:
     def rank(self, context: DateContext) -> tuple[Resolution, dict[Node, float]]:
         """The resolution, and each anchored node's probability times that of the anchors it rests on."""
         by_rules = Resolution(context).run(choose_by_rule)
+        if context.genre.counts_from_presentation:
+            # With no stay for a date to fit, ranking is right no more often than the rules.
+            return by_rules, {}
         own: dict[Node, float] = {}
-
         extractor = FeatureExtractor(context)
 
         def choose(resolution: Resolution, node: Node) -> Choice | None:

@@ -8,7 +8,7 @@ from clintime.params.section import Section
 class ResolverParams(Section):
     key = "resolver"
 
-    corpora: list[Literal["sample", "mtsamples", "i2b2", "own"]] = Field(["sample"], min_length=1)
+    corpora: list[Literal["sample", "mtsamples", "real", "i2b2", "own"]] = Field(["sample"], min_length=1)
     trees: int = Field(300, ge=1)
     depth: int = Field(8, ge=1, le=12)
     learning_rate: float = Field(0.06, gt=0)

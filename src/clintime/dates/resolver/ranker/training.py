@@ -20,6 +20,7 @@ from clintime.document.document import Document
 from clintime.document.gold import unlabelled
 from clintime.document.note import Note
 from clintime.document.spans import match_spans
+from clintime.document.tidy import TidyText
 from clintime.problems import InputError
 
 _FEWEST_TO_CALIBRATE = 5
@@ -96,8 +97,9 @@ def fit_forest(examples: Sequence[Example], params: ResolverParams) -> Forest:
 
 def calibrated(resolver: Resolver, notes: Sequence[Note], dates: DatesParams) -> Resolver:
     odds, is_right = [], []
-    for gold in notes:
-        _, context = date_context(Document(unlabelled(gold)), dates)
+    for saved in notes:
+        _, context = date_context(Document(unlabelled(saved)), dates)
+        gold = TidyText(saved).note
         resolution, chains = resolver.rank(context)
         spans = [found.span for found in context.expressions]
         for at, index in match_spans(spans, [timex.span for timex in gold.timexes], strict=False).items():

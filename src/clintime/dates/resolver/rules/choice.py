@@ -209,5 +209,7 @@ def _for_a_named_event(resolution: Resolution, index: int) -> Anchor | None:
     words = content_words(" ".join(cue.split()[:3]))
     for other in reversed(context.points_between(max(start - REACH, 0), layout.sentence(start)[0])):
         if words & sentence_words(layout, context.span(other)[0]):
-            return other
+            # "Day 1 after insertion" tells of no new insertion, so "day 2 after insertion" counts from the same one.
+            counts_from_it = words & content_words(" ".join(context.points[other].cue.split()[:2]))
+            return resolution.choices[other].anchor if counts_from_it and other in resolution.choices else other
     return None

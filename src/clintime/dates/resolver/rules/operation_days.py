@@ -104,6 +104,8 @@ def date_operation(resolution: Resolution, operation: Operation) -> Choice | Non
         return Choice(listed)
     if pinned := pinned_by_its_days(resolution, operation):
         return pinned
+    if not context.states(ADMISSION) and (day := listed_date(context)) is not None:
+        return Choice(day)
     position = narrative_position(resolution, operation.span[0])
     return Choice(
         position if in_stay(resolution, position) is not False and position != DISCHARGE else first_day(context)
@@ -130,6 +132,15 @@ def dated_elsewhere(resolution: Resolution, operation: Operation) -> Operation |
     if listed and operation.happens:
         return listed[min(operation.is_repeat, len(listed) - 1)]
     return earlier[-1] if earlier and not operation.happens else None
+
+
+def listed_date(context: DateContext) -> int | None:
+    """The date of the first operation under "Procedures", which dictation may put after the course."""
+    for operation in context.operations:
+        if context.phase(operation) is Phase.PROCEDURES and operation.kind != "procedure" and not operation.is_history:
+            dates = context.points_in_sentence(operation.span[0])
+            return next((index for index in dates if context.points[index].year and context.points[index].day), None)
+    return None
 
 
 def pinned_by_its_days(resolution: Resolution, operation: Operation) -> Choice | None:
@@ -207,6 +218,10 @@ def counted_from(resolution: Resolution, index: int) -> Operation | None:
         for found in context.operations_between(start, end + OPERATION_REACH)[:_MOST_OPERATIONS]
         if not found.is_history
     ]
+    # "He had a colectomy and went home on POD 5": an operation is dated only once its sentence has been read.
+    told = context.operations_between(context.layout.sentence(start)[0], start)
+    if not earlier and told and not told[0].is_history and own_date(context, told[0]) != index:
+        return told[0]
     if not earlier or (when.offset and when.offset.number < 0 and not resolution.moment(earlier[-1])):
         return next((found for found in ahead if found.happens), ahead[0] if ahead else None)
     if named := named_operation(context, earlier, when.cue):
