@@ -1,0 +1,138 @@
+"""The terms of `lists/` and of a site, and the splitting of a phrase into them. `lists/README.md` has their form."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from clintime.patients.concepts.synonyms import Synonym
+from clintime.patients.concepts.table import look_up
+from clintime.patients.concepts.words import key_of, keys_of, word_key
+
+LISTS = Path(__file__).with_name("lists")
+TERM_LISTS = ("drugs.txt", "problems.txt", "procedures.txt", "tests.txt", "qualifiers.txt")
+CONCEPT_KINDS = frozenset("drug disease finding procedure therapy device test encounter action".split())
+PLACES = frozenset(("side", "site"))
+QUALIFIERS = PLACES | {"qualifier"}
+_LONGEST_TERM = 8
+
+
+@dataclass(slots=True)
+class Term:
+    name: str
+    kind: str
+    """One of `CONCEPT_KINDS`, or what the word does in a phrase, such as `site`, `filler` or `preposition`."""
+    detail: str | None = None
+    """A concept's course, or what a qualifier tells, such as `approach`."""
+    parents: tuple[str, ...] | None = None
+    """None where the end of its name says what it is a kind of."""
+    classes: tuple[str, ...] = ()
+    """Further parents, from its section."""
+    is_class: bool = False
+    """Whether it is too wide for a mention of it to stand for a mention of a member: antibiotic, cancer."""
+    code: str | None = None
+    synonyms: Sequence[str] = ()
+
+
+class Segment(NamedTuple):
+    """A run of words that is one term, or a single word that is none."""
+
+    words: tuple[str, ...]
+    term: Term | None = None
+    stands_alone: bool = False
+    """Whether the words mean the term only by themselves: "depression", but not in "ST depression"."""
+
+    @property
+    def kind(self) -> str | None:
+        return self.term.kind if self.term else None
+
+    @property
+    def is_concept(self) -> bool:
+        return self.term is not None and self.term.kind in CONCEPT_KINDS
+
+    @property
+    def name(self) -> str:
+        return self.term.name if self.term else " ".join(self.words)
+
+
+class Lexicon:
+    def __init__(self, synonyms: Sequence[Synonym] = ()) -> None:
+        built_in, self._alone = _built_in()
+        self.site: dict[str, Term] = {}
+        """By key. They come before the built-in terms."""
+        for term, concept, _ in synonyms:
+            like = built_in.get(key_of(concept)) or built_in.get(key_of(term))
+            self.site[key_of(term)] = replace(like, name=concept) if like else Term(concept, "unknown")
+        for term_of_site in list(self.site.values()):
+            self.site.setdefault(key_of(term_of_site.name), term_of_site)
+        self.terms = built_in | self.site if self.site else built_in
+        self._longest = max([_LONGEST_TERM, *(key.count(" ") + 1 for key in self.site)])
+
+    @cached_property
+    def long_words(self) -> frozenset[str]:
+        """The words that a slip of the pen may be mended to."""
+        return frozenset(word for term in self.terms.values() for word in term.name.split() if len(word) >= 7)
+
+    def segments(self, words: Sequence[str]) -> list[Segment]:
+        """The longest terms, from the right, where an English phrase has its head."""
+        keys, found, end = list(map(word_key, words)), [], len(words)
+        while end:
+            for start in range(max(0, end - self._longest), end):
+                if term := self.terms.get(key := " ".join(keys[start:end])):
+                    is_alone = key in self._alone and key not in self.site
+                    found.append(Segment(tuple(words[start:end]), term, is_alone))
+                    break
+            else:
+                found.append(Segment((words[start],)))
+            end = start
+        return found[::-1]
+
+    def with_drugs(self, segments: Sequence[Segment]) -> list[Segment]:
+        """Unknown words that the compiled table has as drugs become terms."""
+        return [segment if segment.term else self._drug(segment) for segment in segments]
+
+    def _drug(self, segment: Segment) -> Segment:
+        entry = look_up(word_key(segment.words[0]))
+        if not entry or entry.kind != "drug":
+            return segment
+        name = entry.name or segment.words[0]
+        return Segment(segment.words, self.terms.get(key_of(name)) or Term(name, "drug", parents=()))
+
+
+def listed_terms() -> Iterator[Term]:
+    """A synonym or a name that stands alone still has its `!` in `synonyms`, whose first is the name."""
+    for file in TERM_LISTS:
+        kind, detail, classes = "", None, _names("")
+        for line in (LISTS / file).read_text(encoding="utf-8").splitlines():
+            if line.startswith("["):
+                heading, _, above = line.strip("[]").partition(" < ")
+                kind, _, said = heading.partition(" ")
+                detail, classes = said or None, _names(above.lower())
+            elif line and not line.startswith("#"):
+                for entry in line.split("; "):
+                    left, _, others = entry.partition(" = ")
+                    left, has_parents, parents = left.partition(" <")
+                    name, _, code = left.lstrip("*").partition(" [")
+                    yield Term(
+                        name.rstrip("!").lower(),
+                        kind,
+                        detail,
+                        _names(parents.lower()) if has_parents else None,
+                        classes,
+                        entry[0] == "*",
+                        code.rstrip("]") or None,
+                        (name, *_names(others)),
+                    )
+
+
+def _names(listed: str) -> tuple[str, ...]:
+    return tuple(listed.strip().split(", ")) if listed else ()
+
+
+@cache
+def _built_in() -> tuple[dict[str, Term], frozenset[str]]:
+    """The terms by the keys of all their synonyms, and the keys that stand alone."""
+    pairs = [(synonym, term) for term in listed_terms() for synonym in term.synonyms]
+    keyed = list(zip(keys_of(synonym for synonym, _ in pairs), pairs, strict=True))
+    return {key: term for key, (_, term) in keyed}, frozenset(key for key, (text, _) in keyed if text[-1] == "!")

@@ -1,0 +1,228 @@
+"""From the words of a mention to its concept's name: drop what does not change the thing, and put the rest in order.
+
+>>> namer = Namer(Lexicon())
+>>> [namer.name(words) for words in ("Lasix 40 mg IV bid", "a second fx of the L hip", "lithium toxicity")]
+['furosemide', 'left hip fracture', 'lithium toxicity']
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from clintime.patients.concepts.lexicon import QUALIFIERS, Lexicon, Segment
+from clintime.patients.concepts.phrases import arranged, has_head, parts_of
+from clintime.patients.concepts.table import look_up
+from clintime.patients.concepts.words import key_of, key_of_words, respellings, singular, word_key, words_of
+
+_NUMBER = r"(?:\d++(?:[.,]\d++)?|\.\d++)"
+_UNIT = r"(?:mgs?|mcg|[uµμ]g|gm?|grams?|(?:milli|micro)grams?|kg|ml|cc|lit(?:er|re)s?|units?|i?u|meq|mmol|gy|[cm]m|%)"
+_DOSE = re.compile(
+    rf"(?<![\w.]){_NUMBER}(?:\s?[-/x×]\s?{_NUMBER}){{0,3}}[\s-]?(?:{_UNIT}|l(?!\s+[a-z]{{3}})|puffs?|tab(?:let)?s?)"
+    r"(?:\s?/\s?(?:\d+\s?)?(?:kg|m2|m²|ml|dl|l|day|d|h|hr|hour|min|dose|week)\b){0,3}(?!\w)"  # 5 mg/kg/day
+    r"|\bq\.?\s?\d+(?:-\d+)?\s?(?:h|hrs?|hours?|d|days?|w|weeks?)\b|(?<!\w)[x×]\s?\d+\b"  # q4-6h, x3
+    r"|\b\d+(?:-\d+)?[\s-]?(?:hour|day|week|month|year)s?\b(?!\s+urin)|\b\d+/(?:7|10|12|52)\b",  # 7-day, 8/10
+    re.IGNORECASE,
+)
+_STAGE = re.compile(
+    r"\b(?:stage|grade|nyha(?: class)?)\s?(?:[0-5]|iv|i{1,3})[a-c]?\b|(?<=\bckd)\s?g?[1-5][ab]?\b", re.I
+)
+_BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
+_MARKUP = re.compile(r"</?[a-z]+\s?/?>|&nbsp;", re.IGNORECASE)
+_DENIAL = re.compile(r"^\s*(?:no|not|without|denie[sd]|negative for)\s+(?=\w)", re.IGNORECASE)
+_LONGEST_PHRASE = 24
+_ROUNDS = 4
+_HOW_GIVEN = frozenset(
+    "treatment medication supplement prophylaxis injection chronic eye ear nose oral rectal vaginal".split()
+)
+_SALTS = frozenset("sodium potassium calcium magnesium phosphate chloride".split())
+_TAKEN = frozenset(("drug", "therapy"))
+
+
+class Reading(NamedTuple):
+    """What is known of a mention beside its words."""
+
+    senses: tuple[tuple[str, str], ...] = ()
+    """What its ambiguous words stand for here."""
+    is_treatment: bool = False
+    is_negated: bool = False
+    keeps_detail: bool = False
+    """A query for "severe aortic stenosis" must not find the mild ones, so it keeps what a mention loses."""
+
+
+_PLAIN = Reading()
+
+
+class Namer:
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+
+    def name(self, text: str, reading: Reading = _PLAIN) -> str:
+        words = words_of(text)
+        if term := self._lexicon.site.get(key_of_words(words)):
+            return term.name
+        if len(words) > _LONGEST_PHRASE:
+            return " ".join(words)
+        kept = self._without_amounts(text, reading) or words
+        if not (segments := self._settled(kept, reading)):
+            return " ".join(words)
+        name = self._from_table(segments) or self._respelled(segments) or _joined(segments)
+        # A site that renames "atrial fibrillation" means "A-fib" too.
+        return term.name if self._lexicon.site and (term := self._lexicon.site.get(key_of(name))) else name
+
+    def _without_amounts(self, text: str, reading: Reading) -> list[str]:
+        text = _BRACKETS.sub(self._bracketed, _MARKUP.sub(" ", text))
+        text = _DENIAL.sub("", text) if reading.is_negated else text
+        return words_of(_DOSE.sub(" ", text if reading.keeps_detail else _STAGE.sub(" ", text)))
+
+    def _bracketed(self, found: re.Match[str]) -> str:
+        """Brackets mostly repeat or remark, but "hip fracture (left)" needs them."""
+        is_needed = all(segment.kind in QUALIFIERS for segment in self._lexicon.segments(words_of(found[1])))
+        return f" {found[1]} " if is_needed else " "
+
+    def _settled(self, words: list[str], reading: Reading) -> list[Segment]:
+        """Each change may bring a longer term to light: "ca of the colon", "colon cancer"."""
+        senses, segments = dict(reading.senses), []
+        for _ in range(_ROUNDS if words else 0):
+            segments = self._lexicon.segments(words)
+            if senses:
+                segments, senses = self._with_senses(segments, senses), {}
+            if len(segments) == 1 and segments[0].is_concept:
+                break
+            segments = self._lexicon.with_drugs(segments)
+            kept = _without_fillers(segments, reading)
+            if len(kept) == len(segments):
+                kept = _without_forms(arranged(segments, reading.keeps_detail), reading)
+            segments = self._with_checked_terms(kept)
+            before, words = words, [word for segment in segments for word in self._words_of(segment)]
+            if words == before or not words:
+                break
+        return segments
+
+    def _with_senses(self, segments: Sequence[Segment], senses: Mapping[str, str]) -> list[Segment]:
+        words = [word for each in segments for word in self._sense_of(each, senses, segments)]
+        return self._lexicon.segments(words)
+
+    @staticmethod
+    def _sense_of(segment: Segment, senses: Mapping[str, str], phrase: Sequence[Segment]) -> Sequence[str]:
+        """A whole word such as "discharge" needs a sense only where no other word says which it has."""
+        word = segment.words[0]
+        is_alone = all(
+            other is segment or other.kind in ("filler", "severity", "form") or other.name.isdigit() for other in phrase
+        )
+        is_open = len(segment.words) == 1 and word in senses and (len(word) <= 4 or is_alone)
+        return words_of(senses[word]) if is_open else segment.words
+
+    @staticmethod
+    def _words_of(segment: Segment) -> Sequence[str]:
+        return words_of(segment.term.name) if segment.term and segment.kind != "preposition" else segment.words
+
+    @staticmethod
+    def _with_checked_terms(segments: Sequence[Segment]) -> list[Segment]:
+        """Words that are no term in this phrase go back to being words."""
+        checked, is_known = [], bool(segments) and segments[-1].term is not None
+        for at, segment in enumerate(segments):
+            following = segments[at + 1] if at + 1 < len(segments) else None
+            if segment.kind == "side" and len(segment.words[0]) == 1:  # "L hip", but "R wave" and "L-carnitine"
+                is_term = following.kind not in (None, "drug") if following else at > 0
+            elif segment.stands_alone:
+                is_term = any(part[-1] is segment and has_head(part) for part in parts_of(segments))
+            elif segment.kind == "site":  # An unknown term stays as it was written.
+                is_term = is_known or key_of_words(segment.words) != key_of(segment.name)
+            else:
+                is_term = segment.kind not in ("filler", "count", "form", "measure", "severity", "preposition")
+            checked.append(segment if is_term else Segment(segment.words))
+        return checked
+
+    def _from_table(self, segments: Sequence[Segment]) -> str | None:
+        """The preferred name of a synonym that only a public vocabulary knows."""
+        sides = [segment.name for segment in segments[:1] if segment.kind == "side"]
+        rest = segments[len(sides) :]
+        if not rest or (len(rest) == 1 and rest[0].term):
+            return None
+        entry = look_up(key_of(_joined(rest)))
+        if not entry or not entry.name or not (preferred := self._settled(words_of(entry.name), _PLAIN)):
+            return None
+        # "Skin cancer" is no mere neoplasm: where our lists know the head, another head would lose what they know.
+        head = rest[-1].term if rest[-1].is_concept else None
+        if head and entry.kind != "drug" and preferred[-1].term is not head:
+            return None
+        return " ".join([*sides, _joined(preferred)])
+
+    def _respelled(self, segments: Sequence[Segment]) -> str | None:
+        """A slip is mended only where the result is, or ends in, one of our drugs, diseases or procedures."""
+        unknown = [at for at, segment in enumerate(segments) if not segment.term]
+        if len(unknown) != 1 or look_up(word_key(segments[unknown[0]].name)):
+            return None
+        at, found = unknown[0], set()
+        before, after = (words_of(" ".join(each.name for each in side)) for side in (segments[:at], segments[at + 1 :]))
+        for word in self._lexicon.long_words.intersection(respellings(segments[at].name)):
+            mended = self._lexicon.segments([*before, word, *after])
+            if mended[-1].kind in ("drug", "disease", "procedure") and word in mended[-1].words and has_head(mended):
+                found.add(_joined(mended))
+        return found.pop() if len(found) == 1 else None
+
+
+def _joined(segments: Sequence[Segment]) -> str:
+    *first, last = segments
+    return " ".join([*(segment.name for segment in first), last.name if last.term else singular(last.name)])
+
+
+def _without_fillers(segments: Sequence[Segment], reading: Reading) -> list[Segment]:
+    kept: list[Segment] = []
+    for at, segment in enumerate(segments):
+        following = segments[at + 1] if at + 1 < len(segments) else None
+        if segment.kind == "filler":  # The last letter of "hemophilia A" is no article.
+            is_idle = following is not None or len(segment.words[0]) > 1
+        elif segment.kind == "severity":
+            is_idle = not reading.keeps_detail
+        elif segment.kind == "count":  # "A second pneumonia", but "the second toe"
+            is_idle = following is not None and following.kind not in (None, "site", "preposition")
+        elif segment.term is None and segment.name[0].isdigit() and segment.name.replace(".", "").isdigit():
+            # "Creatinine 1.2" and "2 strokes", but "trisomy 21"
+            is_measured = bool(kept) and (
+                kept[-1].kind in ("drug", "test", "finding", "preposition", "measure", "form")
+            )
+            is_idle = is_measured or (not kept and following is not None and following.term is not None)
+        else:
+            is_idle = segment.name == "and" and (not kept or following is None or kept[-1].name == "and")
+        if not is_idle:
+            kept.append(segment)
+    return kept
+
+
+def _without_forms(segments: Sequence[Segment], reading: Reading) -> list[Segment]:
+    """A "heparin drip" is heparin and a "hemoglobin level" hemoglobin, but a "lithium level" is not lithium."""
+    kinds = {segment.kind for segment in segments}
+    rest = [segment for segment in segments if not _says_how(segment, segments)]
+    if rest and all(segment.kind in _TAKEN or segment.name == "and" for segment in rest):
+        return _combination(rest) if all(segment.kind != "therapy" for segment in rest) else rest
+    if reading.is_treatment and kinds <= {"form", None, "unknown"} and len(rest) == 1:
+        return rest
+    first, last = segments[0], segments[-1]
+    if len(segments) == 2 and first.name in ("serum", "plasma", "blood") and last.kind == "drug":
+        return [last, Segment(("level",))]
+    if len(segments) > 1 and first.name in ("serum", "plasma") and segments[1].kind == "test":
+        return list(segments[1:])
+    if len(segments) > 1 and segments[-2].kind == "test" and (last.kind == "measure" or last.name == "test"):
+        return list(segments[:-1])
+    # An appendicitis is acute and a hypertension chronic whether or not the note says so.
+    if len(segments) > 1 and last.term and last.kind == "disease" and segments[-2].name == last.term.detail:
+        return [*segments[:-2], last]
+    return [segment for segment in segments if segment.kind != "form"] if last.kind in _TAKEN else list(segments)
+
+
+def _says_how(segment: Segment, phrase: Sequence[Segment]) -> bool:
+    """Whether, beside a drug or a therapy, it only says how that is given, or in which salt."""
+    if segment.kind == "form" or segment.name in _HOW_GIVEN:
+        return True
+    has_drug = any(other.term and other.kind == "drug" and not other.term.is_class for other in phrase)
+    is_occasion = segment.term is not None and segment.term.detail in ("aim", "setting", "urgency")
+    return has_drug and (is_occasion or (segment.name in _SALTS and len(parts_of(phrase)) == 1))
+
+
+def _combination(segments: Sequence[Segment]) -> list[Segment]:
+    """Drugs side by side are a combination, in alphabetical order. A class beside its member adds nothing."""
+    drugs = {segment.name: segment for segment in segments if segment.kind == "drug"}
+    is_listed = any(segment.name == "and" for segment in segments)
+    named = [name for name, drug in drugs.items() if is_listed or not (drug.term and drug.term.is_class)]
+    return [each for name in sorted(named or drugs) for each in (Segment(("and",)), drugs[name])][1:]
