@@ -7,7 +7,9 @@ import pytest
 
 from clintime.document.note import Event, Note
 from clintime.formats.records import to_line
+from clintime.patients.records import to_line as patient_line
 from clintime.time.bounded import Bounded
+from tests.made_patients import ADA
 
 
 def line(name, fever_hour, polarity="POS", text="fever", origin="2020-01-01T00:00"):
@@ -115,3 +117,16 @@ def test_a_question_by_words_says_when_the_records_have_no_text(cli, cohort):
     outcome = cli("query", "-", *WITHIN, stdin=saved.encode())
     assert (outcome.status, outcome.out) == (2, "")
     assert "saved without text" in outcome.err
+
+
+def test_patients_have_their_own_column_in_every_format(cli):
+    Path("patients.jsonl").write_text(patient_line(ADA))
+    first = cli("query", "patients.jsonl", "Coumadin", "first")
+    assert [(row["patient"], row["start"]) for row in first.records] == [("7", "2021-03-10T12:00")]
+    assert "patients: 1 read, 1 with the event" in first.err
+    counted = cli("query", "patients.jsonl", "pneumonia", "count", "--format", "csv", "--no-text").out
+    assert counted.split() == ["patient,probability,event,event_text,other,other_text,count", "7,1.0,P2,,,,2"]
+    assert cli("query", "patients.jsonl", "gout", "count", "--format", "csv").out.split() == counted.split()[:1]
+    table = cli("query", "patients.jsonl", "pneumonia", "first", "--format", "table").out
+    assert table.split()[:2] == ["patient", "start"] and "2021-03-08T12:00" in table
+    assert cli("query", "patients.jsonl", "pneumonia", "first", "--at", "2020").status == 2

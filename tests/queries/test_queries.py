@@ -65,7 +65,7 @@ def chance(answers):
         ("type:OPERATION", "planned", [1, 6, 7]),
         ("text:surgery", (), [4]),
         ("*", (), [1, 2, 3, 4, 7]),
-        ("(fever", (), []),
+        ("text:(fever", (), []),
     ],
 )
 def test_choosing_events(choice, include, found):

@@ -102,6 +102,8 @@ def test_a_stop_has_its_own_day(placed, sentence, wanted):
         ("A few days later she had fever.", {}, False),
         ("She had fever.", {}, False),
         ("She had fever.", {"stated": True}, True),
+        ("On 3/4 she came in, and later had fever.", {"by": "3/4", "stated": True}, True),
+        ("A few days later she had fever.", {"by": "A few days later", "stated": True}, False),
         ("On 3/4 she had fever.", {"by": "3/4", "stated": False}, False),
     ],
 )

@@ -1,5 +1,6 @@
 """An episode's start and end in words, no more precise than their bounds allow."""
 
+from clintime.patients.episode_kinds import is_ended_by_a_note
 from clintime.patients.patient import Episode, Patient
 from clintime.time.bounded import Bounded
 from clintime.time.minutes import DAY
@@ -12,12 +13,17 @@ def start_in_words(episode: Episode, patient: Patient) -> str:
 
 
 def end_in_words(episode: Episode, patient: Patient) -> str:
-    """Empty for what is over within the day. An end is stated only where a note says that it stopped."""
+    """Empty for what is over within the day."""
     if episode.open:
         return f"ongoing as of {wording.calendar(Moment(patient.zero + episode.end.lower, Precision.DAY))}"
-    if any(mention.role == "end" for mention in episode.mentions) and episode.end.width <= 2 * DAY:
+    if is_end_stated(episode):
         return _day(episode.end, patient)
     return wording.ESTIMATED + _day(episode.end, patient) if episode.duration.mode >= DAY else ""
+
+
+def is_end_stated(episode: Episode) -> bool:
+    """Whether a note says that it stopped, and on which day."""
+    return is_ended_by_a_note(episode) and episode.end.width <= 2 * DAY
 
 
 def bounds_in_words(value: Bounded, patient: Patient) -> str:

@@ -11,7 +11,7 @@ from clintime.web.shell import data_block, shell
 from clintime.web.view import View
 from clintime.web.wording import ESTIMATED
 
-_SCRIPTS = ("curves", "detail", "search", "filters", "viewer", "index", "page")
+_SCRIPTS = ("curves", "detail", "search", "filters", "viewer", "index", "routes", "page")
 _NOTEBOOK_HEIGHT = 680
 
 

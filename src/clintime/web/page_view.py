@@ -3,7 +3,9 @@
 from dataclasses import replace
 
 from clintime.document.note import Event, Note, Timex
+from clintime.patients.concepts.vocabulary import load_vocabulary
 from clintime.time.bounded import Bounded
+from clintime.web.other_names import other_names
 from clintime.web.reasons import Reasons
 from clintime.web.sentences import Sentences
 from clintime.web.stated import StatedTimes
@@ -18,6 +20,8 @@ def page_view(note: Note) -> View:
     extra: View = {"patient": note.patient, "warnings": [reworded(warning, note) for warning in note.warnings]}
     if note.error:
         return note_view(note) | extra
+    note = load_vocabulary().with_concepts(note)
+    extra["otherNames"] = other_names(event.concept for event in note.events)
     sentences = Sentences(note)
     stops = list(find_stops(sentences))
     stated = StatedTimes(sentences, stops)
@@ -31,7 +35,7 @@ def page_view(note: Note) -> View:
     secondary, words = story.secondary(), {stop.event.id: stop.word for stop in stops}
     for found, event in zip(view["events"], shown.events, strict=True):
         found["reason"], found["source"] = reasons.of_event(event)
-        found |= {"secondary": event.id in secondary, "stop": words.get(event.id)}
+        found |= {"secondary": event.id in secondary, "stop": words.get(event.id), "concept": event.concept}
         found["when"] = reasons.when(event.id) if event.start else ""
     for found, timex in zip(view["timexes"], shown.timexes, strict=True):
         found["reason"], found["source"] = reasons.of_timex(timex, found["value"])

@@ -26,17 +26,19 @@ class Reasons:
         if (source := self._stated.sources[event.id]) and event.stated is not False:
             lead = "Stated by " if is_stated else "Estimated from "
             return [lead, self._name(source), f" = {self._when(source)}."], source
-        lead, anchor = "Stated" if is_stated else "Estimated", event.anchor or ""
+        anchor = event.anchor or ""
         if anchor not in self._mentions and anchor not in wording.ROLE_NAMES:
             return ["Stated in the note." if is_stated else "Estimated: the note does not say when."], None
+        lead = "Stated in the note, and counted from " if is_stated else "Estimated from "
         if not (place := self._places.get(anchor)):
-            return [f"{lead} from ", self._name(anchor), ", which has no known day."], anchor
+            return [lead, self._name(anchor), ", which has no known day."], anchor
         days = self._sentences.day_of(event.start.mode) - self._sentences.day_of(place.mode)
-        if not days:
-            return [f"{lead} to start around ", self._name(anchor), f" {_on(self._when(anchor))}."], anchor
+        # A step that is too small to show would give "6 years ago + 1 day = 6 years ago".
+        if not days or self.when(anchor) == self.when(event.id):
+            lead = "Stated in the note, and placed at " if is_stated else "Estimated to start around "
+            return [lead, self._name(anchor), f" {_on(self._when(anchor))}."], anchor
         shift = f"{'−' if days < 0 else '+'} {'' if is_stated else 'about '}{wording.length(abs(days) * DAY)}"
-        words = f" {_on(self._when(anchor))} {shift} = {self._when(event.id)}."
-        return [f"{lead} from ", self._name(anchor), words], anchor
+        return [lead, self._name(anchor), f" {_on(self._when(anchor))} {shift} = {self._when(event.id)}."], anchor
 
     def of_timex(self, timex: Timex, value: str | None) -> Reason:
         """`value` is the time expression's value in words."""

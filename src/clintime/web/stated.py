@@ -1,6 +1,7 @@
 """Tell the times that a note states from those that were estimated.
 
-An event's own `stated` decides where it is set. Otherwise any doubt makes a time an estimate.
+An event's own `stated` decides where it is set, though "on POD 2" is no surer than the day of the operation. Where it
+is not set, any doubt makes a time an estimate.
 """
 
 import re
@@ -65,9 +66,13 @@ class StatedTimes:
                     return True
                 name = next((timex.id for timex in note.timexes if timex.role == name), None)
             elif isinstance(mention, Event):
-                if mention.stated is not None:
-                    return mention.stated
-                name = None if mention.id in self._bounded else self.sources[mention.id]
+                if mention.stated is False or mention.id in self._bounded:
+                    return False
+                name = self.sources[mention.id]
+                if mention.stated and not name:
+                    if not isinstance(self._mentions.get(mention.anchor or ""), Timex):
+                        return True
+                    name = mention.anchor
             elif mention is None or self._is_doubtful(mention):
                 return False
             elif not mention.anchor or (mention.moment and not mention.offset):
@@ -111,6 +116,11 @@ class StatedTimes:
         sentences = self._sentences
         if not (event.start and sentences.has_text):
             return None
+        anchor = self._mentions.get(event.anchor or "")
+        if event.stated and isinstance(anchor, Timex) and (place := sentences.places.get(anchor.id)):
+            slack = _slack(anchor) // 2
+            if place.lower - slack <= event.start.mode <= place.upper + slack:
+                return anchor.id
         was_there = event.type == "PROBLEM" and _ALREADY_THERE.search(sentences.before(event))
         for date in self._own_dates(event):
             is_apart = (was_there and date.is_point) or _ANOTHER_CLAUSE.search(self._between(date, event))
@@ -141,10 +151,8 @@ class StatedTimes:
         return not (_ANOTHER_TIME.search(between) or _ONLY_A_BOUND.search(self._sentences.before(date)))
 
     def _fits(self, event: Event, start: Bounded, date: Timex) -> bool:
-        place, offset = self._sentences.places.get(date.id), date.signed_offset
-        # "Two years ago" is no one day, though it is placed on one.
-        slack = round(offset.unit.value) if offset and offset.number and offset.unit.value > DAY else 0
-        return place is not None and _lies_in(event, start, place, slack)
+        place = self._sentences.places.get(date.id)
+        return place is not None and _lies_in(event, start, place, _slack(date))
 
     def _is_on(self, role: str, event: Event, start: Bounded) -> bool:
         place, before = self._sentences.places.get(role), self._sentences.before(event)
@@ -156,6 +164,12 @@ class StatedTimes:
         if leading:
             return not _ANOTHER_TIME.search(before, leading.end())
         return bool(_NAMES_A_DAY[role].match(self._sentences.after(event).lstrip()))
+
+
+def _slack(date: Timex) -> int:
+    """In minutes. "Two years ago" is no one day, though it is placed on one."""
+    offset = date.signed_offset
+    return round(offset.unit.value) if offset and offset.number and offset.unit.value > DAY else 0
 
 
 def _lies_in(event: Event, start: Bounded, place: Bounded, slack: int) -> bool:

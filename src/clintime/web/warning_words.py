@@ -39,11 +39,15 @@ _ISO_DATE = re.compile(r"\b\d{4}-\d\d-\d\d(?:T\d\d:\d\d)?\b")
 def reworded(warning: str, note: Note) -> Phrase:
     for pattern, words in _REWORDINGS:
         warning = re.sub(pattern, words, warning)
-    warning = _ISO_DATE.sub(_in_words, warning)
+    warning = with_dates_in_words(warning)
     timexes = {timex.id: timex for timex in note.timexes}
     first, *rest = re.split(r"\b(T\d+)\b", warning.removesuffix(".") + ".")
     parts = [first[:1].upper() + first[1:], *rest]
     return [wording.link(timexes[part]) if part in timexes else part for part in parts if part]
+
+
+def with_dates_in_words(text: str) -> str:
+    return _ISO_DATE.sub(_in_words, text)
 
 
 def _in_words(date: re.Match[str]) -> str:

@@ -6,12 +6,12 @@ from datetime import tzinfo
 from typing import IO
 from uuid import UUID, uuid5
 
-from clintime.exports.episode_kinds import domain_of, is_ended_by_a_note, is_over, last_heard
 from clintime.exports.episode_rows import findings, notes_of
 from clintime.exports.fhir import elements
 from clintime.exports.fhir.elements import Json, coded, key_of, reference_to, valid
 from clintime.exports.fhir.keys import Keys
 from clintime.exports.fhir.times import ZonedCalendar
+from clintime.patients.episode_kinds import domain_of, is_ended_by_a_note, is_over, last_heard
 from clintime.patients.patient import Encounter, Episode, Patient
 from clintime.time.moment import Moment
 

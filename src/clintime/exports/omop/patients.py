@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import IO
 
 from clintime.exports.cells import csv_line
-from clintime.exports.episode_kinds import Domain, domain_of, is_over, last_heard
 from clintime.exports.episode_rows import findings
 from clintime.exports.note_calendar import calendar_time
 from clintime.exports.omop import note_nlp
 from clintime.exports.omop.note_nlp import NoteNlpWriter, concept_id, cut
 from clintime.exports.remarks import Remarks, Warn
 from clintime.exports.rows import VERSION, Row
+from clintime.patients.episode_kinds import Domain, domain_of, is_over, last_heard
 from clintime.patients.patient import Episode, Mention, Patient
 from clintime.time.moment import Moment
 

@@ -3,7 +3,19 @@
 const SHORTEST_WINDOW = HOUR;
 const PRINTED_AXIS_WIDTH = 360;
 
-function makeChart(classesOf) {
+/** A note's stay, or else the one day that it has. */
+function staysOf(note) {
+  const { ADMISSION: admitted, DISCHARGE: discharged, WRITTEN: written } = note.marks;
+  const [first, last] = [admitted ?? discharged ?? written, discharged ?? admitted ?? written];
+  const title = first < last || (admitted !== undefined && admitted === discharged) ? "in hospital"
+    : !note.dated ? "presentation" : admitted !== undefined ? "admitted" : discharged !== undefined ? "discharged" : "note written";
+  return first <= last ? [{ from: first, to: last + DAY, title }] : [];
+}
+
+const NOTE_DRAWING = { extentOf, homeWindow, staysOf, rowOf: (mention, classes) => (isEvent(mention) ? eventRow : dateRow)(mention, classes) };
+
+/** `drawing` says what differs between a note's chart and a patient's. */
+function makeChart(classesOf, drawing = NOTE_DRAWING) {
   const [axis, grid, cursor] = [h(".axis", { role: "img", "aria-label": "The time axis" }), h(".grid"), h(".cursor", { hidden: "" })];
   const [corner, pane, empty] = [h(".corner"), h(".chart-pane"), h("p.empty")];
   const outline = makeOutline(pane);
@@ -12,7 +24,7 @@ function makeChart(classesOf) {
   let [note, extent, shown, scale, moment, rows, isPrinting] = [null, null, null, null, null, new Map(), false];
 
   /** `shown` is the linear window; null follows the note's own. */
-  const current = () => shown ?? homeWindow(note);
+  const current = () => shown ?? drawing.homeWindow(note);
 
   function draw() {
     if (!note) return;
@@ -21,18 +33,20 @@ function makeChart(classesOf) {
     const ticks = ticksFor(note, scale, width);
     const at = (shape, from, to = from) => (stretch(shape, from, to), shape);
     const flanks = [[0, scale.left], [scale.right, 1]].filter(([from, to]) => to - from > 0.02);
-    const { ADMISSION: admitted, DISCHARGE: discharged, WRITTEN: written } = note.marks;
-    const [first, last] = [admitted ?? discharged ?? written, discharged ?? admitted ?? written];
-    const title = first < last || (admitted !== undefined && admitted === discharged) ? "in hospital"
-      : !note.dated ? "presentation" : admitted !== undefined ? "admitted" : discharged !== undefined ? "discharged" : "note written";
-    const stay = () => first <= last && at(h(".stay"), scale.x(first), scale.x(last + DAY));
-    const inView = first <= last ? [first, last + DAY].map((minute) => clamp(scale.x(minute), scale.left, scale.right)) : [0, 0];
+    const stays = drawing.staysOf(note);
+    const stay = () => stays.map(({ from, to }, number) => at(h(".stay", { "data-stay": number }), scale.x(from), scale.x(to)));
+    const inView = ({ from, to }) => [from, to].map((minute) => clamp(scale.x(minute), scale.left, scale.right));
     const caption = (words, fraction) => fraction * width > 5.5 * words.length + 6 && h("span", words);
+    function captionOf(one) {
+      const [left, right] = inView(one);
+      const words = caption(one.title, right - left);
+      return words && at(h(".caption", words), left, right);
+    }
     fill(
       axis,
       stay(),
       flanks.map(([from, to]) => at(h(".flank", caption("compressed", to - from)), from, to)),
-      at(h(".caption", caption(title, inView[1] - inView[0])), ...inView),
+      stays.map(captionOf),
       ticks.map(({ minute, label, below }) => at(h(".tick", h("span", label), h("small", below)), scale.x(minute))),
     );
     fill(grid, stay(), flanks.map(([from, to]) => at(h(".flank"), from, to)), ticks.map(({ minute }) => at(h(".tick"), scale.x(minute))));
@@ -108,8 +122,8 @@ function makeChart(classesOf) {
   /** Each of `groups` has a `title`, its `members`, and perhaps more words `about` it. */
   function show(shownNote, mentions, whenEmpty, groups = groupsOf(shownNote, mentions)) {
     if (shownNote.id !== note?.id || shownNote.zero !== note?.zero) shown = null;
-    [note, extent] = [shownNote, extentOf(shownNote)];
-    rows = new Map(mentions.map((mention) => [mention.id, (isEvent(mention) ? eventRow : dateRow)(mention, classesOf(mention))]));
+    [note, extent] = [shownNote, drawing.extentOf(shownNote)];
+    rows = new Map(mentions.map((mention) => [mention.id, drawing.rowOf(mention, classesOf(mention))]));
     outline.show(groups.map((group) => ({ ...group, rows: group.members.map(({ id }) => rows.get(id).element) })));
     fill(empty, whenEmpty).hidden = groups.length > 0;
     draw();

@@ -38,7 +38,7 @@ function makeFilters(note, changed) {
   function matching() {
     const terms = termsOf(search.value);
     const all = showsDates ? note.timexes : note.events.filter((event) => !types.size || types.has(typeOf(event)));
-    return all.filter((mention) => terms.every((has) => has(searchable(mention.text))));
+    return all.filter((mention) => terms.every((has) => has(findable(note, [mention]))));
   }
 
   /** What is asked for by name, or by the type "Report", is shown even if it is secondary. */

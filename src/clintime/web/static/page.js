@@ -1,27 +1,24 @@
-// The page's entry point. `#3` in the address is the third note.
+// The entry point of the notes' page, and what its index shows of a note.
 
-const notes = [...document.querySelectorAll('script[type="application/json"]')].map((block) => JSON.parse(block.textContent));
-const index = notes.length === 1 ? null : makeIndex(notes);
-let [view, lastNumber] = [null, null];
-
-function navigationFrom(number) {
-  const link = (to, label, title) => h("a", notes[to - 1] ? { href: `#${to}`, title, "aria-label": title } : { "aria-hidden": true, "aria-label": title }, label);
-  return h("nav", h("a", { href: "#" }, "All notes"), link(number - 1, "‹", "Previous note"), h("span", `${number} of ${notes.length}`), link(number + 1, "›", "Next note"));
+/** The events that match the search, marked where they are no facts; failing that, the first problems. */
+function summaryOf(note, terms) {
+  const matching = terms.length ? note.events.filter((event) => terms.some((has) => has(findable(note, [event])))) : [];
+  const events = matching.length ? matching : note.events.filter((event) => event.type === "PROBLEM" && !event.secondary);
+  const names = events.map(({ text, setAside, modality }) => (setAside || modality ? `${text} (${setAside ?? modality.toLowerCase()})` : text));
+  return [...new Set(names)].slice(0, 8).join(" · ") || note.text.slice(0, 200);
 }
 
-function route() {
-  const number = index ? Number(location.hash.slice(1)) : 1;
-  const note = notes[number - 1];
-  index?.leave();
-  view = note ? (note.error ? makeFailure : makeViewer)(note, index && navigationFrom(number)) : index;
-  document.title = note ? `${note.id} · timeline` : "Timelines";
-  fill(document.getElementById("app"), view.element);
-  if (window === top) view.element.focus(); // In a notebook, the keyboard belongs to the cell.
-  if (note) lastNumber = number;
-  else index.comeBack(lastNumber);
+function cellsOfNote(note, terms) {
+  const { ADMISSION: admitted, DISCHARGE: discharged, WRITTEN: written } = note.dates;
+  const days = admitted && discharged ? `${admitted} to ${discharged}` : (admitted ?? written ?? discharged ?? (note.dated ? "" : "undated"));
+  return [days, [note.events.length, note.timexes.length, note.warnings.length || ""], summaryOf(note, terms)];
 }
 
-addEventListener("hashchange", route);
-addEventListener("beforeprint", () => view.setPrinting?.(true));
-addEventListener("afterprint", () => view.setPrinting?.(false));
-route();
+startRoutes({
+  noun: "note",
+  title: "Timelines",
+  hint: "Find by words, concept, id or patient",
+  counts: ["Events", "Dates", "Warnings"],
+  textOf: (note) => findable(note, note.events, note.id, note.patient, note.text),
+  cellsOf: cellsOfNote,
+}, (note, navigation) => (note.error ? makeFailure : makeViewer)(note, navigation));
