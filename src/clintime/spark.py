@@ -1,4 +1,4 @@
-"""From a Spark DataFrame of notes to one of records or patients. The names in `__all__` are public; see docs/scale.md."""
+"""Notes, records and patients as Spark DataFrames. The names in `__all__` are public; see docs/scale.md."""
 
 import pickle
 from collections.abc import Iterable, Iterator, Mapping

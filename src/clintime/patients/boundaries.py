@@ -7,6 +7,7 @@ from itertools import islice
 
 from clintime.patients.claims import Claim
 from clintime.patients.concepts.vocabulary import Vocabulary
+from clintime.patients.kinship import can_be_same
 from clintime.time.bounded import Bounded
 from clintime.time.minutes import DAY, midnight
 
@@ -24,6 +25,8 @@ class Boundary:
     """A start or an end. The first of its claims is the best."""
 
     claims: list[Claim]
+    witness: Claim | None = None
+    """For a vague start, the mention from that time which it recalls."""
 
     @property
     def time(self) -> Bounded:
@@ -63,7 +66,7 @@ def _mode(boundary: Boundary) -> int:
 
 def _retells(claim: Claim, boundary: Boundary, vocabulary: Vocabulary) -> bool:
     best = boundary.claims[0]
-    if not all(vocabulary.can_be_same(claim.concept, other.concept) for other in boundary.claims[:_NEIGHBOURS]):
+    if not all(can_be_same(vocabulary, claim.concept, other.concept) for other in boundary.claims[:_NEIGHBOURS]):
         return False
     if claim.time.lower <= claim.writing.until < best.time.lower:
         return False  # It cannot recall what had not happened yet.
@@ -75,8 +78,36 @@ def _retells(claim: Claim, boundary: Boundary, vocabulary: Vocabulary) -> bool:
         return False
     if claim.nature == "procedure" and claim.lag >= DAY and not best.is_again and apart <= _TWO_TELLINGS:
         return True
-    slack = max(min(int(_FORGETTING * claim.lag), _MOST_FORGOTTEN), min(claim.time.width // 2, claim.lag // 2))
-    return not claim.is_firsthand and apart <= max(slack, DAY)
+    return not claim.is_firsthand and apart <= slack(claim)
+
+
+def slack(claim: Claim) -> int:
+    """How far a recollection may be off."""
+    return max(min(int(_FORGETTING * claim.lag), _MOST_FORGOTTEN), min(claim.time.width, claim.lag) // 2, DAY)
+
+
+def find_witnesses(starts: Iterable[Boundary], claims: Iterable[Claim], vocabulary: Vocabulary) -> None:
+    """ "Pneumonia in 2019" recalls the one that a note of February 2019 tells of, though that gives it no date."""
+    vague = [start for start in starts if start.time.width > 2 * DAY and not start.claims[0].is_again]
+    current = (claim for claim in claims if claim.event.is_fact and not claim.is_reference and _is_current(claim))
+    witnesses = sorted(current, key=_seen) if vague else []
+    for start in vague:
+        told = start.claims[0]
+        places = (bisect_left(witnesses, told.time.lower - margin, key=_seen) for margin in (0, slack(told)))
+        for claim in (claim for place in places for claim in witnesses[place : place + _NEIGHBOURS]):
+            is_earlier = claim.writing.until < told.writing.since and _seen(claim) <= told.time.upper + slack(told)
+            if is_earlier and can_be_same(vocabulary, claim.concept, told.concept):
+                start.witness = claim
+                break
+
+
+def _is_current(claim: Claim) -> bool:
+    start = claim.guessed_start
+    return claim.says in ("present", "mentioned") and bool(start and start.mode >= claim.writing.since - _TWO_TELLINGS)
+
+
+def _seen(claim: Claim) -> int:
+    return claim.time.mode
 
 
 def settle(claims: list[Claim], what: str, warnings: list[str]) -> Bounded:

@@ -7,7 +7,7 @@ from typing import Literal
 from clintime.document.note import Event, Span, Timex
 from clintime.patients.clauses import Nature, Statement, Subject
 from clintime.patients.cues import Heading
-from clintime.patients.told_times import Count, Setting, ToldTime, whole_day
+from clintime.patients.told_times import Count, Setting, ToldTime, before, whole_day
 from clintime.time.amount import Amount
 from clintime.time.bounded import Bounded
 from clintime.time.minutes import DAY, midnight
@@ -18,12 +18,19 @@ Says = Literal["began", "present", "ended", "absent", "mentioned", "ruled out"]
 `mentioned` is history, or something that happened in the course of a stay.
 """
 
-_STARTS = ("order_to_start", "start", "order_to_restart", "restart", "onset", "do")
+_STARTS = ("order_to_start", "start", "order_to_restart", "restart", "onset", "recur", "do")
 _RESTARTS = ("order_to_restart", "restart")
 _ENDS = ("order_to_stop", "stop", "finish", "off", "resolve")
 _FROM_TODAY = re.compile(r"\b(?:more|another|further|additional|next|remaining)\b")
 _IS_NO_COURSE = re.compile(r"\b(?:in|after|every|within|at|q|past|last|been|ago|then|later|until)\W*(?:\w+\W+)?$")
 _GOES_ON = re.compile(r"\W*(?:and )?(?:then|followed|ago|later|after|before|prior)\b")
+_FROM_AN_OPERATION = re.compile(
+    r"[ ,]{0,2}(?P<after>(?:s/p|status post|post(?:-? ?op)?|after|following|since|(?:out )?from) )?"
+    r"(?:(?:an?|his|her|the|[lr]|left|right|lap|open|elective) ){0,3}"
+)
+_OPENS_A_SENTENCE = re.compile(r"(?:^|[.:,] |  |\b(?:is|now|returns|about) )$")
+_FOR = re.compile(r"[^.;]{0,40}?\b(?:for (?:the )?(?:past |last )?.|x ?.?)")
+_OF = re.compile(r"'?s?'? (?:(?:history|hx) )?of [^.;]{0,24}")
 _RECENT = 21 * DAY
 """The model's start must be this near for a bare mention to be news, and not history."""
 
@@ -63,6 +70,8 @@ class Claim:
     says: Says
     time: Bounded
     """In epoch minutes."""
+    guessed_start: Bounded | None
+    """Where the note's model put the start, unless the patient's other notes know better."""
     is_explicit: bool = False
     """Whether a verb or a list says so. "Bleeding on warfarin" is weaker than "continue warfarin"."""
     is_new: bool = False
@@ -82,11 +91,6 @@ class Claim:
     """The claim that it was copied from."""
     is_repeated: bool = False
     """Whether its sentence stood in an earlier note."""
-
-    @property
-    def guessed_start(self) -> Bounded | None:
-        """Where the note's model put the start."""
-        return self.event.start and self.event.start.shifted(self.writing.zero)
 
     @property
     def guessed_end(self) -> Bounded | None:
@@ -120,13 +124,15 @@ class Passage:
 
 def claims_of(subject: Subject, passage: Passage, event: Event, concept: str) -> list[Claim]:
     """`event` is the subject's, with the offsets of the saved text."""
-    today = passage.writing.setting.today
+    today, start = passage.writing.setting.today, event.start and event.start.shifted(passage.writing.zero)
 
     def claim(says: Says, time: Bounded = today, told: ToldTime | None = None, is_explicit: bool = False) -> Claim:
-        made = Claim(passage.writing, event, concept, subject.nature, passage.sentence, says, time, is_explicit)
+        made = Claim(passage.writing, event, concept, subject.nature, passage.sentence, says, time, start, is_explicit)
         made.is_again, made.count = "again" in subject.marks, told and told.count
         return made
 
+    if event.is_fact and (day := _counted_back(subject, passage)):
+        return [claim("began", day)]
     claims = []
     for statement in _statements(subject, passage.heading):
         if says := _says(statement, subject, today):
@@ -135,7 +141,7 @@ def claims_of(subject: Subject, passage: Passage, event: Event, concept: str) ->
             claims.append(made := claim(says, time, date, statement.verb is not None))
             made.is_dated = not date or date.time is not None
             made.is_new = statement.verb in _STARTS
-            made.is_again |= statement.verb in _RESTARTS
+            made.is_again |= statement.verb in (*_RESTARTS, "recur")
             if says == "ended" and statement.verb == "off" and statement.preposition == "until":
                 made.says, made.is_again = "began", True  # "Stayed off it until 11/4."
     if not event.is_fact:
@@ -207,20 +213,49 @@ def _of_a_bare_mention(claim: Claim, subject: Subject, passage: Passage) -> Clai
         if passage.heading == "home medicines" and writing.setting.admitted:
             claim.time = whole_day(writing.since)
         return claim
-    start_of = subject.event.span[0]
-    counted = [date for date in passage.dates if date.since and 0 <= start_of - date.end <= 24]
-    if counted and subject.nature == "procedure":
-        claim.says, claim.time = "began", counted[-1].since or claim.time  # "POD#2 s/p CABG."
-    elif passage.heading == "procedure" and subject.nature in ("procedure", "test") and not writing.is_summary:
-        claim.says, claim.is_explicit = "began", True
-        claim.time = whole_day(claim.time.mode)
-    elif "reference" in subject.marks or passage.heading == "history":
+    is_reported = passage.heading == "procedure" and not writing.is_summary
+    if "reference" in subject.marks or passage.heading == "history":
         claim.says, claim.is_reference = "mentioned", True
+    elif is_reported and subject.nature in ("procedure", "test"):
+        claim.says, claim.time, claim.is_explicit = "began", whole_day(claim.time.mode), True
+    elif subject.nature == "illness" and not writing.is_summary and (length := _length_so_far(subject, passage)):
+        claim.says, claim.time = "began", before(claim.time, length)
     elif event.stated and start and _is_dated_nearby(event, passage):
         claim.says, claim.time = "began", start
         if (told := passage.times.get(event.anchor or "")) and told.count and told.time:
             claim.count = Count(start.shifted(told.count.after.mode - told.time.mode), told.count.operation)
     return claim
+
+
+def _counted_back(subject: Subject, passage: Passage) -> Bounded | None:
+    """The day of the operation in "POD#2 s/p CABG" and "six weeks out from her knee replacement"."""
+    if subject.nature != "procedure":
+        return None
+    start = subject.event.span[0]
+    for date in passage.dates:
+        if date.since and date.end <= start and (link := _FROM_AN_OPERATION.fullmatch(passage.folded, date.end, start)):
+            is_told_of = passage.folded.endswith("on ", 0, date.start) or passage.writing.is_summary
+            if link["after"] or not is_told_of:
+                return None if date.count else date.since
+    for timex in passage.lengths:
+        link = timex.span[1] <= start and _FROM_AN_OPERATION.fullmatch(passage.folded, timex.span[1], start)
+        if link and link["after"] and (length := Amount.parse(timex.value)) and not passage.writing.is_summary:
+            is_of_today = _OPENS_A_SENTENCE.search(passage.folded, max(timex.span[0] - 12, 0), timex.span[0])
+            return before(passage.writing.setting.today, length) if is_of_today else None
+    return None
+
+
+def _length_so_far(subject: Subject, passage: Passage) -> Amount | None:
+    """Of "cough for three days" and "a 3-day history of cough"."""
+    (start, end), folded = subject.event.span, passage.folded
+    for timex in passage.lengths:
+        first, last = timex.span
+        is_after = end <= first and _FOR.fullmatch(folded, end, first + 1)
+        if (is_after or (last <= start and _OF.fullmatch(folded, last, start))) and (
+            length := Amount.parse(timex.value)
+        ):
+            return length if length.minutes >= DAY else None
+    return None
 
 
 def _is_dated_nearby(event: Event, passage: Passage) -> bool:
@@ -232,9 +267,12 @@ def _is_dated_nearby(event: Event, passage: Passage) -> bool:
 def _complete(claim: Claim, subject: Subject, passage: Passage) -> None:
     writing, start, end = claim.writing, claim.guessed_start, claim.guessed_end
     claim.is_new |= bool(subject.marks & {"new", "again"}) or passage.heading == "assessment"
-    if claim.says == "began" and start and claim.time.width >= DAY - 1 and midnight(start.mode) == claim.time.lower:
-        if claim.time.width < DAY and start.width < DAY and not claim.count:
-            claim.time = start  # The model also knows the time of day.
+    if claim.says == "began" and start and claim.time == whole_day(start.mode) and not claim.count:
+        # The model also knows the time of day.
+        claim.time = Bounded(start.mode, max(start.lower, claim.time.lower), min(start.upper, claim.time.upper))
+    if claim.says == "began" and claim.nature != "treatment" and claim.time.lower < writing.setting.today.lower:
+        now = writing.setting.today.upper if writing.latest == writing.until else writing.latest
+        claim.time = Bounded(min(claim.time.mode, now), claim.time.lower, min(claim.time.upper, now))
     if claim.says == "present" and not claim.is_listed:
         is_over = bool(end and end.mode < midnight(claim.time.mode))
         is_old = bool(start and start.mode < writing.since - _RECENT)
@@ -253,13 +291,8 @@ def _add_length(claim: Claim, subject: Subject, passage: Passage) -> None:
     first, last = subject.reach
     for timex in passage.lengths:
         amount, (start, end) = Amount.parse(timex.value), timex.span
-        before = passage.folded[max(first, start - 24) : start]
-        if (
-            not amount
-            or not first <= start < last
-            or _IS_NO_COURSE.search(before)
-            or _GOES_ON.match(passage.folded, end)
-        ):
+        lead = passage.folded[max(first, start - 24) : start]
+        if not amount or not first <= start < last or _IS_NO_COURSE.search(lead) or _GOES_ON.match(passage.folded, end):
             continue
         if timex.relation == "BEFORE" or timex.mod == "APPROX":
             continue

@@ -6,11 +6,14 @@ clause with no event of its own speaks of the one before.
 
 import re
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import Literal
 
 from clintime.document.note import Event, Span
 from clintime.patients.cues import Cue
 from clintime.patients.told_times import ToldTime
+from clintime.time.bounded import Bounded
+from clintime.time.minutes import DAY, midnight
 
 Nature = Literal["treatment", "illness", "procedure", "test"]
 """A treatment lasts until it is stopped. A procedure, or any other happening, is soon over."""
@@ -19,10 +22,11 @@ _TREATMENT, _ILLNESS = frozenset(["treatment"]), frozenset(["illness"])
 _APPLIES_TO: dict[str, frozenset[str]] = {
     **dict.fromkeys(("order_to_start", "start", "continue"), _TREATMENT | _ILLNESS),
     **dict.fromkeys(("order_to_restart", "restart", "order_to_stop", "finish", "off", "switch"), _TREATMENT),
-    **dict.fromkeys(("onset", "resolve", "rule_out"), _ILLNESS),
+    **dict.fromkeys(("onset", "recur", "resolve", "rule_out"), _ILLNESS),
     "stop": _TREATMENT | _ILLNESS,
     "do": frozenset(["procedure", "test"]),
 }
+_AT_ONCE = ("start", "restart", "stop")
 _JOINS = ("and", "break", "reference", "reason")
 _PREPOSITION = re.compile(
     r"(?:\b(?:(?P<until>until|till|til|through|thru|up to)|(?P<since>since|from|as of)|(?P<by>by))|(?P<to>\bto|-))"
@@ -33,6 +37,10 @@ _NOTHING_MORE = re.compile(
 )
 _ONE_ITEM = re.compile(r"\W{0,3}(?:[\d.]+ ?[a-z]{0,3} ?)?[/+]\W?")
 _TOWARDS = re.compile(r"\b(?:to|with|by|for)\b|->")
+_IN_NAMES = ("post", "after", "following")
+_CONDITION = re.compile(r"\b(?:when|once|if|after|pending)\b")
+_COPULA = re.compile(r"\b(?:was|were|is)(?: on)? $")
+_WHEN = re.compile(r"\W{0,3}when\b")
 _REACH = 28
 """How many characters "not" or "if" may stand before its verb."""
 
@@ -57,6 +65,8 @@ class Subject:
 
     event: Event
     nature: Nature
+    is_known: bool
+    """Whether the vocabulary has it. A verb is sooner said of such a one."""
     statements: list[Statement] = field(default_factory=list)
     marks: set[str] = field(default_factory=set)
     """`new`, `again`, `reference` and `reason`."""
@@ -91,39 +101,63 @@ def read_sentence(folded: str, span: Span, subjects: list[Subject], cues: list[C
                 last.subjects[-1].reach = (last.subjects[-1].reach[0], clause.end)
     _mark_references(clauses)
     _share_in_lists(folded, clauses)
-    _hand_on_dates(clauses, opening)
+    _hand_on_dates(folded, clauses, opening)
 
 
 def _clauses(folded: str, span: Span, subjects: list[Subject], cues: list[Cue], dates: list[ToldTime]) -> list[_Clause]:
     clauses = [_Clause(*span, None)]
     for cue in cues:
-        if any(date.start <= cue.start < date.end for date in dates):
+        if cue.kind == "pseudo" or any(date.start <= cue.start < date.end for date in dates):
             continue
         if cue.kind in _JOINS:
             within = next((s for s in subjects if s.event.span[0] <= cue.start < s.event.span[1]), None)
             if within:
                 # "Prior MI" is referred to, but "post-LP headache" and "nausea and vomiting" are whole names.
-                if cue.kind == "reference" and folded[cue.start : cue.end] not in ("post", "after", "following"):
-                    within.marks.add("reference")
-                continue
-            if cue.kind in ("and", "break") or _governs_an_event(folded, cue, subjects, dates):
+                is_a_reference = cue.kind == "reference" and folded[cue.start : cue.end] not in _IN_NAMES
+                within.marks.update(["reference"] * is_a_reference)
+            elif cue.kind in ("and", "break") or _governs_an_event(cue, subjects, dates):
                 clauses[-1].end = cue.start
                 clauses.append(_Clause(cue.start, span[1], cue.kind))
             continue
         clauses[-1].cues.append(cue)
     for clause in clauses:
         clause.subjects = [subject for subject in subjects if clause.start <= subject.event.span[0] < clause.end]
-        clause.dates = [date for date in dates if clause.start <= date.start < clause.end]
+        clause.dates = _one_day_each(folded, [date for date in dates if clause.start <= date.start < clause.end])
+    for main, aside in pairwise(clauses):
+        # "The last dose before the biopsy was 21/5."
+        if aside.join in ("reference", "reason") and aside.dates and not main.dates:
+            if _COPULA.search(folded, aside.start, aside.dates[0].start):
+                main.dates, aside.dates = aside.dates, []
     return clauses
 
 
-def _governs_an_event(folded: str, cue: Cue, subjects: list[Subject], dates: list[ToldTime]) -> bool:
-    """ "Since his bypass" and "for pneumonia" do, but "since 3/4", "for ten days" and "71 year old" do not."""
+def _one_day_each(folded: str, dates: list[ToldTime]) -> list[ToldTime]:
+    """ "At 9 pm on 2/3", "Monday 3/2" and "February or March" are one time each."""
+    joined: list[ToldTime] = []
+    for date in dates:
+        last = joined[-1] if joined else None
+        if not (last and last.time and date.time) or _preposition(folded, date) in ("until", "to"):
+            joined.append(date)
+        elif last.is_clock != date.is_clock and max(last.time.width, date.time.width) < DAY:
+            clock, day = (last.time, date.time) if last.is_clock else (date.time, last.time)
+            time = clock.shifted(midnight(day.mode) - midnight(clock.mode))
+            joined[-1] = last._replace(end=date.end, time=time, is_clock=False, count=None)
+        elif last.time.lower <= date.time.upper and date.time.lower <= last.time.upper:
+            finer = min(last, date, key=lambda told: (told.count is not None, told.time.width if told.time else 0))
+            joined[-1] = finer._replace(start=last.start, end=date.end)
+        elif folded[last.end : date.start].strip() == "or":
+            lower, upper = min(last.time.lower, date.time.lower), max(last.time.upper, date.time.upper)
+            joined[-1] = last._replace(end=date.end, time=Bounded((lower + upper) // 2, lower, upper))
+        else:
+            joined.append(date)
+    return joined
+
+
+def _governs_an_event(cue: Cue, subjects: list[Subject], dates: list[ToldTime]) -> bool:
+    """ "Since his bypass" and "for pneumonia" do, but "since 3/4" does not."""
     following = next((subject.event.span[0] for subject in subjects if subject.event.span[0] >= cue.end), None)
     if following is None or any(cue.end <= date.start < following for date in dates):
         return False
-    if folded[cue.start : cue.end] == "old":
-        return following - cue.end <= 1 and not re.search(r"(?:y|yrs?|years?|months?)\W$", folded[: cue.start][-8:])
     return following - cue.end <= 20
 
 
@@ -136,12 +170,15 @@ def _read_clause(folded: str, clause: _Clause, earlier: list[_Clause]) -> None:
             date for date in unused if date.start < verb.start
         ][-1:]
         before = [cue.kind for cue in clause.cues if verb.start - _REACH <= cue.end <= verb.start]
-        flags = {"is_denied": "not" in before, "is_uncertain": "maybe" in before}
+        # "Please restart when her pressure allows."
+        waits = verb.kind.startswith("order") and not own and _CONDITION.search(folded, verb.end, clause.end + 8)
         for subject, kind in _objects(folded, verb, clause, earlier):
-            subject.statements += [replace(told, **flags) for told in _dated(folded, kind, verb.start, own)]  # type: ignore[arg-type]
+            for told in _dated(folded, kind, verb.start, own):
+                told.is_denied, told.is_uncertain = "not" in before, "maybe" in before or bool(waits)
+                subject.statements.append(told)
             unused = [date for date in unused if date not in own]
     subjects = clause.subjects
-    if not subjects and unused and (_is_only_dates(folded, clause) or _preposition(folded, unused[0]) == "until"):
+    if not subjects and unused and (_is_only_dates(folded, clause) or _is_an_end(folded, unused[0])):
         subjects = next((other.subjects[-1:] for other in reversed(earlier) if other.subjects), [])
     for subject in subjects:
         has_verb = any(statement.verb for statement in subject.statements)
@@ -150,6 +187,11 @@ def _read_clause(folded: str, clause: _Clause, earlier: list[_Clause]) -> None:
     for cue in clause.cues:
         if cue.kind in ("new", "again") and (marked := _marked(cue, clause, earlier)):
             marked.marks.add(cue.kind)
+
+
+def _is_an_end(folded: str, date: ToldTime) -> bool:
+    """As in "..., 40 mg daily through 2/19", but not "... and was well until May 29, when"."""
+    return _preposition(folded, date) == "until" and not _WHEN.match(folded, date.end)
 
 
 def _objects(folded: str, verb: Cue, clause: _Clause, earlier: list[_Clause]) -> list[tuple[Subject, str]]:
@@ -168,10 +210,12 @@ def _objects(folded: str, verb: Cue, clause: _Clause, earlier: list[_Clause]) ->
         ]
         if verb.kind == "stop":
             main = [subject for subject in main or before if subject.nature == "treatment"] or main
-        return [(subject, verb.kind) for subject in (main or before)[-1:]]
+        likely = [subject for subject in main or before if subject.is_known] or main or before
+        return [(subject, verb.kind) for subject in likely[-1:]]
     if verb.kind in ("stop", "order_to_start", "start", "continue"):
         # "Started on heparin" is of the drug even in "AF started on heparin".
         fitting = [subject for subject in fitting if subject.nature == "treatment"] or fitting
+    fitting = [subject for subject in fitting if subject.is_known] or fitting
     nearest = min(fitting, key=lambda s: max(s.event.span[0] - verb.end - 4, verb.start - s.event.span[1], 0))
     return [(subject, verb.kind) for subject in fitting if subject is nearest or _is_one_item(folded, subject, nearest)]
 
@@ -195,21 +239,14 @@ def _switched(folded: str, verb: Cue, fitting: list[Subject], earlier: list[_Cla
 
 
 def _dated(folded: str, verb: str | None, at: int, dates: list[ToldTime]) -> list[Statement]:
-    """Of "at 9 pm on 2/3", the clock time is kept. "3/1 to 3/8" is a start and an end."""
+    """ "3/1 to 3/8" is a start and an end, and so is "Clexane to 23/8" an end."""
     statements: list[Statement] = []
     for date in dates:
-        preposition, last = _preposition(folded, date), statements[-1] if statements else None
-        if last and last.date and last.date.time and date.time and _overlap(last.date, date):
-            last.date = min(last.date, date, key=lambda told: told.time.width if told.time else 0)
-        elif preposition == "to":
-            statements.append(Statement(verb, at, date, "until" if last else None))
-        else:
-            statements.append(Statement(verb, at, date, preposition))
+        preposition = _preposition(folded, date)
+        if preposition == "to":
+            preposition = "until" if statements or (not verb and folded[date.start - 2] == "o") else None
+        statements.append(Statement(verb, at, date, preposition))
     return statements or [Statement(verb, at)]
-
-
-def _overlap(one: ToldTime, other: ToldTime) -> bool:
-    return bool(one.time and other.time and one.time.lower <= other.time.upper and other.time.lower <= one.time.upper)
 
 
 def _preposition(folded: str, date: ToldTime) -> str | None:
@@ -268,7 +305,7 @@ def _share_in_lists(folded: str, clauses: list[_Clause]) -> None:
     def is_bare(clause: _Clause) -> bool:
         return len(clause.subjects) == 1 and not any(statement.verb for statement in clause.subjects[0].statements)
 
-    for earlier, later in zip(clauses, clauses[1:], strict=False):
+    for earlier, later in pairwise(clauses):
         if later.join == "and" and earlier.subjects and is_bare(later):
             giver, taker = earlier.subjects[-1], later.subjects[0]
             if giver.nature == taker.nature and taker.event.span[0] - later.start <= 12:
@@ -279,7 +316,7 @@ def _share_in_lists(folded: str, clauses: list[_Clause]) -> None:
                 else:
                     taker.statements += map(replace, leading)
     in_list = False
-    for earlier, later in reversed(list(zip(clauses, clauses[1:], strict=False))):
+    for earlier, later in reversed(list(pairwise(clauses))):
         # A comma alone makes no list: "On aspirin, Plavix was stopped."
         in_list = later.join == "and" and (in_list or folded[later.start] != ",")
         if not (in_list and earlier.subjects and later.subjects):
@@ -298,17 +335,20 @@ def _share_in_lists(folded: str, clauses: list[_Clause]) -> None:
                     told.date, told.preposition = same.date, same.preposition
 
 
-def _hand_on_dates(clauses: list[_Clause], opening: ToldTime | None) -> None:
+def _hand_on_dates(folded: str, clauses: list[_Clause], opening: ToldTime | None) -> None:
     """In "Flagyl was stopped today and Zosyn begun", the second verb has the first one's date."""
     last = opening
-    for clause in clauses:
+    for number, clause in enumerate(clauses):
         last = None if clause.join == "break" else last
+        dates = clauses[number - 1].dates if number else []
+        if dates and not clause.dates and _WHEN.match(folded, dates[-1].end):
+            last = opening = dates[-1]  # "She was well until May 29, when mania recurred."
         for subject in clause.subjects if clause.join not in ("reference", "reason") else ():
             if opening and last is opening and not subject.statements:
                 subject.statements.append(Statement(None, subject.event.span[0], opening))
             for told in subject.statements:
                 if told.date:
                     last = None if told.preposition else told.date
-                elif told.verb in ("start", "restart", "stop") and subject.nature == "treatment":
+                elif told.verb and (last is opening or (told.verb in _AT_ONCE and subject.nature == "treatment")):
                     has_it = any(other.date is last for other in subject.statements)
                     told.date = None if has_it else last

@@ -1,4 +1,4 @@
-"""Find the text that was copied forward, so that it counts once and its "today" is that of the note that first had it."""
+"""Find text that was copied forward. It counts once, and its "today" is that of the note that first had it."""
 
 from collections.abc import Sequence
 from itertools import groupby

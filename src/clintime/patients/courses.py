@@ -9,7 +9,8 @@ from clintime.patients.concepts.vocabulary import Vocabulary
 from clintime.patients.reading import names_an_operation
 from clintime.time.minutes import DAY
 
-_GIVEN_BRIEFLY = ("antibiotic", "anesthetic", "thrombolytic", "vasopressor", "vaccine")
+_GIVEN_BRIEFLY = ("antibiotic", "anesthetic", "thrombolysis", "vasopressor", "vaccine")
+_FLARE = re.compile(r"attack|flare|episode|exacerbation", re.IGNORECASE)
 _ATTACK = re.compile(r"(?:seizure|convulsion|fall|syncope|arrest|overdose|attempt|hypoglycemia|anaphylaxis|attack)$")
 
 
@@ -28,7 +29,7 @@ class Course:
 def course_of(claim: Claim, nature: Nature, vocabulary: Vocabulary) -> Course:
     concept = claim.concept
     known = vocabulary.course(concept)
-    if known == "once" or (known == "chronic" and nature == "illness"):
+    if known == "once" or (known == "chronic" and nature == "illness" and not _FLARE.search(claim.event.text)):
         return Course(0, 0, is_single=True)
     if nature == "test":
         return Course(0, 0)

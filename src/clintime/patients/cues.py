@@ -42,7 +42,8 @@ def _phrases() -> dict[str, list[tuple[str, str]]]:
     """By first word, the longest first."""
     table = tomllib.loads(files("clintime.patients").joinpath("cues.toml").read_text(encoding="utf-8"))
     by_word: dict[str, list[tuple[str, str]]] = {}
-    for phrase, kind in sorted(((p, kind) for kind in table for p in table[kind]), key=lambda pair: -len(pair[0])):
+    pairs = [(phrase, kind) for kind, phrases in table.items() for phrase in phrases]
+    for phrase, kind in sorted(pairs, key=lambda pair: -len(pair[0])):
         by_word.setdefault(_WORD.findall(phrase)[0], []).append((phrase, kind))
     return by_word
 

@@ -30,7 +30,7 @@ _DOSE_REACH = 16
 def domain_of(episode: Episode, patient: Patient) -> Domain:
     kind = load_vocabulary().kind(episode.concept) if episode.concept else None
     # "Potassium" is a drug, but "potassium 3.1" is a test.
-    if kind and not (kind == "drug" and episode.type in ("TEST", "PROBLEM")):
+    if kind and not (kind == "drug" and episode.type == "TEST"):
         return _BY_KIND[kind]
     if episode.type in ("TREATMENT", None) and not episode.operation and _looks_like_a_drug(episode, patient):
         return "drug"

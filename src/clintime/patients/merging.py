@@ -11,10 +11,12 @@ from clintime.patients.claims import Claim, Writing
 from clintime.patients.clauses import Nature
 from clintime.patients.concepts.vocabulary import Vocabulary
 from clintime.patients.copies import mark_copies
+from clintime.patients.kinship import kindred
+from clintime.patients.onsets import guess_onsets
 from clintime.patients.patient import Encounter, Episode, Mention, Patient, Role, Source
 from clintime.patients.postoperative import date_postoperative_days
 from clintime.patients.reading import Reading, names_an_operation, read_note
-from clintime.patients.stays import find_birth, find_encounters, is_summary, own_moment
+from clintime.patients.stays import find_birth, find_encounters, own_moment
 from clintime.patients.threads import Thread, find_threads
 from clintime.patients.timing import Limits, Span, time_thread
 from clintime.patients.told_times import Setting
@@ -22,6 +24,7 @@ from clintime.time.bounded import MIN_DURATION, Bounded
 from clintime.time.minutes import DAY, YEAR, format_minutes, midnight
 from clintime.time.moment import Moment
 
+_TITLE = 200
 _ROLES: dict[str, Role] = {"began": "start", "present": "ongoing", "ended": "end", "absent": "end"}
 
 
@@ -37,16 +40,14 @@ def merge(notes: Iterable[Note], vocabulary: Vocabulary, warnings: Sequence[str]
         for note, writing in zip(ordered, writings, strict=True)
     ]
     mark_copies(readings)
-    families: dict[str, list[Claim]] = defaultdict(list)
-    for reading in readings:
-        for claim in reading.claims:
-            families[vocabulary.family(claim.concept)].append(claim)
-    date_postoperative_days(families.values(), vocabulary)
+    groups = kindred((claim for reading in readings for claim in reading.claims), vocabulary)
+    date_postoperative_days(readings, groups, vocabulary)
+    guess_onsets(readings, vocabulary)
     zero = min(writing.since for writing in writings)
     stays = _Stays(encounters)
     episodes = [
         _episode(thread, span, zero, stays, vocabulary)
-        for claims in families.values()
+        for claims in groups
         for thread, span in _timed_threads(claims, readings, vocabulary, told)
     ]
     episodes.sort(key=lambda episode: (episode.start.mode, episode.concept))
@@ -88,19 +89,23 @@ def _minute(note: Note) -> int:
 
 
 def _writing(note: Note, number: int, encounter: Encounter | None, born: str | None) -> Writing:
-    def bounded(time: str | None) -> Bounded | None:
-        moment = Moment.parse(time)
-        return moment.bounded() if moment else None
-
+    """A note has the dates of its stay, whichever note gave them, unless it was written before it."""
     today = (own_moment(note) or Moment.of(1900)).bounded()
-    admitted, discharged = (bounded(encounter.admitted), bounded(encounter.discharged)) if encounter else (None, None)
-    birth = bounded(born)
-    setting = Setting(
-        today, admitted if admitted and admitted.lower <= today.upper else None, discharged, birth and birth.lower
+    admitted, discharged, birth = (
+        moment.bounded() if (moment := Moment.parse(time)) else None
+        for time in (encounter and encounter.admitted, encounter and encounter.discharged, born)
     )
-    has_its_day = note.written or note.discharged
-    latest = midnight(today.mode) + DAY - 1 if has_its_day else discharged.upper if discharged else today.upper + YEAR
-    return Writing(note.id, number, setting, encounter and encounter.id, is_summary(note, encounter), note.zero, latest)
+    if admitted and midnight(admitted.mode) > today.upper:
+        admitted = None
+    if not note.written and not note.discharged:
+        latest = discharged.upper if discharged else today.upper + YEAR
+    else:
+        latest = midnight(today.mode) + DAY - 1
+    is_summary = bool(admitted and discharged and midnight(admitted.mode) < midnight(discharged.mode) <= today.mode)
+    if is_summary and discharged and today.lower > discharged.upper and "summary" in note.text[:_TITLE].lower():
+        today = discharged  # A summary that was dictated later speaks as of the discharge.
+    setting = Setting(today, admitted, discharged, birth.lower if birth else None)
+    return Writing(note.id, number, setting, encounter.id if encounter else None, is_summary, note.zero, latest)
 
 
 def _timed_threads(

@@ -1,5 +1,6 @@
 """Read one note's timeline as claims, sentence by sentence."""
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import dataclass, replace
@@ -7,7 +8,7 @@ from functools import lru_cache
 
 from clintime.dates.operations import find_operations
 from clintime.document.layout import Layout
-from clintime.document.note import Event, Note, Span, Timex
+from clintime.document.note import OPERATION, Event, Note, Span, Timex
 from clintime.document.tidy import TidyText
 from clintime.patients.claims import Claim, Passage, Writing, claims_of
 from clintime.patients.clauses import Nature, Subject, read_sentence
@@ -22,6 +23,7 @@ _NATURES: dict[str | None, Nature] = {
     **dict.fromkeys(("procedure", "encounter", "action"), "procedure"),
     "test": "test",
 }
+_PROCEDURE_NOTE = re.compile(r"\b(?:op|operative|operation|procedure) (?:note|report|record)")
 _BY_TYPE: dict[str | None, Nature] = {"PROBLEM": "illness", "TEST": "test", "TREATMENT": "treatment", None: "illness"}
 
 
@@ -38,6 +40,8 @@ class Reading:
     sentences: list[Sentence]
     has_medicine_list: bool
     """Whether it lists all that the patient takes, so that a drug which it does not name is not being taken."""
+    operation_day: int | None
+    """The first minute of the day that its opening "POD#2" counts from."""
 
     @property
     def claims(self) -> list[Claim]:
@@ -68,10 +72,15 @@ def read_note(saved: Note, writing: Writing, vocabulary: Vocabulary) -> Reading:
             lengths[sentence_of(timex.span[0])].append(timex)
 
     sentences, headings, saved_spans = [], find_headings(lines, spans), _as_saved(spans, tidy, saved)
+    if _PROCEDURE_NOTE.search(folded, *spans[0]) and "procedure" not in headings[:6]:
+        headings[1:2] = [heading or "procedure" for heading in headings[1:2]]  # Its first sentence names it.
     for number, span in enumerate(spans):
         claims: list[Claim] = []
         if pairs := events.get(number):
-            subjects = [Subject(event, _nature(event, vocabulary)) for event, _ in pairs]
+            subjects = [
+                Subject(event, _nature(event, vocabulary), bool(kind_of(vocabulary, event.concept or "")))
+                for event, _ in pairs
+            ]
             read_sentence(folded, span, subjects, list(find_cues(folded, span)), dates[number])
             passage = Passage(
                 writing, folded, saved_spans[number], headings[number], lengths[number], dates[number], times
@@ -79,7 +88,10 @@ def read_note(saved: Note, writing: Writing, vocabulary: Vocabulary) -> Reading:
             for subject, (_, as_saved) in zip(subjects, pairs, strict=True):
                 claims += claims_of(subject, passage, as_saved, as_saved.concept or "")
         sentences.append(Sentence(" ".join(folded[slice(*span)].split()), claims))
-    return Reading(writing, sentences, "medicines" in headings)
+    counts = (times.get(timex.id) for timex in note.timexes if (timex.form or "").startswith(OPERATION))
+    since = next((told.since for told in counts if told and told.since and not told.count), None)
+    day = since.lower if since and since.width < DAY else None
+    return Reading(writing, sentences, "medicines" in headings, day)
 
 
 def _sentences(text: str) -> tuple[str, list[Span]]:
@@ -113,11 +125,16 @@ def _is_worth_keeping(event: Event, vocabulary: Vocabulary) -> bool:
 
 def _nature(event: Event, vocabulary: Vocabulary) -> Nature:
     concept = event.concept or ""
-    if nature := _NATURES.get(vocabulary.kind(concept)):
+    if nature := _NATURES.get(kind_of(vocabulary, concept)):
         return nature
     if event.type == "TREATMENT" and (names_an_operation(concept) or (event.duration and event.duration.upper < DAY)):
         return "procedure"
     return _BY_TYPE.get(event.type, "procedure")
+
+
+@lru_cache(maxsize=2**14)
+def kind_of(vocabulary: Vocabulary, concept: str) -> str | None:
+    return vocabulary.kind(concept)
 
 
 @lru_cache(maxsize=2**14)

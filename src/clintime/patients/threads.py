@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
-from clintime.patients.boundaries import Boundary, distance, find_boundaries
+from clintime.patients.boundaries import Boundary, distance, find_boundaries, find_witnesses
 from clintime.patients.claims import Claim
 from clintime.patients.clauses import Nature
 from clintime.patients.concepts.vocabulary import Vocabulary
 from clintime.patients.courses import Course, course_of
+from clintime.patients.kinship import can_be_same
 from clintime.time.minutes import DAY, midnight
 
 _LOOK_BACK = 12
@@ -74,6 +75,12 @@ def _shows_long_term_use(claim: Claim) -> bool:
     )
 
 
+def _was_only_talked_of(thread: Thread) -> bool:
+    """As when a drug is discussed at one visit, and a later note says when it was started."""
+    is_vouched_for = any(claim.is_explicit or claim.says != "present" for claim in thread.claims[:_LOOK_BACK])
+    return thread.course.may_be_long_term and not is_vouched_for
+
+
 def find_threads(claims: list[Claim], nature: Nature, vocabulary: Vocabulary) -> list[Thread]:
     """`claims` are in the order in which they were written."""
     weaver = _Weaver(nature, vocabulary)
@@ -93,14 +100,20 @@ def find_threads(claims: list[Claim], nature: Nature, vocabulary: Vocabulary) ->
 
 
 def _steps(claims: list[Claim], vocabulary: Vocabulary) -> Iterator[Boundary]:
-    for says in ("began", "ended"):
-        yield from find_boundaries((claim for claim in claims if claim.says == says), vocabulary)
+    starts, ends = (
+        find_boundaries((one for one in claims if one.says == says), vocabulary) for says in ("began", "ended")
+    )
+    if claims and claims[0].nature != "treatment":
+        find_witnesses(starts, claims, vocabulary)
+    yield from (*starts, *ends)
     yield from (Boundary([claim]) for claim in claims if claim.says in ("present", "absent"))
 
 
 def _order(step: Boundary) -> tuple[int, int, int]:
     """By day. On one day a start comes first and an end last, unless the start is a restart."""
     claim = step.claims[0]
+    if step.witness:
+        return midnight(step.witness.time.mode), 2, 0
     if claim.says == "began":
         is_restart = claim.nature == "treatment" and any(other.is_again for other in step.claims)
         return midnight(claim.time.mode), 3 if is_restart else 0, claim.time.mode
@@ -130,10 +143,15 @@ class _Weaver:
 
     def _begin(self, step: Boundary, thread: Thread | None) -> None:
         claim = step.claims[0]
-        if not thread or not self._is_the_same_start(step, thread):
-            thread = self._open(claim, claim.time.mode, thread)
+        minute = (step.witness or claim).time.mode
+        if step.witness:
+            is_the_same = bool(thread and (thread.course.is_single or thread.last >= step.witness.writing.since))
+        else:
+            is_the_same = bool(thread and self._is_the_same_start(step, thread))
+        if not thread or not is_the_same:
+            thread = self._open(claim, minute, thread)
         thread.starts.append(step)
-        thread.last = max(thread.last, claim.time.mode)
+        thread.last = max(thread.last, minute)
         thread.add(step.claims)
 
     def _is_the_same_start(self, step: Boundary, thread: Thread) -> bool:
@@ -144,6 +162,13 @@ class _Weaver:
             return True
         is_again = any(other.is_again for other in step.claims)
         if self._nature == "treatment":
+            if (
+                claim.is_explicit
+                and not is_again
+                and _was_only_talked_of(thread)
+                and minute - thread.last <= _LATE_STOP
+            ):
+                return True
             if thread.is_closed and not claim.is_explicit and not is_again and thread.lasts_until(minute, claim):
                 return not thread.ends or distance(thread.ends[0].time, step.time) == 0
             has_begun_since = is_again and step.time.lower > thread.last - DAY and thread.first < minute - 2 * DAY
@@ -289,9 +314,8 @@ class _Weaver:
 
     def _latest(self, claim: Claim, count: int) -> Thread | None:
         """The last of the first `count` threads that the claim can be about."""
-        can_be_same = self._vocabulary.can_be_same
         for thread in reversed(self.threads[max(count - _LOOK_BACK, 0) : count]):
-            if all(can_be_same(claim.concept, concept) for concept in thread.concepts):
+            if all(can_be_same(self._vocabulary, claim.concept, concept) for concept in thread.concepts):
                 return thread
         return None
 

@@ -54,6 +54,9 @@ def _stated_start(thread: Thread, nature: Nature, warnings: list[str]) -> Bounde
     if not thread.starts:
         return None
     first, *later = thread.starts
+    if first.witness and not thread.course.is_single:
+        exact = next((start for start in later if start.claims[0].is_firsthand), None)
+        return exact and settle(exact.claims, "began", warnings)  # The note from the time knows better.
     if first.time.lower > thread.first + DAY:
         # It was going on before any date that is told. Only a verb makes that date its start.
         first = next((one for one in thread.starts if any(claim.is_explicit for claim in one.claims)), first)
@@ -73,7 +76,14 @@ def _stated_start(thread: Thread, nature: Nature, warnings: list[str]) -> Bounde
         if rivals
         else first.claims
     )
-    return settle(claims, "began", warnings)
+    start = settle(claims, "began", warnings)
+    # "Started in March" is no later than the list of 5 March.
+    seen = min((claim.time.upper for claim in thread.claims if claim.says == "present"), default=start.upper)
+    return (
+        _between(start.lower, seen)
+        if start.width > 2 * DAY and start.lower < seen < start.mode and len(claims) == len(first.claims)
+        else start
+    )
 
 
 def _says_it_began(claims: list[Claim]) -> bool:

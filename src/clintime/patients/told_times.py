@@ -5,18 +5,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from clintime.document.note import ADMISSION, BIRTH, OPERATION, Note, Timex
+from clintime.document.note import ADMISSION, BIRTH, OPERATION, WRITTEN, Note, Timex
 from clintime.time.amount import Amount, Unit
 from clintime.time.bounded import Bounded
 from clintime.time.minutes import DAY, NOON, add_months, midnight
 from clintime.time.moment import Moment, Precision
 
 _COUNT = re.compile(r"(OPERATION|EVENT|ADMISSION|BIRTH)(?:#(\d+)|([+-])(P[\dA-Z.]+))")
-_SEASON = re.compile(r"XXXX-(\d\d)$")
+_SEASON = re.compile(r"[\dX]{4}-(\d\d)$")
 _HALF_A_SEASON = 46 * DAY
 _ROUNDING = {Unit.WEEK: 3 * DAY, Unit.MONTH: 15 * DAY, Unit.YEAR: 182 * DAY}
 """How far "two weeks ago" and the like may be from the truth."""
 _LONGEST_CHAIN = 8
+_OPENING = 160
+_NOT_A_HEADING = re.compile(r"\b(?:on|by|until|since|from|through|of|at|was|[a-z]{3,}ed|begun) $")
+_AFTER = re.compile(r" (?:post|following|after|s/p|status post|from|out from)\b")
 # Words that give a time and are no time expression: "since admission", "at age 12".
 _STAY_OR_AGE = re.compile(
     r"(?:(?<=on )|(?<=at )|(?<=since )|(?<=from )|(?<=until )|(?<=day of )|(?<=morning of )|(?<=night of ))"
@@ -52,6 +55,8 @@ class ToldTime(NamedTuple):
     count: Count | None = None
     since: Bounded | None = None
     """For "three weeks after" and "POD 2", when the thing that it counts from happened."""
+    is_clock: bool = False
+    """Whether it has only a time of day, so that a date beside it knows the day better."""
 
 
 def whole_day(minute: int) -> Bounded:
@@ -65,15 +70,33 @@ def told_times(note: Note, folded: str, setting: Setting) -> dict[str, ToldTime]
     times = {}
     for timex in note.timexes:
         if timex.is_point and timex.role != BIRTH:
-            time = _time(timex, setting)
-            told = ToldTime(*timex.span, time, _count(timex, timexes), _since(timex, time))
-            if told.time or told.count:
-                times[timex.id] = told
+            time, count = _time(timex, setting), _count(timex, timexes)
+            if note.written and _is_todays_count(timex, folded, setting):
+                time, count = whole_day(setting.today.mode), None
+            if time or count:
+                is_clock = (timex.form or "").startswith("T")
+                is_clock &= not (timex.form or "").startswith("THEN")
+                times[timex.id] = ToldTime(*timex.span, time, count, _since(timex, time), is_clock)
     spans = [timex.span for timex in note.timexes]
     for number, told in enumerate(_stay_and_ages(folded, setting)):
         if not any(start < told.end and told.start < end for start, end in spans):
             times[f"word {number}"] = told
     return times
+
+
+def _is_todays_count(timex: Timex, folded: str, setting: Setting) -> bool:
+    """ "POD#2" and "Day 3 following LSCS", opening a note, say what day it is. "On POD 2" and "POD 2:" tell of one."""
+    start, end = timex.span
+    if (
+        start > _OPENING
+        or not _COUNT.match(timex.form or "")
+        or _NOT_A_HEADING.search(folded, max(start - 14, 0), start)
+    ):
+        return False
+    if _AFTER.match(folded, end):
+        return True
+    is_a_summary = setting.discharged and setting.today.upper >= setting.discharged.lower
+    return (timex.form or "").startswith(OPERATION) and timex.anchor == WRITTEN and not is_a_summary
 
 
 def _time(timex: Timex, setting: Setting) -> Bounded | None:
@@ -120,10 +143,14 @@ def _count(timex: Timex, timexes: dict[str, Timex]) -> Count | None:
 
 def _since(timex: Timex, time: Bounded | None) -> Bounded | None:
     counted = _COUNT.match(timex.form or "")
-    if not time or not counted or counted[1] not in (OPERATION, "EVENT"):
+    if not time or not counted or counted[1] == BIRTH or (counted[1] == ADMISSION and not counted[2]):
         return None
-    offset = _offset(counted)
-    day, slack = whole_day(time.mode - offset.minutes), _ROUNDING.get(offset.unit, 0)
+    return before(time, Amount(int(counted[2]), Unit.DAY) if counted[2] else _offset(counted))
+
+
+def before(time: Bounded, length: Amount) -> Bounded:
+    """The day that lies so long before, as roughly as the length's unit."""
+    day, slack = whole_day(time.mode - length.minutes), _ROUNDING.get(length.unit, 0)
     return Bounded(day.mode, day.lower - slack, day.upper + slack)
 
 
