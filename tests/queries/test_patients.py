@@ -9,7 +9,9 @@ import pytest
 import clintime
 from clintime.document.note import Event, Note
 from clintime.patients.no_text import patient_without_text
+from clintime.patients.patient import Mention, Source
 from clintime.patients.records import to_line, write_parquet
+from clintime.queries.long_tailed import LongTailed
 from clintime.time.bounded import Bounded
 from clintime.time.minutes import DAY
 from clintime.time.two_piece import TwoPieceNormal
@@ -71,7 +73,8 @@ def test_any_pair_agrees_with_monte_carlo(within, is_before, other):
         *(episode("fever", start) for start in fevers),
         *(episode("colectomy", start, kind="TREATMENT") for start in operations),
     )
-    draws = TwoPieceNormal.stack([*fevers, *operations]).sample(100_000, np.random.default_rng(1))
+    times = TwoPieceNormal.stack([*fevers, *operations])
+    draws = LongTailed(times.mode, times.left, times.right, 0.9).quantile(np.random.default_rng(1).random((100_000, 5)))
     gaps = (draws[:, :3, None] - draws[:, None, slice(3) if other == "fever" else slice(3, 5)]) * (-1) ** is_before
     expected = ((gaps > 0) & (gaps <= (within or np.inf) * DAY)).any(axis=(1, 2)).mean()
     ask = clintime.query(patient)
@@ -80,9 +83,49 @@ def test_any_pair_agrees_with_monte_carlo(within, is_before, other):
     assert chance(answers) == chance(answers) >= max(answer.probability for answer in answers.every())
 
 
+def test_an_episodes_bounds_hold_nine_tenths_and_its_likeliest_time_is_the_median():
+    times = LongTailed(np.array([0.0]), np.array([400.0 * DAY]), np.array([60.0]), 0.9)
+    assert times.cdf([-400 * DAY, 0, 60]) == pytest.approx([0.05, 0.5, 0.95])
+    assert times.cdf(times.quantile([0.01, 0.3, 0.8])) == pytest.approx([0.01, 0.3, 0.8])
+
+
+def test_a_lopsided_estimate_stays_near_its_likeliest_time():
+    found = day("2021-03-11").mode
+    ileus = episode("ileus", Bounded(found, found - 10 * DAY, found + DAY // 2), stated=False)
+    ask = clintime.query(patient_with(episode("colectomy", "2021-03-09", kind="TREATMENT"), ileus))
+    assert chance(ask.after("ileus", "colectomy", within="96h")) > 0.7
+    gap = ask.gap("colectomy", "ileus").best().gap
+    assert (gap.lower < -5 * DAY, DAY < gap.median < 2 * DAY, gap.upper < 3 * DAY) == (True, True, True)
+
+
+@pytest.mark.parametrize(
+    ("text", "biopsy", "pneumothorax", "is_so"),
+    [
+        ("A biopsy on 5/24, and then a pneumothorax.", day("2022-05-24"), day("2022-05-24"), True),
+        ("A pneumothorax after a biopsy on 5/24.", day("2022-05-24"), day("2022-05-24"), True),
+        ("A pneumothorax on 5/24. A biopsy that day.", day("2022-05-24"), day("2022-05-24"), False),
+        ("A biopsy in May, and a pneumothorax the next day.", day("2022-05-15", 15), day("2022-05-16", 15), True),
+        ("A biopsy in May, and a pneumothorax a week later.", day("2022-05-15", 15), day("2022-05-22", 15), False),
+        ("In May she had a biopsy and a pneumothorax.", day("2022-05-15", 15), day("2022-05-15", 15), False),
+    ],
+)
+def test_one_note_tells_the_order_within_a_day_or_a_vague_date(text, biopsy, pneumothorax, is_so):
+    def told(word, start):
+        span = (text.index(word), text.index(word) + len(word))
+        return episode(
+            word, start, mentions=(Mention("n", "E0", span, word, (text.count(". ", 0, span[0]), 99), "start"),)
+        )
+
+    episodes = (told("biopsy", biopsy), told("pneumothorax", pneumothorax))
+    ask = clintime.query(patient_with(*episodes, sources=(Source("n", "2022-07-01", None, text),)))
+    after = chance(ask.after("pneumothorax", "biopsy", within="48h"))
+    assert (after > 0.5) == is_so
+    assert chance(ask.before("biopsy", "pneumothorax", within="48h")) == pytest.approx(after, abs=0.01)
+
+
 def test_offsets_count_from_any_of_a_patients_stays():
     second = replace(ADA.encounters[1], admitted="2023-05-29")
-    assert chance(clintime.query(ADA).started("P6", "+3d", since="admission")) == 0
+    assert chance(clintime.query(ADA).started("P6", "+3d", since="admission")) < 0.001
     readmitted = replace(ADA, encounters=(ADA.encounters[0], second))
     assert chance(clintime.query(readmitted).started("P6", "+3d", since="admission")) > 0.9
     assert chance(clintime.query(readmitted).ongoing("warfarin", "discharge")) > 0.9
@@ -93,7 +136,12 @@ def test_offsets_count_from_any_of_a_patients_stays():
 def test_first_and_count_of_a_patient():
     ask = clintime.query([ADA, patient_with(episode("gout", "2020-01-01"), name="8")])
     (first,) = ask.first("pneumonia")
-    assert (first.patient, first.note, first.start, first.probability) == ("7", None, datetime(2021, 3, 8, 12), 1)
+    assert (first.patient, first.note, first.start, round(first.probability, 3)) == (
+        "7",
+        None,
+        datetime(2021, 3, 8, 12),
+        1,
+    )
     record = first.to_record()
     assert "note" not in record
     assert (record["start_lower"], record["start_upper"]) == ("2021-03-08T00:00", "2021-03-08T23:59")

@@ -58,7 +58,7 @@ def query(
         typer.Option(help="Count more than facts: negated, possible, hypothetical, planned, others, allergies or all."),
     ] = None,
     coverage: Annotated[
-        float | None, typer.Option(help="The share of a time's mass between its bounds. By default the paper's 0.68.")
+        float | None, typer.Option(help="A time's mass between its bounds: by default 0.68, or 0.9 for patients.")
     ] = None,
     output_format: Annotated[
         Format | None, typer.Option("--format", help="By default a table on a terminal, and JSONL otherwise.")

@@ -12,7 +12,8 @@ from clintime.patients.patient import Patient
 from clintime.problems import InputError
 from clintime.queries.answers import COUNT_COLUMNS, FIRST_COLUMNS, GAP_COLUMNS, Answers
 from clintime.queries.likeliest_pair import Order
-from clintime.queries.questions import CountQuestion, FirstQuestion, GapQuestion, OrderQuestion, State, StateQuestion
+from clintime.queries.pair_questions import GapQuestion, OrderQuestion
+from clintime.queries.questions import CountQuestion, FirstQuestion, State, StateQuestion
 from clintime.queries.selection import Choice, Selector, parse_included
 from clintime.queries.settings import QuerySettings
 from clintime.queries.times import Length, Time, Window, parse_length
@@ -33,7 +34,7 @@ def query(
 
     Only facts about the patient count. `include` adds events that are `negated`, `possible`, `hypothetical` or
     `planned`, those of `others` (a relative, a disease in general), `allergies`, or `all` of these.
-    `coverage` is the share of a time's mass between its bounds; by default each lies one deviation from the mode.
+    `coverage` is the share of a time's mass between its bounds; by default 0.68 in notes and 0.9 in patients.
     `synonyms` is a CSV of your own terms, which a question may then use.
     """
     sources = [timelines] if isinstance(timelines, Note | Patient | Mapping | str | os.PathLike) else timelines

@@ -1,13 +1,19 @@
-"""The difference of two independent two-piece normals, in closed form."""
+"""The difference of two independent times. That of two two-piece normals has a closed form."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import ndtr, owens_t
 
+from clintime.queries.long_tailed import LongTailed, difference_cdf
 from clintime.time.two_piece import MIN_SIGMA, Floats, TwoPieceNormal
+
+Times = TwoPieceNormal | LongTailed
+"""Those of a note's events, or of a patient's episodes."""
+SomeTimes = TypeVar("SomeTimes", bound=Times)
 
 TIE = 100 * MIN_SIGMA
 """Added to a limit to move it off a certain time, whose mass would otherwise fall half on either side of it."""
@@ -20,16 +26,16 @@ _PRECISION_MINUTES = 0.01
 _MOST_HALVINGS = 64
 
 
-def select(times: TwoPieceNormal, indexes: NDArray[np.int64]) -> TwoPieceNormal:
-    return TwoPieceNormal(times.mode[indexes], times.left[indexes], times.right[indexes])
+def select(times: SomeTimes, indexes: NDArray[np.int64]) -> SomeTimes:
+    return replace(times, mode=times.mode[indexes], left=times.left[indexes], right=times.right[indexes])
 
 
 @dataclass(frozen=True)
 class Difference:
     """`later` minus `earlier`. The two broadcast against each other."""
 
-    later: TwoPieceNormal
-    earlier: TwoPieceNormal
+    later: Times
+    earlier: Times
 
     @property
     def between_modes(self) -> Floats:
@@ -37,6 +43,8 @@ class Difference:
 
     def cdf(self, minutes: ArrayLike) -> Floats:
         """A two-piece normal is a mixture of two half-normals, so the difference is one of four sums of them."""
+        if isinstance(self.later, LongTailed) and isinstance(self.earlier, LongTailed):
+            return difference_cdf(self.later, self.earlier, minutes)
         limit = np.asarray(minutes, np.float64) - self.between_modes
         halves = list(product((-self.later.left, self.later.right), (self.earlier.left, -self.earlier.right)))
         mass = sum(np.abs(a * b) * _sum_is_at_most(a, b, limit) for a, b in halves)

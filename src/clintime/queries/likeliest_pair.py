@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import erf
 
-from clintime.queries.difference import TIE, Difference, select
+from clintime.queries.difference import TIE, Difference, Times, select
 from clintime.time.two_piece import Floats, TwoPieceNormal
 
 Indexes = NDArray[np.int64]
@@ -27,7 +27,7 @@ class Order:
     is_before: bool
     within: int | None
 
-    def chances(self, events: TwoPieceNormal, others: TwoPieceNormal) -> Floats:
+    def chances(self, events: Times, others: Times) -> Floats:
         """A tie is neither before nor after; exactly `within` is within."""
         difference = Difference(others, events) if self.is_before else Difference(events, others)
         return self._between(difference, difference)

@@ -9,8 +9,10 @@ from scipy.special import ndtri
 
 from clintime.inputs.saved_timelines import Timed, Timeline
 from clintime.patients.concepts.vocabulary import Vocabulary
-from clintime.patients.patient import Patient
+from clintime.patients.patient import Episode, Patient
 from clintime.problems import InputError
+from clintime.queries.difference import Times
+from clintime.queries.long_tailed import LongTailed
 from clintime.queries.selection import NOT_FACTS, Selector, events_of, qualifiers
 from clintime.queries.times import Unanswerable
 from clintime.time.bounded import Bounded
@@ -18,6 +20,9 @@ from clintime.time.mode_only import ModeOnly
 from clintime.time.two_piece import TwoPieceNormal
 
 Point = Literal["start", "end"]
+
+_COVERAGE_OF_EPISODES = 0.9
+"""What labels and models aim at."""
 
 
 def point_of(event: Timed, point: Point) -> Bounded | None:
@@ -67,8 +72,10 @@ class QuerySettings:
                 chosen.append(event)
         return chosen
 
-    def distribution(self, events: Sequence[Timed], point: Point) -> TwoPieceNormal:
+    def distribution(self, events: Sequence[Timed], point: Point) -> Times:
         times = TwoPieceNormal.stack(time for event in events if (time := point_of(event, point)))
+        if events and isinstance(events[0], Episode):
+            return LongTailed(times.mode, times.left, times.right, self.coverage or _COVERAGE_OF_EPISODES)
         if self.coverage is None:
             return times
         # The bounds lie this many deviations from the mode. Rounding turns the stand-in for zero back into zero.
