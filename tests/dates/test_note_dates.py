@@ -121,3 +121,16 @@ def test_a_discharge_on_a_postoperative_day_counts_from_its_operation(pipeline, 
     result = pipeline.dates(text)
     (count,) = (timex for timex in result.timexes if timex.text == "POD 5")
     assert (count.value, result.discharged) == ("2020-03-07", "2020-03-07")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Phone note\nDiarrhea back since 5/14, 7 stools a day. Similar to the transplant stay.",
+        "Eye clinic\nPainful blurring that began May 6.",
+        "Dear Dr Hale,\nShe came off prednisolone on 10 May, and will follow up.",
+    ],
+)
+def test_a_date_that_begins_or_ends_something_else_is_no_stay(pipeline, text):
+    result = pipeline.dates(text, written="2023-05-18")
+    assert (result.admitted, result.discharged) == (None, None)

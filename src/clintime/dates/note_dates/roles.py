@@ -59,6 +59,10 @@ def find_note_dates(
             roles = (
                 _one_day(written, mentions, is_a_visit=True) if is_a_later_visit else roles | {WRITTEN: written.index}
             )
+    ends = [found for found in mentions if found.index in (roles.get(ADMISSION), roles.get(DISCHARGE))]
+    is_of_no_stay = WRITTEN in given or (len(ends) == 1 and not is_a_stay)
+    if is_of_no_stay and all(found.is_only_hinted for found in ends):
+        roles = {role: index for role, index in roles.items() if role == WRITTEN}
     # Where the user has given a date, only a mention that plainly claims the role is that date's.
     scores = {found.index: found.scores for found in mentions}
     roles = {

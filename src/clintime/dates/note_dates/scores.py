@@ -17,6 +17,7 @@ HEAD, _TAIL = 450, 250
 """How many characters at each end of a note hold its fields."""
 _DATES_IN_A_HEAD, _NEAR = 4, 42
 _ARRIVES = re.compile(r"\b(?:presented|arrived|came|brought|born|received)\b")
+_IN_HOSPITAL = re.compile(r"\b(?:presented|arriv|came (?:in|to)|brought|born|inpatient|hospital|stay|ward|unit)")
 _ATTACHED = re.compile(r"(?:\b(?:on|home|her|him|discharged|released|admitted|died|expired)|^|,)$")
 _ONLY_A_PREPOSITION = re.compile(r"\bnot\b.*\buntil$")
 _WHEN_ADMITTED = re.compile(r"\s*, when (?:we|s?he was) admitted")
@@ -43,6 +44,8 @@ class Mention:
     scores: dict[str, float]
     announces: frozenset[str]
     """The roles that it has a cue for, or all if it is a field. A date in plain prose has only its place."""
+    is_only_hinted: bool = False
+    """Whether it stands in prose with no better cue than "since" or "began", which date a drug or a cough as well."""
 
     @cached_property
     def day_of_year(self) -> int | None:
@@ -95,9 +98,9 @@ def weigh(layout: Layout, expressions: Sequence[Expression]) -> list[Mention]:
         if not role and not is_cued and is_a_plan(layout, span):
             scores = dict.fromkeys(NOTE_DATES, -LABEL)
         dated += is_a_date and BIRTH not in scores
-        mentions.append(
-            Mention(index, when, scores, frozenset(NOTE_DATES) if is_a_field else _announced(layout, span, lead, cues))
-        )
+        announces = frozenset(NOTE_DATES) if is_a_field else _announced(layout, span, lead, cues)
+        is_plain = role or ":" in lead[-3:] or max(cues.values(), default=0) >= PLAIN or _IN_HOSPITAL.search(lead)
+        mentions.append(Mention(index, when, scores, announces, not is_plain))
     return mentions
 
 

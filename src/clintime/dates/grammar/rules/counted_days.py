@@ -163,9 +163,9 @@ def transplant_day(hit: Hit) -> When | None:
 @rules.add("drain out on [D3]", r"d(?P<number>\d\d?)(?![\d.+/]\d)", after=_OF_WHAT)
 def clipped_day(hit: Hit) -> Meaning | None:
     # D3 is also a vitamin, D1 an artery, D2 a part of the duodenum and D5 a drip.
-    is_another_d = hit.follows(r"vit(?:amin)?\.?|[a-z]+-|the|of|in|and|,|to|with") or hit.precedes(
-        rf"{MEASURE}|\d|ns|w|lr|1/2|lymph[a-z]*|gastrectomy|dissection|ulcer|stenosis"
-    )
+    is_another_d = hit.follows(
+        r"vit(?:amin)?\.?|[a-z]*cal[a-z]*|fultium|[a-z]+-|the|of|in|and|,|to|with"
+    ) or hit.precedes(rf"{MEASURE}|\d|ns|w|lr|1/2|lymph[a-z]*|gastrectomy|dissection|ulcer|stenosis")
     is_a_day = hit["own"] or (
         not is_another_d
         and (hit.style.is_british or (hit.follows("on|by|since|until|at") and hit["number"] not in ("5", "10", "50")))
