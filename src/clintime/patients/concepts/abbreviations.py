@@ -30,7 +30,7 @@ class Sense(NamedTuple):
     concept: str
     is_usual: bool
     cues: str
-    """A pattern for the beginnings of words, in lower case."""
+    """The beginnings of words, as the list has them."""
     needs_capitals: bool
 
 
@@ -42,8 +42,7 @@ def ambiguous_words() -> dict[str, list[Sense]]:
             word, _, rest = line.partition(" = ")
             for sense in rest.split("; "):
                 concept, _, cues = sense.partition(": ")
-                pattern = "|".join(re.escape(cue).replace(r"\$", r"\b") for cue in cues.split(", ") if cue)
-                found = Sense(concept.lstrip("*"), concept[0] == "*", pattern, word[-1] == "!")
+                found = Sense(concept.lstrip("*"), concept[0] == "*", cues, word[-1] == "!")
                 senses.setdefault(word.rstrip("!").lower(), []).append(found)
     return senses
 
@@ -83,6 +82,8 @@ class Abbreviations:
 
     def senses(self, words: str, event: Event) -> tuple[tuple[str, str], ...]:
         """The sense of each ambiguous word in `words`, where one is ahead of the others."""
+        if not _has_ambiguous_word(words):
+            return ()
         tokens, chosen = (
             [token.removesuffix("s") if token[:-1].isupper() else token for token in _TOKEN.findall(words)],
             [],
@@ -109,7 +110,8 @@ class Abbreviations:
     def _is_known_as(self, short: str, long: str) -> bool:
         """Whether the definition is only another wording of ours: "computed tomographic (CT) scan"."""
         term = self._lexicon.terms.get(key_of(short))
-        return bool(term and {word[:4] for word in words_of(term.name)} <= {word[:4] for word in words_of(long)})
+        stems = {word[:4] for word in words_of(long)}
+        return any({word[:4] for word in words_of(ours)} <= stems for ours in (term.synonyms if term else ()))
 
     def _score(self, sense: Sense, event: Event, is_head: bool) -> float:
         if sense not in self._support:
@@ -129,13 +131,23 @@ class Abbreviations:
         return self._text.lower()
 
 
+def _has_ambiguous_word(words: str) -> bool:
+    return not _spellings().isdisjoint(_TOKEN.findall(words.lower()))
+
+
+@cache
+def _spellings() -> frozenset[str]:
+    return frozenset(word + ending for word in ambiguous_words() for ending in ("", "s"))
+
+
 def _cues_in(text: str, sense: Sense) -> int:
     return min(2, len(set(_cue_pattern(sense.cues).findall(text)))) if sense.cues else 0
 
 
 @cache
 def _cue_pattern(cues: str) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{cues})")
+    patterns = (re.escape(cue).replace(r"\$", r"\b") for cue in cues.split(", "))
+    return re.compile(rf"(?<![a-z])(?:{'|'.join(patterns)})")
 
 
 def definitions(text: str) -> Iterator[tuple[str, str]]:

@@ -15,12 +15,15 @@ _WORDINGS: dict[Action, str] = {
     "stop": "stop(?:ped|ping)?|discontinu(?:e|ed|ing|ation)|d/?c'?e?d|ceased?|cessation|withdrawn|quit|weaned off"
     "|completed|finished",
     "pause": "held|hold(?:ing)?|on hold|withh[eo]ld|paused?|suspended|interrupt(?:ed|ion)",
-    "change": "changed?|switch(?:ed)?|increased?|decreased?|reduced?|taper(?:ed)?|(?:up-?|down-?)?titrated",
+    "change": "changed?|switch(?:ed)?|increased?|decreased?|reduced?|tapered|(?:up-?|down-?)?titrated",
     "resolution": "resol(?:ved?|ution)|subsided|disappear(?:ed|ance)|settled",
     "recurrence": "recur(?:red|rence)|relapsed?",
 }
 _ACTION = "|".join(f"(?P<{action}>{wording})" for action, wording in _WORDINGS.items())
-_IDLE = r"(?:(?:an?|the|his|her|this|was|were|been|first|newly|complete|completely|final|initial|definitive)\s+)*"
+_IDLE = (
+    r"(?:(?:an?|the|his|her|this|was|were|been|first|newly|complete|completely"
+    r"|final|initial|definitive|provisional|clinical|working)\s+)*"
+)
 _FIRST = re.compile(rf"{_IDLE}(?:{_ACTION})(?:\s+(?:of|with|on|as|taking))?(?:\s+(?P<object>.+))?", re.I | re.S)
 _LAST = re.compile(rf"(?P<object>.+?)\s+(?:(?:was|were)\s+)?(?:{_ACTION})", re.I | re.S)
 _BEFORE_OBJECT = re.compile(
@@ -28,9 +31,9 @@ _BEFORE_OBJECT = re.compile(
     re.I,
 )
 _AFTER_OBJECT = re.compile(
-    r"(?:[ \t,(:–-]|\n(?![\s\d*•-])|\d[\w./%]*|\b(?:was|were|is|are|has|have|had|been|being|be|to|will|which|that|then|now"
-    r"|later|also|since|first|subsequently|therefore|finally|initially|temporarily|gradually|completely|fully|dose"
-    r"|mg|mcg|daily|bid|tid|od|bd|po|iv|on|in)\b)*+",
+    r"(?:[ \t,(:–-]|\n(?![\s\d*•-])|\d[\w./%]*|\b(?:was|were|is|are|has|have|had|been|being|be|to|will"
+    r"|which|that|then|now|later|also|since|first|subsequently|therefore|finally|initially|temporarily"
+    r"|gradually|completely|fully|dose|mg|mcg|daily|bid|tid|od|bd|po|iv|on|in)\b)*+",
     re.I,
 )
 _IN_A_LIST = re.compile(r"\s*(?:,|,?\s*(?:and|&|\+))\s*", re.I)

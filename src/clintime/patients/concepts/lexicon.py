@@ -4,18 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 from clintime.patients.concepts.synonyms import Synonym
 from clintime.patients.concepts.table import look_up
-from clintime.patients.concepts.words import key_of, keys_of, word_key
+from clintime.patients.concepts.words import key_of, keys_of, respellings, word_key
 
 LISTS = Path(__file__).with_name("lists")
 TERM_LISTS = ("drugs.txt", "problems.txt", "procedures.txt", "tests.txt", "qualifiers.txt")
-CONCEPT_KINDS = frozenset("drug disease finding procedure therapy device test encounter action".split())
+CONCEPT_KINDS = frozenset("drug disease finding procedure therapy device test encounter unknown".split())
+"""`unknown` is that of a site's own concept."""
 PLACES = frozenset(("side", "site"))
 QUALIFIERS = PLACES | {"qualifier"}
-_LONGEST_TERM = 8
 
 
 @dataclass(slots=True)
@@ -35,52 +34,72 @@ class Term:
     synonyms: Sequence[str] = ()
 
 
-class Segment(NamedTuple):
+class Segment:
     """A run of words that is one term, or a single word that is none."""
 
-    words: tuple[str, ...]
-    term: Term | None = None
-    stands_alone: bool = False
-    """Whether the words mean the term only by themselves: "depression", but not in "ST depression"."""
+    __slots__ = ("is_concept", "kind", "name", "stands_alone", "term", "words")
+
+    def __init__(self, words: tuple[str, ...], term: Term | None = None, stands_alone: bool = False) -> None:
+        self.words, self.term = words, term
+        self.name, self.kind = (term.name, term.kind) if term else (" ".join(words), None)
+        self.is_concept = self.kind in CONCEPT_KINDS
+        self.stands_alone = stands_alone
+        """Whether the words mean the term only by themselves: "depression", but not in "ST depression"."""
 
     @property
-    def kind(self) -> str | None:
-        return self.term.kind if self.term else None
-
-    @property
-    def is_concept(self) -> bool:
-        return self.term is not None and self.term.kind in CONCEPT_KINDS
-
-    @property
-    def name(self) -> str:
-        return self.term.name if self.term else " ".join(self.words)
+    def is_specific(self) -> bool:
+        return self.is_concept and not (self.term and self.term.is_class)
 
 
 class Lexicon:
+    """It reads the lists on first use."""
+
     def __init__(self, synonyms: Sequence[Synonym] = ()) -> None:
-        built_in, self._alone = _built_in()
-        self.site: dict[str, Term] = {}
-        """By key. They come before the built-in terms."""
-        for term, concept, _ in synonyms:
-            like = built_in.get(key_of(concept)) or built_in.get(key_of(term))
-            self.site[key_of(term)] = replace(like, name=concept) if like else Term(concept, "unknown")
-        for term_of_site in list(self.site.values()):
-            self.site.setdefault(key_of(term_of_site.name), term_of_site)
-        self.terms = built_in | self.site if self.site else built_in
-        self._longest = max([_LONGEST_TERM, *(key.count(" ") + 1 for key in self.site)])
+        self._synonyms = synonyms
+
+    @cached_property
+    def site(self) -> dict[str, Term]:
+        """The site's terms and concepts, by key. Each is like the built-in term that it names or renames."""
+        site = {}
+        for term, concept, _ in self._synonyms:
+            like = _built_in()[0].get(key_of(concept)) or _built_in()[0].get(key_of(term))
+            is_alike = like and like.kind in CONCEPT_KINDS
+            site[key_of(term)] = replace(like, name=concept) if like and is_alike else Term(concept, "unknown")
+        return {key_of(term.name): term for term in site.values()} | site
+
+    @cached_property
+    def terms(self) -> dict[str, Term]:
+        return _built_in()[0] | self.site if self.site else _built_in()[0]
+
+    @cached_property
+    def _longest(self) -> dict[str, int]:
+        """How many words the longest term has that ends in a word."""
+        return {
+            key.rpartition(" ")[2]: key.count(" ") + 1 for key in sorted(self.terms, key=lambda key: key.count(" "))
+        }
 
     @cached_property
     def long_words(self) -> frozenset[str]:
         """The words that a slip of the pen may be mended to."""
-        return frozenset(word for term in self.terms.values() for word in term.name.split() if len(word) >= 7)
+        names = {term.name for term in self.terms.values() if term.kind in ("drug", "disease", "procedure")}
+        return frozenset(word for name in names for word in name.split() if len(word) >= 7)
+
+    def intended(self, word: str) -> frozenset[str]:
+        """The listed words that this one may be a slip for."""
+        return self.long_words.intersection(respellings(word)) if (word[:2], word[-1]) in self._ends else frozenset()
+
+    @cached_property
+    def _ends(self) -> frozenset[tuple[str, str]]:
+        """No slip changes the first two letters, and only a swap the last, so these rule most words out at once."""
+        return frozenset((word[:2], letter) for word in self.long_words for letter in word[-2:])
 
     def segments(self, words: Sequence[str]) -> list[Segment]:
         """The longest terms, from the right, where an English phrase has its head."""
         keys, found, end = list(map(word_key, words)), [], len(words)
         while end:
-            for start in range(max(0, end - self._longest), end):
+            for start in range(max(0, end - self._longest.get(keys[end - 1], 1)), end):
                 if term := self.terms.get(key := " ".join(keys[start:end])):
-                    is_alone = key in self._alone and key not in self.site
+                    is_alone = key in _built_in()[1] and key not in self.site
                     found.append(Segment(tuple(words[start:end]), term, is_alone))
                     break
             else:
@@ -98,6 +117,9 @@ class Lexicon:
             return segment
         name = entry.name or segment.words[0]
         return Segment(segment.words, self.terms.get(key_of(name)) or Term(name, "drug", parents=()))
+
+
+BUILT_IN = Lexicon()
 
 
 def listed_terms() -> Iterator[Term]:

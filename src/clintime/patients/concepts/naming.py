@@ -9,10 +9,11 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from clintime.patients.concepts.lexicon import QUALIFIERS, Lexicon, Segment
+from clintime.patients.concepts.lexicon import CONCEPT_KINDS, QUALIFIERS, Lexicon, Segment
 from clintime.patients.concepts.phrases import arranged, has_head, parts_of
 from clintime.patients.concepts.table import look_up
-from clintime.patients.concepts.words import key_of, key_of_words, respellings, singular, word_key, words_of
+from clintime.patients.concepts.trimming import without_fillers, without_forms
+from clintime.patients.concepts.words import key_of, key_of_words, singular, word_key, words_of, words_of_name
 
 _NUMBER = r"(?:\d++(?:[.,]\d++)?|\.\d++)"
 _UNIT = r"(?:mgs?|mcg|[uµμ]g|gm?|grams?|(?:milli|micro)grams?|kg|ml|cc|lit(?:er|re)s?|units?|i?u|meq|mmol|gy|[cm]m|%)"
@@ -29,13 +30,10 @@ _STAGE = re.compile(
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 _MARKUP = re.compile(r"</?[a-z]+\s?/?>|&nbsp;", re.IGNORECASE)
 _DENIAL = re.compile(r"^\s*(?:no|not|without|denie[sd]|negative for)\s+(?=\w)", re.IGNORECASE)
+_HAS_AMOUNT = re.compile(r"[\d(\[<&]|stage|grade|nyha", re.IGNORECASE).search
 _LONGEST_PHRASE = 24
-_ROUNDS = 4
-_HOW_GIVEN = frozenset(
-    "treatment medication supplement prophylaxis injection chronic eye ear nose oral rectal vaginal".split()
-)
-_SALTS = frozenset("sodium potassium calcium magnesium phosphate chloride".split())
-_TAKEN = frozenset(("drug", "therapy"))
+_ROUNDS = 5
+_MODIFIERS = ("filler", "count", "form", "measure", "severity", "preposition")
 
 
 class Reading(NamedTuple):
@@ -58,15 +56,18 @@ class Namer:
 
     def name(self, text: str, reading: Reading = _PLAIN) -> str:
         words = words_of(text)
-        if term := self._lexicon.site.get(key_of_words(words)):
-            return term.name
+        term = self._lexicon.terms.get(key := key_of_words(words))
+        if term and (key in self._lexicon.site or (term.kind in CONCEPT_KINDS and not reading.senses)):
+            return self._of_site(term.name)
         if len(words) > _LONGEST_PHRASE:
             return " ".join(words)
-        kept = self._without_amounts(text, reading) or words
+        kept = (self._without_amounts(text, reading) if reading.is_negated or _HAS_AMOUNT(text) else words) or words
         if not (segments := self._settled(kept, reading)):
             return " ".join(words)
-        name = self._from_table(segments) or self._respelled(segments) or _joined(segments)
-        # A site that renames "atrial fibrillation" means "A-fib" too.
+        return self._of_site(self._from_table(segments) or self._respelled(segments) or _joined(segments))
+
+    def _of_site(self, name: str) -> str:
+        """A site that renames "atrial fibrillation" means "A-fib" too."""
         return term.name if self._lexicon.site and (term := self._lexicon.site.get(key_of(name))) else name
 
     def _without_amounts(self, text: str, reading: Reading) -> list[str]:
@@ -89,9 +90,11 @@ class Namer:
             if len(segments) == 1 and segments[0].is_concept:
                 break
             segments = self._lexicon.with_drugs(segments)
-            kept = _without_fillers(segments, reading)
+            kept = without_fillers(segments, reading.is_treatment, reading.keeps_detail)
+            if len(kept) == 1 and kept[0].is_concept:
+                return kept
             if len(kept) == len(segments):
-                kept = _without_forms(arranged(segments, reading.keeps_detail), reading)
+                kept = without_forms(arranged(segments, reading.keeps_detail), reading.is_treatment)
             segments = self._with_checked_terms(kept)
             before, words = words, [word for segment in segments for word in self._words_of(segment)]
             if words == before or not words:
@@ -106,15 +109,15 @@ class Namer:
     def _sense_of(segment: Segment, senses: Mapping[str, str], phrase: Sequence[Segment]) -> Sequence[str]:
         """A whole word such as "discharge" needs a sense only where no other word says which it has."""
         word = segment.words[0]
-        is_alone = all(
-            other is segment or other.kind in ("filler", "severity", "form") or other.name.isdigit() for other in phrase
-        )
+        is_alone = all(other is segment or other.kind in _MODIFIERS or other.name.isdigit() for other in phrase)
+        if segment.kind == "form" and any(other.kind == "drug" for other in phrase):  # nifedipine MR
+            return segment.words
         is_open = len(segment.words) == 1 and word in senses and (len(word) <= 4 or is_alone)
         return words_of(senses[word]) if is_open else segment.words
 
     @staticmethod
     def _words_of(segment: Segment) -> Sequence[str]:
-        return words_of(segment.term.name) if segment.term and segment.kind != "preposition" else segment.words
+        return words_of_name(segment.term.name) if segment.term else segment.words
 
     @staticmethod
     def _with_checked_terms(segments: Sequence[Segment]) -> list[Segment]:
@@ -126,10 +129,19 @@ class Namer:
                 is_term = following.kind not in (None, "drug") if following else at > 0
             elif segment.stands_alone:
                 is_term = any(part[-1] is segment and has_head(part) for part in parts_of(segments))
+            elif segment.is_concept and following and following.name != "and":
+                # A "pulse oximeter" or a "tumor marker" reads better in its own words, and means the same.
+                is_plain_word = len(segment.words) == 1 and len(segment.words[0]) > 3
+                is_named = segment.kind == "drug" or (
+                    segment.kind == "disease" and not following.is_specific and following.is_concept
+                )
+                is_term = not is_plain_word or segment.kind == "unknown" or (segment.is_specific and is_named)
+            elif segment.kind in QUALIFIERS and len(segments) == 1 and segment.kind != "site":
+                is_term = False
             elif segment.kind == "site":  # An unknown term stays as it was written.
                 is_term = is_known or key_of_words(segment.words) != key_of(segment.name)
             else:
-                is_term = segment.kind not in ("filler", "count", "form", "measure", "severity", "preposition")
+                is_term = segment.kind not in _MODIFIERS
             checked.append(segment if is_term else Segment(segment.words))
         return checked
 
@@ -146,6 +158,9 @@ class Namer:
         head = rest[-1].term if rest[-1].is_concept else None
         if head and entry.kind != "drug" and preferred[-1].term is not head:
             return None
+        # Our lists alone say what means one of their terms. HPO has "hypomanic" as an exact synonym of mania.
+        if entry.kind != "drug" and len(preferred) == 1 and preferred[0].term:
+            return None
         return " ".join([*sides, _joined(preferred)])
 
     def _respelled(self, segments: Sequence[Segment]) -> str | None:
@@ -154,9 +169,9 @@ class Namer:
         if len(unknown) != 1 or look_up(word_key(segments[unknown[0]].name)):
             return None
         at, found = unknown[0], set()
-        before, after = (words_of(" ".join(each.name for each in side)) for side in (segments[:at], segments[at + 1 :]))
-        for word in self._lexicon.long_words.intersection(respellings(segments[at].name)):
-            mended = self._lexicon.segments([*before, word, *after])
+        for word in self._lexicon.intended(segments[at].name):
+            phrase = [*segments[:at], Segment((word,)), *segments[at + 1 :]]
+            mended = self._lexicon.segments([word for segment in phrase for word in self._words_of(segment)])
             if mended[-1].kind in ("drug", "disease", "procedure") and word in mended[-1].words and has_head(mended):
                 found.add(_joined(mended))
         return found.pop() if len(found) == 1 else None
@@ -165,64 +180,3 @@ class Namer:
 def _joined(segments: Sequence[Segment]) -> str:
     *first, last = segments
     return " ".join([*(segment.name for segment in first), last.name if last.term else singular(last.name)])
-
-
-def _without_fillers(segments: Sequence[Segment], reading: Reading) -> list[Segment]:
-    kept: list[Segment] = []
-    for at, segment in enumerate(segments):
-        following = segments[at + 1] if at + 1 < len(segments) else None
-        if segment.kind == "filler":  # The last letter of "hemophilia A" is no article.
-            is_idle = following is not None or len(segment.words[0]) > 1
-        elif segment.kind == "severity":
-            is_idle = not reading.keeps_detail
-        elif segment.kind == "count":  # "A second pneumonia", but "the second toe"
-            is_idle = following is not None and following.kind not in (None, "site", "preposition")
-        elif segment.term is None and segment.name[0].isdigit() and segment.name.replace(".", "").isdigit():
-            # "Creatinine 1.2" and "2 strokes", but "trisomy 21"
-            is_measured = bool(kept) and (
-                kept[-1].kind in ("drug", "test", "finding", "preposition", "measure", "form")
-            )
-            is_idle = is_measured or (not kept and following is not None and following.term is not None)
-        else:
-            is_idle = segment.name == "and" and (not kept or following is None or kept[-1].name == "and")
-        if not is_idle:
-            kept.append(segment)
-    return kept
-
-
-def _without_forms(segments: Sequence[Segment], reading: Reading) -> list[Segment]:
-    """A "heparin drip" is heparin and a "hemoglobin level" hemoglobin, but a "lithium level" is not lithium."""
-    kinds = {segment.kind for segment in segments}
-    rest = [segment for segment in segments if not _says_how(segment, segments)]
-    if rest and all(segment.kind in _TAKEN or segment.name == "and" for segment in rest):
-        return _combination(rest) if all(segment.kind != "therapy" for segment in rest) else rest
-    if reading.is_treatment and kinds <= {"form", None, "unknown"} and len(rest) == 1:
-        return rest
-    first, last = segments[0], segments[-1]
-    if len(segments) == 2 and first.name in ("serum", "plasma", "blood") and last.kind == "drug":
-        return [last, Segment(("level",))]
-    if len(segments) > 1 and first.name in ("serum", "plasma") and segments[1].kind == "test":
-        return list(segments[1:])
-    if len(segments) > 1 and segments[-2].kind == "test" and (last.kind == "measure" or last.name == "test"):
-        return list(segments[:-1])
-    # An appendicitis is acute and a hypertension chronic whether or not the note says so.
-    if len(segments) > 1 and last.term and last.kind == "disease" and segments[-2].name == last.term.detail:
-        return [*segments[:-2], last]
-    return [segment for segment in segments if segment.kind != "form"] if last.kind in _TAKEN else list(segments)
-
-
-def _says_how(segment: Segment, phrase: Sequence[Segment]) -> bool:
-    """Whether, beside a drug or a therapy, it only says how that is given, or in which salt."""
-    if segment.kind == "form" or segment.name in _HOW_GIVEN:
-        return True
-    has_drug = any(other.term and other.kind == "drug" and not other.term.is_class for other in phrase)
-    is_occasion = segment.term is not None and segment.term.detail in ("aim", "setting", "urgency")
-    return has_drug and (is_occasion or (segment.name in _SALTS and len(parts_of(phrase)) == 1))
-
-
-def _combination(segments: Sequence[Segment]) -> list[Segment]:
-    """Drugs side by side are a combination, in alphabetical order. A class beside its member adds nothing."""
-    drugs = {segment.name: segment for segment in segments if segment.kind == "drug"}
-    is_listed = any(segment.name == "and" for segment in segments)
-    named = [name for name, drug in drugs.items() if is_listed or not (drug.term and drug.term.is_class)]
-    return [each for name in sorted(named or drugs) for each in (Segment(("and",)), drugs[name])][1:]

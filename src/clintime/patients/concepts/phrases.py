@@ -2,9 +2,18 @@
 
 from collections.abc import Sequence
 
-from clintime.patients.concepts.lexicon import PLACES, QUALIFIERS, Segment
+from clintime.patients.concepts.lexicon import PLACES, QUALIFIERS, Segment, Term
 
+AND = Segment(("and",), Term("and", "conjunction"))
 _OF_PLACE = frozenset(("of", "in", "on", "to", "at", "over", "from", "involving"))
+_INJURIES = {
+    **dict.fromkeys(("broke", "broken", "fractured"), "fracture"),
+    **dict.fromkeys(("torn", "tore"), "tear"),
+    **dict.fromkeys(("painful", "sore"), "pain"),
+    **{"dislocated": "dislocation", "sprained": "sprain", "ruptured": "rupture", "perforated": "perforation"},
+    **{"injured": "injury", "infected": "infection", "swollen": "swelling"},
+}
+"""Before a site these name what is wrong with it: "broke her left hip"."""
 _OF_OBJECT = frozenset(("for", "to", "in", "against"))
 
 
@@ -23,7 +32,7 @@ def has_head(segments: Sequence[Segment]) -> bool:
     """Whether the phrase is a kind of its last term. "Near syncope" and "ST depression" are not."""
     *before, last = segments
     if last.stands_alone:
-        return all(segment.kind in ("qualifier", "filler", "severity", "count") for segment in before)
+        return all(segment.kind in ("qualifier", "side", "filler", "severity", "count") for segment in before)
     return all(segment.kind != "negation" for segment in before)
 
 
@@ -38,19 +47,33 @@ def arranged(segments: Sequence[Segment], keeps_detail: bool = False) -> list[Se
 
 def _with_complement(main: list[Segment], link: Segment, rest: list[Segment], keeps_detail: bool) -> list[Segment]:
     head, word = main[-1], link.name
-    is_specific = head.is_concept and not (head.term and head.term.is_class)
-    if head.kind == "encounter" and not keeps_detail:  # admitted to the cardiac unit
-        return main
-    if word == "of" or (word in _OF_PLACE and _are(rest, PLACES)) or (word == "due to" and _are(rest, QUALIFIERS)):
+    is_specific, is_place = head.is_specific, word in _OF_PLACE and _are(rest, PLACES)
+    if (
+        head.kind == "encounter"
+        and word not in ("of", "in")
+        and not keeps_detail
+        and not (is_place and head.stands_alone)
+    ):
+        return main  # admitted to the cardiac unit
+    if is_place or (word == "due to" and _are(rest, QUALIFIERS)):
+        return [*rest, *main]
+    if word == "of":  # "Signs of infection" turns round, and "range of movement" does not.
+        return [*rest, *main] if head.term or rest[-1].term else [*main, link, *rest]
+    if word == "against" and head.kind == "drug":  # vaccinated against rubella
         return [*rest, *main]
     if word == "with" and rest[-1].kind == "drug" and head.kind in ("drug", "therapy") and not is_specific:
         return rest  # anticoagulation with warfarin
     if word == "with" and head.kind == rest[-1].kind and head.kind in ("procedure", "drug"):
-        return [*main, Segment(("and",)), *rest]  # colectomy with ileostomy
+        return [*main, AND, *rest]  # colectomy with ileostomy
     is_inverted = word in _OF_OBJECT and rest[-1].is_concept  # allergy to penicillin
     if word == "in" and rest[-1].kind == "test":  # a fall in hemoglobin
         return [*rest, *main]
-    if not keeps_detail and (is_specific or head.kind in ("drug", "site") or (head.is_concept and len(main) > 1)):
+    if not keeps_detail and (
+        is_specific
+        or head.kind == "drug"
+        or (head.kind == "site" and word != "to")
+        or (head.is_concept and len(main) > 1)
+    ):
         return main  # warfarin for atrial fibrillation
     return [*rest, *main] if is_inverted and not is_specific else [*main, link, *rest]
 
@@ -60,7 +83,13 @@ def _with_head_last(segments: Sequence[Segment]) -> list[Segment]:
     end = len(segments)
     while end and (segments[end - 1].kind in QUALIFIERS or segments[end - 1].name == "and"):
         end -= 1
-    if not 0 < end < len(segments) or not (segments[end - 1].is_concept or _are(segments[end:], frozenset({"side"}))):
+    if not 0 < end < len(segments):
+        return _with_side_first(segments)
+    head, has_site = segments[end - 1], any(segment.kind == "site" for segment in segments[end:])
+    if has_site and segments[-1].kind == "site" and head.words[0] in _INJURIES:
+        return _with_side_first([*segments[: end - 1], *segments[end:], Segment((_INJURIES[head.words[0]],))])
+    # "Cold feet" are no common cold.
+    if (head.stands_alone and has_site) or not (head.is_concept or _are(segments[end:], frozenset({"side"}))):
         return _with_side_first(segments)
     trailing = segments[end + (segments[end].name == "and") :]
     return _with_side_first([*trailing, *segments[:end]])

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from clintime.patients.concepts.lexicon import CONCEPT_KINDS, QUALIFIERS, Lexicon, Segment, Term
+from clintime.patients.concepts.lexicon import BUILT_IN, CONCEPT_KINDS, QUALIFIERS, Segment, Term
 from clintime.patients.concepts.phrases import has_head, parts_of
 from clintime.patients.concepts.table import look_up
 from clintime.patients.concepts.words import key_of, key_of_words, words_of
@@ -46,13 +46,13 @@ class Meaning(NamedTuple):
 @lru_cache(maxsize=2**14)
 def meanings(concept: str) -> tuple[Meaning, ...]:
     """One for each of the terms that "and" joins."""
-    lexicon, words = Lexicon(), words_of(concept)
-    if term := lexicon.terms.get(key_of_words(words)):
+    words = words_of(concept)
+    if term := BUILT_IN.terms.get(key_of_words(words)):
         words = words_of(term.name)
-    segments = lexicon.segments(words)
+    segments = BUILT_IN.segments(words)
     if len(segments) == 1 and segments[0].kind == "drug" and "and" in words:
         return tuple(meaning for part in " ".join(words).split(" and ") for meaning in meanings(part))
-    return tuple(_meaning(part, 0) for part in parts_of(lexicon.with_drugs(segments))) if segments else ()
+    return tuple(_meaning(part, 0) for part in parts_of(BUILT_IN.with_drugs(segments))) if segments else ()
 
 
 def matches(asked: Sequence[Meaning], found: Sequence[Meaning]) -> bool:
@@ -86,7 +86,7 @@ def _can_be_same(one: Meaning, other: Meaning) -> bool:
 
 
 def _is_class(key: str) -> bool:
-    term = Lexicon().terms.get(key)
+    term = BUILT_IN.terms.get(key)
     return term is None or term.is_class
 
 
@@ -109,7 +109,7 @@ def _meaning(segments: Sequence[Segment], depth: int) -> Meaning:
 
 
 def _of_name(name: str, depth: int) -> Meaning:
-    return _meaning(Lexicon().segments(words_of(name)), depth + 1)
+    return _meaning(BUILT_IN.segments(words_of(name)), depth + 1)
 
 
 def _of_word(words: Sequence[str], depth: int) -> Meaning:
@@ -123,11 +123,11 @@ def _of_word(words: Sequence[str], depth: int) -> Meaning:
 @lru_cache(maxsize=2**12)
 def _split(name: str, parents: tuple[str, ...] | None, kind: str) -> tuple[str | None, tuple[Segment, ...]]:
     """The parent that a listed name ends in, and the words before it."""
-    lexicon, words = Lexicon(), words_of(name)
+    words = words_of(name)
     for at in range(1, len(words)):
-        ending = lexicon.terms.get(key_of_words(words[at:]))
+        ending = BUILT_IN.terms.get(key_of_words(words[at:]))
         if ending and ending.name != name and ending.kind in CONCEPT_KINDS:
-            whole = [*lexicon.segments(words[:at]), *lexicon.segments(words[at:])]
+            whole = [*BUILT_IN.segments(words[:at]), *BUILT_IN.segments(words[at:])]
             is_plain = kind != "drug" and has_head(whole) and all(each.kind != "preposition" for each in whole)
             if ending.name in parents if parents is not None else is_plain:
                 return ending.name, tuple(whole[:-1])
@@ -165,7 +165,7 @@ def _qualified(head: Meaning, before: Sequence[Segment], depth: int, listed: Ter
     wider = [term for each in before if each.term and each.kind in QUALIFIERS for term in _with_parents(each.term)]
     known = said | {_qualifier(term, ()) for term in wider}
     defined = [] if listed or depth >= _DEEPEST else _defined(head, before, depth)
-    if head.head == "exacerbation":  # Whoever has an asthma exacerbation has asthma.
+    if head.head in (key_of("exacerbation"), key_of("recurrence")):  # Whoever has an asthma exacerbation has asthma.
         implied = [_of_term(each.term, depth + 1) for each in before if each.term and each.kind == "disease"]
     else:
         implied = []
@@ -184,12 +184,12 @@ def _defined(head: Meaning, before: Sequence[Segment], depth: int) -> list[Meani
         if segment.kind not in QUALIFIERS and segment.name != "and":  # A "colon lesion resection" is no colectomy.
             break
         sites += _with_parents(segment.term) if segment.term and segment.kind == "site" else []
-    terms = (Lexicon().terms.get(f"{key_of(site.name)} {key}") for key in head.readings for site in sites)
+    terms = (BUILT_IN.terms.get(f"{key_of(site.name)} {key}") for key in head.readings for site in sites)
     return [_of_term(term, depth + 1) for term in terms if term and term.kind in CONCEPT_KINDS]
 
 
 def _with_parents(term: Term) -> list[Term]:
-    parents = (Lexicon().terms[key_of(name)] for name in (*(term.parents or ()), *term.classes) if name != term.name)
+    parents = (BUILT_IN.terms[key_of(name)] for name in (*(term.parents or ()), *term.classes) if name != term.name)
     return [term, *(wider for parent in parents for wider in _with_parents(parent))]
 
 

@@ -3,6 +3,7 @@
 Its lines are sorted by key and searched as bytes, so that opening it parses nothing.
 """
 
+from bisect import bisect_left
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +14,7 @@ TABLE = Path(__file__).with_name("table.tsv")
 ICD_10_CM = "http://hl7.org/fhir/sid/icd-10-cm"
 HPO = "http://human-phenotype-ontology.org"
 DRUGBANK = "https://www.drugbank.ca"
+_BLOCK = 2048
 
 
 class Entry(NamedTuple):
@@ -24,16 +26,14 @@ class Entry(NamedTuple):
 
 @lru_cache(maxsize=2**14)
 def look_up(key: str) -> Entry | None:
-    lines, wanted = _lines(), key.encode(errors="replace") + b"\t"
-    low, high = 0, len(lines)
-    while low < high:
-        start = lines.rfind(b"\n", 0, (low + high) // 2) + 1
-        end = lines.index(b"\n", start)
-        if (line := lines[start:end]).startswith(wanted):
-            _, kind, name, codes = line.decode().split("\t")
-            return Entry(kind, name, tuple(Code(_system_of(code), code) for code in codes.split()))
-        low, high = (end + 1, high) if line < wanted else (low, start)
-    return None
+    lines, starts, firsts = _blocks()
+    wanted = b"\n" + key.encode(errors="replace") + b"\t"
+    block = bisect_left(firsts, wanted)
+    start = lines.find(wanted, starts[max(block - 1, 0)], starts[block] + len(wanted))
+    if start < 0:
+        return None
+    _, kind, name, codes = lines[start + 1 : lines.index(b"\n", start + 1)].decode().split("\t")
+    return Entry(kind, name, tuple(Code(_system_of(code), code) for code in codes.split()))
 
 
 def _system_of(code: str) -> str:
@@ -41,5 +41,8 @@ def _system_of(code: str) -> str:
 
 
 @cache
-def _lines() -> bytes:
-    return TABLE.read_bytes()
+def _blocks() -> tuple[bytes, list[int], list[bytes]]:
+    """The table, and the place and the key of the first line in each block of it."""
+    lines = b"\n" + TABLE.read_bytes()
+    starts = [lines.rindex(b"\n", 0, at + 1) for at in range(0, len(lines) - 1, _BLOCK)]
+    return lines, [*starts, len(lines)], [lines[start : lines.index(b"\t", start) + 1] for start in starts]

@@ -18,10 +18,11 @@ from clintime.document.note import Code, Event, Note
 from clintime.patients.concepts import relations
 from clintime.patients.concepts.abbreviations import Abbreviations, usual_senses
 from clintime.patients.concepts.actions import Action, action_in, object_of, split_action
-from clintime.patients.concepts.lexicon import Lexicon
+from clintime.patients.concepts.codes import built_in_codes, first_by_system
+from clintime.patients.concepts.lexicon import BUILT_IN, CONCEPT_KINDS, Lexicon
 from clintime.patients.concepts.naming import Namer, Reading
 from clintime.patients.concepts.synonyms import Synonym, read_synonyms
-from clintime.patients.concepts.table import ICD_10_CM, look_up
+from clintime.patients.concepts.table import look_up
 from clintime.patients.concepts.words import key_of
 
 __all__ = ["Action", "Course", "Kind", "Vocabulary", "load_vocabulary"]
@@ -34,6 +35,11 @@ _REMEMBERED = 2**14
 # An event's span may stop short of the word that makes it another thing: [DVT] prophylaxis, [lithium] level.
 _CHANGES_THE_THING = re.compile(
     r" (?:prophylaxis|ppx|prevention|precautions|toxicity|overdose|levels?|trough|screening|vaccin(?:e|ation))\b", re.I
+)
+# As tests, these are levels in the blood: "lithium 0.8". Any other drug with that type is a model's mistake.
+_MEASURED_DRUGS = frozenset(
+    """acetaminophen amikacin carbamazepine clozapine cyclosporine digoxin gentamicin insulin lithium phenobarbital
+    phenytoin sirolimus tacrolimus testosterone theophylline tobramycin valproate vancomycin""".split()
 )
 _RESULT = re.compile(r" ?(?:was|is|of|[:=])? ?[<>]?\d[\d.]*+(?! ?(?:mg|mcg|g|units?)\b(?!/d?l))", re.I)
 _SIDE = re.compile(r"^(?:left|right|bilateral) ")
@@ -54,7 +60,8 @@ class Vocabulary:
 
     def __init__(self, synonyms: Sequence[Synonym] = ()) -> None:
         self.synonyms = tuple(synonyms)
-        self._name = lru_cache(_REMEMBERED)(self._named)
+        self._lexicon = Lexicon(self.synonyms) if synonyms else BUILT_IN
+        self._name = lru_cache(_REMEMBERED)(Namer(self._lexicon).name)
         self._codes = lru_cache(_REMEMBERED)(self._coded)
         self._matches = lru_cache(_REMEMBERED)(self._matched)
 
@@ -121,17 +128,13 @@ class Vocabulary:
         return split_action(concept)
 
     @cached_property
-    def _lexicon(self) -> Lexicon:
-        return Lexicon(self.synonyms)
-
-    @cached_property
     def _built_in_names(self) -> dict[str, str]:
         """For a site's concept that renames a built-in one, that name. The concept keeps its kind and relatives."""
-        terms = ((Lexicon().terms.get(key_of(term)), key_of(term), concept) for term, concept, _ in self.synonyms)
+        terms = ((BUILT_IN.terms.get(key_of(term)), key_of(term), concept) for term, concept, _ in self.synonyms)
         return {
             concept: term.name
             for term, key, concept in terms
-            if term and key_of(term.name) == key and key_of(concept) not in Lexicon().terms
+            if term and key_of(term.name) == key and key_of(concept) not in BUILT_IN.terms
         }
 
     @cached_property
@@ -144,9 +147,6 @@ class Vocabulary:
     def _meanings(self, concept: str) -> tuple[relations.Meaning, ...]:
         return relations.meanings(self._built_in_names.get(concept, concept))
 
-    def _named(self, words: str, reading: Reading) -> str:
-        return Namer(self._lexicon).name(words, reading)
-
     def _renamed(self, concept: str | None) -> str | None:
         term = self._lexicon.site.get(key_of(concept or ""))
         return term.name if term else concept
@@ -156,7 +156,7 @@ class Vocabulary:
             return event
         codes = self.codes(concept)
         if concept == event.concept:  # It may have codes from the synonyms of the run that stored it.
-            codes = _first_by_system(self._site_codes.get(concept, ()), event.codes, codes)
+            codes = first_by_system(self._site_codes.get(concept, ()), event.codes, codes)
         return replace(event, concept=concept, codes=codes)
 
     def _names_in(self, note: Note) -> list[str | None]:
@@ -183,14 +183,15 @@ class Vocabulary:
             words += further[0]
         senses = abbreviations.senses(words, event)
         name = self._name(words, Reading(senses, event.type == "TREATMENT", event.polarity == "NEG"))
-        is_measured = event.type == "TEST" and self.kind(name) == "drug"
-        if is_measured and (self.matches("supplement", name) or _RESULT.match(note.text, event.span[1])):
-            return f"{name} level"
-        return name
+        if event.type != "TEST" or not (term := BUILT_IN.terms.get(key_of(name))) or term.kind != "drug":
+            return name
+        is_measured = name in _MEASURED_DRUGS and _RESULT.match(note.text, event.span[1])
+        return f"{name} level" if is_measured or self.matches("supplement", name) else name
 
     def _action_named(self, words: str, reading: Reading) -> str | None:
         """For words that hold an action, alone or with a known object: "colon cancer diagnosis"."""
-        found = None if key_of(words) in self._lexicon.terms else action_in(words)
+        term = self._lexicon.terms.get(key_of(words))
+        found = None if term and term.kind in CONCEPT_KINDS and not term.is_class else action_in(words)
         if not found or not found[1]:
             return found[0] if found and found[0] != "change" else None
         action, thing = found[0], self._name(found[1], reading)
@@ -202,33 +203,10 @@ class Vocabulary:
         if wanted and found:
             is_same_action = wanted[0] == found[0] or (wanted[0], found[0]) == ("start", "restart")
             return is_same_action and (not wanted[1] or self.matches(wanted[1], found[1] or ""))
+        if wanted and wanted[0] == "recurrence" and wanted[1]:  # It may be written as a problem too.
+            asked = f"{wanted[1]} recurrence"
         return not found and relations.matches(self._meanings(asked), self._meanings(concept))
 
     def _coded(self, concept: str) -> tuple[Code, ...]:
         name = self._built_in_names.get(concept, concept)
-        return _first_by_system(
-            self._site_codes.get(concept, ()), _built_in_codes(name) or _built_in_codes(_SIDE.sub("", name), sided=True)
-        )
-
-
-def _built_in_codes(name: str, sided: bool = False) -> tuple[Code, ...]:
-    term = Lexicon().terms.get(key := key_of(name))
-    entry = look_up(key)
-    # The word alone does not make a sodium level the drug sodium.
-    is_apt = entry and (
-        not term or (term.kind == "drug") == (entry.kind == "drug") and term.kind in ("drug", "disease", "finding")
-    )
-    codes = _first_by_system(
-        [Code(ICD_10_CM, term.code)] if term and term.code else [], entry.codes if entry and is_apt else ()
-    )
-    # ICD-10-CM has codes of its own for the sides.
-    return tuple(code for code in codes if not (sided and code.system == ICD_10_CM))
-
-
-def _first_by_system(*groups: Sequence[Code]) -> tuple[Code, ...]:
-    """The codes of each system, from the first group that has any."""
-    codes: list[Code] = []
-    for group in groups:
-        taken = {code.system for code in codes}
-        codes += [code for code in dict.fromkeys(group) if code.system not in taken]
-    return tuple(codes)
+        return first_by_system(self._site_codes.get(concept, ()), built_in_codes(name))

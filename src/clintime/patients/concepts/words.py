@@ -18,19 +18,23 @@ _SYMBOLS = str.maketrans(
     | dict.fromkeys("‐‑–—", "-")
     | dict.fromkeys("\u00ad\u200b", "")
 )
+# Each pattern opens with a literal, which lets the regex engine skip to it.
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
-        (r"(?<=[A-Z]{2})s\b|'[sS]\b|'", ""),  # UTIs, Crohn's
-        (r"\b(?:[A-Za-z]\.){2,}(?:[A-Za-z]\b)?", lambda found: found[0].replace(".", "") + " "),  # b.i.d.
-        (r"(?<=[A-Za-z]{3})/(?=[A-Za-z]{3})|\s[/+]\s|(?<=[A-Za-z])\+(?=[A-Za-z]{3})|&|[,;](?!\d)", " and "),
-        (r"(?<=\w)\+(?!\w)", " positive "),  # HER2+
-        (r"(?<=[A-Z][A-Z\d])-(?=\s|$)", " negative "),  # HER2-
+        (r"s(?<=[A-Z]{2}s)\b|'(?:[sS]\b)?", ""),  # UTIs, Crohn's
+        (r"\.(?<=\b[A-Za-z]\.)(?=[A-Za-z]\b)", ""),  # b.i.d.
+        (r"/(?<=[A-Za-z]{3}/)(?=[A-Za-z]{3})|/(?<= /) |\+(?<= \+) |\+(?=[A-Za-z]{3})|&|;|,(?!\d)", " and "),
+        (r"\+(?<=\w\+)(?!\w)", " positive "),  # HER2+
+        (r"-(?<=[A-Z][A-Z\d]-)(?!\S)", " negative "),  # HER2-
         (r"#(?!\s*\d)", " fracture "),  # #NOF
     )
 ]
+_NEEDS_REWRITING = re.compile(r"['./+&;,#]|[A-Z]s|-(?!\S)").search
 # These prefixes stay on their word, since "non-Hodgkin lymphoma" is no Hodgkin lymphoma.
-_WORD = re.compile(r"(?:(?:non|pre|(?<!status )post|anti|pseudo|peri|hypo|hyper|hemi)[ -](?=\w))?[^\W_]+(?:\.\d+)?")
+_WORD = re.compile(
+    r"(?:(?:non|pre|(?<!status )post|anti|pseudo|peri|hypo|hyper|hemi|intra)[ -](?=\w))?[^\W_]+(?:\.\d+)?"
+)
 _AMERICAN = {
     **{"haem": "hem", "aemi": "emi", "oedem": "edem", "oesoph": "esoph", "rrhoea": "rrhea", "pnoe": "pne"},
     **{"paed": "ped", "aesth": "esth", "faec": "fec", "caec": "cec", "caesar": "cesar", "coeli": "celi"},
@@ -47,8 +51,9 @@ _PLURALS = dict(
     viruses:virus menisci:meniscus psychoses:psychosis""".split()
 )
 _NOT_PLURAL = frozenset(
-    """aids ards sirs ppms diabetes herpes graves measles mumps rabies scabies shingles series caries ascites feces menses
-    rickets forceps biceps triceps quadriceps lens pons news species""".split()
+    """aids ards sirs ppms emcs elcs mets piles vitals bloods diabetes
+    herpes graves measles mumps rabies scabies shingles series caries ascites feces menses rickets
+    forceps biceps triceps quadriceps lens pons news species""".split()
 )
 _ORGANS = dict(
     pair.split(":")
@@ -62,7 +67,7 @@ _ORGANS = dict(
     clavicular:clavicle patellar:patella meniscal:meniscus mandibular:mandible axillary:axilla retinal:retina
     corneal:cornea intestinal:bowel intestine:bowel pleural:pleura disk:disc""".split()
 )
-_DOUBLED = re.compile(r"([a-z])\1")
+_DOUBLED = re.compile(r"([a-z])(?=\1)")
 _VOWELS = "aeiouy"
 
 
@@ -71,16 +76,22 @@ def words_of(text: str) -> list[str]:
     if not text.isascii():
         letters = unicodedata.normalize("NFKD", text.translate(_SYMBOLS))
         text = "".join(letter for letter in letters if not unicodedata.combining(letter)).translate(_SYMBOLS)
-    for pattern, replacement in _REWRITES:
+    for pattern, replacement in _REWRITES if _NEEDS_REWRITING(text) else ():
         text = pattern.sub(replacement, text)
     words = _WORD.findall(_BRITISH.sub(lambda found: _AMERICAN[found[0]], text.lower()))
     return [word.replace(" ", "-") for word in words]
 
 
+@lru_cache(maxsize=2**12)
+def words_of_name(name: str) -> tuple[str, ...]:
+    """`words_of` for the names in the lists, which come again and again."""
+    return tuple(words_of(name))
+
+
 def singular(word: str) -> str:
-    if word in _PLURALS:
-        return _PLURALS[word]
-    is_plural = word.endswith("omas") or (word[-1] == "s" and word[-2:] not in ("ss", "us", "is", "as", "os"))
+    if word in _PLURALS or word[-1] != "s":
+        return _PLURALS.get(word, word)
+    is_plural = word.endswith("omas") or word[-2:] not in ("ss", "us", "is", "as", "os")
     if len(word) < 4 or not is_plural or word in _NOT_PLURAL:
         return word
     if word.endswith("ies") and len(word) > 4:
@@ -95,13 +106,14 @@ def word_key(word: str) -> str:
     word = _ORGANS.get(word, word)
     if len(word) < 8:
         return word
-    return _DOUBLED.sub(r"\1", word.replace("graphy", "gram")).removesuffix("e")
+    return _DOUBLED.sub("", word.replace("graphy", "gram").replace("logical", "logic")).removesuffix("e")
 
 
 def key_of_words(words: Iterable[str]) -> str:
     return " ".join(map(word_key, words))
 
 
+@lru_cache(maxsize=2**14)
 def key_of(text: str) -> str:
     return key_of_words(words_of(text))
 
