@@ -9,7 +9,7 @@ from statistics import median
 from typing import Any, TypeVar
 
 from benchmarks.processes import BenchmarkError, Finished, run
-from benchmarks.sources import HERE, RELEASE, installed_megabytes, released_source
+from benchmarks.sources import HERE, RELEASE, installed_mebibytes, released_source
 from benchmarks.table import Row, Timing
 
 T = TypeVar("T")
@@ -44,8 +44,8 @@ class Benchmark:
             yield Row(f"`{task}`, memory for 10 times the notes", _over(large, small, "megabytes"))
             yield Row(f"`{task}`, time for a note 10 times as long", _over(joined, apart, "work", 10))
         yield Row("`clintime timeline`, speed of two workers against one", self._attempt("workers", self._two_workers))
-        size = self._attempt("the install", lambda: installed_megabytes(self._folder))
-        yield Row("a new environment after `pip install .`", size, " MB")
+        size = self._attempt("the install", lambda: installed_mebibytes(self._folder))
+        yield Row("a new environment after `pip install .`", size, " MiB")
 
     def _start_up_and_memory(self) -> Iterator[Row]:
         ours = self._attempt("start-up", lambda: self._seconds_for_a_short_note(is_released=False))

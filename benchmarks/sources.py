@@ -18,9 +18,9 @@ def released_source(commit: str, folder: Path) -> Path:
     return folder / "release/src"
 
 
-def installed_megabytes(folder: Path) -> float:
-    """A new environment after `pip install .`, with pip itself and the compiled modules."""
+def installed_mebibytes(folder: Path) -> float:
+    """A new environment after `pip install .`, by `du`, with pip itself and the compiled modules."""
     environment = folder / "environment"
     run([sys.executable, "-m", "venv", environment], folder)
     run([environment / "bin/pip", "install", "--constraint", ROOT / "requirements.lock", ROOT], folder)
-    return int(run(["du", "-sk", environment], folder).output.split()[0]) * 1024 / 1e6
+    return int(run(["du", "-sk", environment], folder).output.split()[0]) / 1024
