@@ -109,8 +109,12 @@ def from_record(record: Any) -> Note:
 
 def _event_fields(stored: dict[str, Any]) -> dict[str, Any]:
     """The arguments of `Event`. Whatever is amiss is left for the validator to name."""
-    known = {name: _mode_only(value) or value for name, value in stored.items() if name in EVENT_FIELDS}
-    extra = {name: value for name, value in stored.items() if name not in EVENT_FIELDS}
+    known, extra = dict(stored), {}
+    if not EVENT_FIELDS.issuperset(stored):
+        extra = {name: known.pop(name) for name in stored if name not in EVENT_FIELDS}
+    for name in ("start", "duration", "end"):
+        if isinstance(time := known.get(name), dict) and time.get("lower") is None:
+            known[name] = _mode_only(time) or time
     packed = stored.get("extra")
     extra = parse_json(packed, "`extra`") if isinstance(packed, str) else extra
     # A user may have added fields of these names to a record from before clintime had them.
