@@ -74,7 +74,8 @@ def test_a_cluster_gives_a_local_run_s_results_and_a_bad_note_an_error_row(sessi
     ]
     pyarrow.parquet.write_table(pa.Table.from_pylist(rows), "in.parquet")
     source, target = Path("in.parquet").resolve(), Path("out.parquet").resolve()
-    command = ["timeline", source, "--id-column", "note_id", "--text-column", "body"]
+    Path("terms.csv").write_text("term,concept,system,code\nfever,pyrexia,local,7\n")
+    command = ["timeline", source, "--id-column", "note_id", "--text-column", "body", "--synonyms", "terms.csv"]
     outcome = cli(*command, "--engine", "spark", "-o", target)
     assert (outcome.status, "error: bad: `body` is missing" in outcome.err) == (1, True)
     ours, local = by_id(pyarrow.parquet.read_table(target).to_pylist()), by_id(cli(*command).records)
@@ -82,6 +83,7 @@ def test_a_cluster_gives_a_local_run_s_results_and_a_bad_note_an_error_row(sessi
     assert ours == local
     assert (len(ours), ours["own"].timexes[0].value) == (7, "2020-03-03")
     assert (ours["own"].events[0].polarity, ours["own"].events[0].extra) == ("NEG", {"cui": "C0015967"})
+    assert (ours["own"].events[0].concept, ours["own"].events[0].codes[0].code) == ("pyrexia", "7")
     assert "exists already" in cli(*command, "--engine", "spark", "-o", target).err
 
 

@@ -26,7 +26,7 @@ from clintime.inputs.note_tables import arrow_cells
 from clintime.inputs.requests import Request, RowReader, failure
 from clintime.inputs.values import id_text, read_dates
 from clintime.patients import partitions
-from clintime.patients.concepts.vocabulary import load_vocabulary
+from clintime.patients.concepts.vocabulary import Vocabulary, load_vocabulary
 from clintime.pipeline import Pipeline, Task, load
 
 __all__ = ["dates", "patients", "timelines"]
@@ -77,7 +77,8 @@ def records(
 ) -> DataFrame:
     """What the commands use, with the number of `tasks` to cut the work into. Not part of the public surface."""
     # Wrong arguments are refused here, and not in a task on some other machine.
-    load(**settings).pipe((), task="dates", date_order=reader.order)
+    pipeline = load(**settings)
+    pipeline.pipe((), task="dates", date_order=reader.order)
     # Rows have no order, so only an id ties a record to its note.
     reader.columns.require(notes.columns, "the notes", ("text", "id"))
     kinds = by_name((field.name, field.dataType) for field in notes.schema)
@@ -85,7 +86,8 @@ def records(
     positions = {name: f"c{number}" for number, name in enumerate(kinds)}
     used = reader.columns.used(kinds)
     cells = notes.toDF(*positions.values()).select(*(_cell(positions[name], kinds[name]) for name in used))
-    job = _Job(task, reader, tuple(used), tuple(sorted(settings.items())), no_text)
+    sent = tuple(sorted((name, value) for name, value in settings.items() if name != "synonyms"))
+    job = _Job(task, reader, tuple(used), sent, pipeline.vocabulary, no_text)
     # A stream has no end to read to, so there each note's own dates decide.
     if not reader.order and not notes.isStreaming:
         evidence = OrderEvidence()
@@ -112,6 +114,8 @@ class _Job:
     names: tuple[str, ...]
     """Of the columns in its batches."""
     settings: tuple[tuple[str, Any], ...]
+    vocabulary: Vocabulary
+    """It carries the site's synonyms, so that their file need not be on the workers."""
     no_text: bool
 
     def evidence(self, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
@@ -121,7 +125,9 @@ class _Job:
         yield pa.RecordBatch.from_pylist([{"evidence": pickle.dumps(evidence)}])
 
     def run(self, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        results = _pipeline(self.settings).run(map(self._request, self._rows(batches)), self.task, self.reader.order)
+        pipeline = _pipeline(self.settings)
+        pipeline.vocabulary = self.vocabulary
+        results = pipeline.run(map(self._request, self._rows(batches)), self.task, self.reader.order)
         notes = map(without_text, results) if self.no_text else results
         while some := [to_typed_record(note) for note in islice(notes, _RECORDS_AT_ONCE)]:
             yield pa.RecordBatch.from_pylist(some, RECORD_SCHEMA)

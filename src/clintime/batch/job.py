@@ -60,9 +60,10 @@ class Job:
         folders = [*self.pipeline.folders.values(), *filter(None, [self.settings.get("encoder")])]
         files = [file for folder in folders for file in sorted(Path(folder).rglob("*")) if file.is_file()]
         files += [Path(cues)] if (cues := self.settings.get("cues")) else []
+        digest.update(repr(self.pipeline.vocabulary.synonyms).encode())
         for file in [
             *files,
-            *sorted(code for kind in ("*.py", "*.toml") for code in Path(__file__).parents[1].rglob(kind)),
+            *sorted(code for kind in ("*.py", "*.toml", "*.txt", "*.tsv") for code in Path(__file__).parents[1].rglob(kind)),
         ]:
             with reading(file) as stream:
                 digest.update(hashlib.file_digest(stream, "sha256").digest())

@@ -96,9 +96,11 @@ class Abbreviations:
             if senses[0].needs_capitals and not (token.isupper() and (len(tokens) == 1 or not words.isupper())):
                 continue
             is_head = token == tokens[-1] or len(token) > 4
-            scores = sorted(((self._score(sense, event, is_head), sense.concept) for sense in senses), reverse=True)
-            if scores[0][0] > max(1, scores[1][0] if len(scores) > 1 else 0):
-                chosen.append((token.lower(), scores[0][1]))
+            (score, best), *others = sorted(
+                ((self._score(each, event, is_head), each) for each in senses), reverse=True
+            )
+            if (best.is_usual or score >= _FOR_NEAR_CUE) and all(score > other for other, _ in others):
+                chosen.append((token.lower(), best.concept))
         return tuple(chosen)
 
     def _long_form(self, short: str, event: Event) -> str | None:

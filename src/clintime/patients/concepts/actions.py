@@ -27,7 +27,8 @@ _IDLE = (
 _FIRST = re.compile(rf"{_IDLE}(?:{_ACTION})(?:\s+(?:of|with|on|as|taking))?(?:\s+(?P<object>.+))?", re.I | re.S)
 _LAST = re.compile(rf"(?P<object>.+?)\s+(?:(?:was|were)\s+)?(?:{_ACTION})", re.I | re.S)
 _BEFORE_OBJECT = re.compile(
-    r"(?:[ \t:]|\n(?!\s*\n)|\b(?:with|as|of|on|in|at|having|taking|using|being|an?|the|his|her|their|him|home)\b)*+",
+    r"(?:[ \t:]|\n(?!\s*\n)"
+    r"|\b(?:with|as|of|on|in|at|having|taking|using|being|an?|the|his|her|their|him|home|patient|was)\b)*+",
     re.I,
 )
 _AFTER_OBJECT = re.compile(
@@ -57,19 +58,21 @@ def split_action(concept: str) -> tuple[Action, str | None] | None:
     return next(((action, thing or None) for action in _WORDINGS if action == first), None)
 
 
-def object_of(action: Action, note: Note, events: Sequence[Event], at: int) -> Event | None:
-    """The event beside `events[at]` that it acts on, unless that is one of a list. `events` are in text order."""
+def objects_of(action: Action, note: Note, events: Sequence[Event], at: int) -> list[Event]:
+    """The events beside `events[at]` that it acts on. `events` are in text order."""
     for step, gap in ((1, _BEFORE_OBJECT), (-1, _AFTER_OBJECT)):
-        if not 0 <= at + step < len(events) or events[at + step].type not in _OBJECT_TYPES[action]:
-            continue
-        between = _between(note, events[at], events[at + step])
-        if between is None or not gap.fullmatch(between):
-            continue
-        thing, beyond = events[at + step], events[at + 2 * step] if 0 <= at + 2 * step < len(events) else None
-        if beyond and beyond.type == thing.type and _IN_A_LIST.fullmatch(_between(note, thing, beyond) or ""):
-            return None
-        return thing
-    return None
+        things: list[Event] = []
+        previous = events[at]
+        for index in range(at + step, len(events) if step > 0 else -1, step):
+            between, previous = _between(note, previous, events[index]), events[index]
+            is_next = between is not None and (_IN_A_LIST if things else gap).fullmatch(between)
+            if not is_next or previous.type not in ((things[0].type,) if things else _OBJECT_TYPES[action]):
+                break
+            things.append(previous)
+        if things:
+            # In "started warfarin and aspirin was held", only the grammar says where the list ends.
+            return things if len(things) == 1 or (action, step) == ("diagnosis", 1) else []
+    return []
 
 
 def _between(note: Note, one: Event, other: Event) -> str | None:

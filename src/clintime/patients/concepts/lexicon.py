@@ -41,7 +41,8 @@ class Segment:
 
     def __init__(self, words: tuple[str, ...], term: Term | None = None, stands_alone: bool = False) -> None:
         self.words, self.term = words, term
-        self.name, self.kind = (term.name, term.kind) if term else (" ".join(words), None)
+        self.name = term.name if term else " ".join(words)
+        self.kind = term.kind if term else None
         self.is_concept = self.kind in CONCEPT_KINDS
         self.stands_alone = stands_alone
         """Whether the words mean the term only by themselves: "depression", but not in "ST depression"."""

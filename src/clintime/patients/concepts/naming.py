@@ -7,6 +7,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from clintime.patients.concepts.lexicon import CONCEPT_KINDS, QUALIFIERS, Lexicon, Segment
@@ -84,7 +85,7 @@ class Namer:
         """Each change may bring a longer term to light: "ca of the colon", "colon cancer"."""
         senses, segments = dict(reading.senses), []
         for _ in range(_ROUNDS if words else 0):
-            segments = self._lexicon.segments(words)
+            segments = self._segments(words)
             if senses:
                 segments, senses = self._with_senses(segments, senses), {}
             if len(segments) == 1 and segments[0].is_concept:
@@ -96,9 +97,20 @@ class Namer:
             if len(kept) == len(segments):
                 kept = without_forms(arranged(segments, reading.keeps_detail), reading.is_treatment)
             segments = self._with_checked_terms(kept)
-            before, words = words, [word for segment in segments for word in self._words_of(segment)]
+            # An abbreviation may hold the word that follows it: "CMV infection".
+            spelled_out = (word for segment in segments for word in self._words_of(segment))
+            before, words = words, [word for word, _ in groupby(spelled_out)]
             if words == before or not words:
                 break
+        return segments
+
+    def _segments(self, words: Sequence[str]) -> list[Segment]:
+        """From the right, "congestive heart failure exacerbation" would leave "congestive" over."""
+        segments = self._lexicon.segments(words)
+        if len(segments) > 1 and not segments[-2].term and len(segments[-1].words) > 1:
+            before, last = self._lexicon.segments(words[:-1]), self._lexicon.segments(words[-1:])
+            if before[-1].is_concept and len(before[-1].words) >= len(segments[-1].words):
+                return [*before, *last]
         return segments
 
     def _with_senses(self, segments: Sequence[Segment], senses: Mapping[str, str]) -> list[Segment]:

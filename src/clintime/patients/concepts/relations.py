@@ -117,6 +117,8 @@ def _of_word(words: Sequence[str], depth: int) -> Meaning:
     parents = [_of_name(parent, depth) for ending, parent in _ENDINGS if ending.search(words[-1])][:1]
     kind = parents[0].kind if parents else entry.kind if (entry := look_up(key)) else None
     alone = Meaning(key, frozenset(), {key: frozenset()}, key, kind if kind in CONCEPT_KINDS else None)
+    # "Difficulty" alone is no "learning difficulty", and nothing tells such a word from a rare illness.
+    alone = alone._replace(is_class=not alone.kind)
     return _below(alone, parents)._replace(course=parents[0].course if parents else None)
 
 

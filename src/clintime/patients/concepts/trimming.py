@@ -81,7 +81,7 @@ def _repeats(before: Segment, last: Segment) -> bool:
         return before.term.detail == "acute"
     if last.name == "infection":  # "Malaria infection", but a "burn infection" is no burn.
         return "infection" in before.term.classes or before.name.startswith("hepatitis")
-    return last.name in _REPEATS.get(before.term.kind, ()) or before.name.endswith(f" {last.name}")
+    return last.name in _REPEATS.get(before.term.kind, ())
 
 
 def _says_how(segment: Segment, phrase: Sequence[Segment]) -> bool:

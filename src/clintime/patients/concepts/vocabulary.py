@@ -17,7 +17,7 @@ from typing import Literal, TypeVar, cast
 from clintime.document.note import Code, Event, Note
 from clintime.patients.concepts import relations
 from clintime.patients.concepts.abbreviations import Abbreviations, usual_senses
-from clintime.patients.concepts.actions import Action, action_in, object_of, split_action
+from clintime.patients.concepts.actions import Action, action_in, objects_of, split_action
 from clintime.patients.concepts.codes import built_in_codes, first_by_system
 from clintime.patients.concepts.lexicon import BUILT_IN, CONCEPT_KINDS, Lexicon
 from clintime.patients.concepts.naming import Namer, Reading
@@ -171,8 +171,8 @@ class Vocabulary:
                 if words:
                     reading = Reading(abbreviations.senses(words, event))
                     names[id(event)] = self._action_named(event.text, reading) or names[id(event)]
-                elif thing := object_of(action, note, events, at):
-                    names[id(event)] = f"{action} of {names[id(thing)]}" if names[id(thing)] else action
+                elif things := [names[id(thing)] for thing in objects_of(action, note, events, at) if names[id(thing)]]:
+                    names[id(event)] = f"{action} of {' and '.join(things)}"
                 elif action != "change":  # A rise and a fall of a test's value are not one concept.
                     names[id(event)] = action
         return [names[id(event)] or None for event in note.events]

@@ -5,7 +5,7 @@
 >>> key_of("renal haemorrhages") == key_of("Kidney hemorrhage")
 True
 
-The compiled table is sorted by these keys, so a change here needs `python -m tools.concepts`.
+The compiled table is sorted by these keys, so a change here needs `python -m tools.concepts compile`.
 """
 
 import re
@@ -91,7 +91,7 @@ def words_of_name(name: str) -> tuple[str, ...]:
 def singular(word: str) -> str:
     if word in _PLURALS or word[-1] != "s":
         return _PLURALS.get(word, word)
-    is_plural = word.endswith("omas") or word[-2:] not in ("ss", "us", "is", "as", "os")
+    is_plural = word.endswith(("omas", "emas", "ias", "ulas")) or word[-2:] not in ("ss", "us", "is", "as", "os")
     if len(word) < 4 or not is_plural or word in _NOT_PLURAL:
         return word
     if word.endswith("ies") and len(word) > 4:
