@@ -92,7 +92,7 @@ stages:
         src/clintime/corpora, src/clintime/formats,
         *lock, *runner, *problems, *time, *document]
       outs:
-        - data/joined/${item}: {remote: "${run.remote}"}
+        - data/parsed/${item}: {remote: "${run.remote}"}
       metrics:
         - metrics/${item}/card.json: {cache: false}
 
@@ -203,6 +203,20 @@ stages:
       outs:
         - data/models/${key}/nearest-date: {remote: "${run.remote}"}
         - data/predictions/${key}/nearest-date: {remote: "${run.remote}"}
+
+  narrative:
+    foreach: ${run.timelines}
+    do:
+      desc: Train the baseline that follows the order of the text
+      cmd: python -m stages.narrative ${key}
+      deps: [
+        "data/datasets/${key}/timelines",
+        stages/narrative.py,
+        src/clintime/timelines/baselines/narrative.py, src/clintime/timelines/baselines/typical.py,
+        src/clintime/timelines/events.py, src/clintime/timelines/joint/features, src/clintime/timelines/positions.py,
+        *lock, *runner, *problems, *time, *document, *files, *atomic, *records, *models, *splits]
+      outs:
+        - data/models/${key}/narrative: {remote: "${run.remote}"}
 
   glove:
     foreach: ${run.glove}
@@ -353,40 +367,74 @@ stages:
       deps: [
         "data/parsed/${item}",
         stages/joint_vectors.py,
-        src/clintime/timelines/events.py, src/clintime/timelines/joint, src/clintime/timelines/positions.py,
-        src/clintime/timelines/protocol.py, src/clintime/timelines/training.py,
+        src/clintime/timelines/joint/features/words.py, src/clintime/timelines/joint/layers/encoder.py,
+        src/clintime/timelines/joint/params.py, src/clintime/timelines/joint/parts.py,
+        src/clintime/timelines/joint/training/vectors.py,
+        src/clintime/timelines/events.py, src/clintime/timelines/protocol.py, src/clintime/timelines/training.py,
         src/clintime/neural, src/clintime/params/training.py,
-        *lock, *runner, *problems, *params, *time, *document, *files, *atomic, *records, *models, *splits]
+        *lock, *runner, *problems, *params, *time, *document, *files, *atomic, *records, *splits]
       params: [joint.encoder, joint.revision, joint.lower_case, joint.layers, joint.fine_tune]
       outs:
         - data/datasets/${item}/joint.safetensors: {remote: "${run.remote}"}
 
+  joint-train:
+    foreach: ${run.joint}
+    do:
+      desc: Train joint. A run that was stopped goes on from its last epoch
+      cmd: python -m stages.joint_train ${item}
+      deps: [
+        data/parsed, "data/datasets/${item}/timelines", "data/datasets/${item}/joint.safetensors", data/models/resolver,
+        stages/joint_train.py,
+        src/clintime/timelines/joint/features, src/clintime/timelines/joint/layers,
+        src/clintime/timelines/joint/params.py, src/clintime/timelines/joint/parts.py,
+        src/clintime/timelines/joint/training,
+        src/clintime/timelines/assertions, src/clintime/timelines/events.py, src/clintime/timelines/positions.py,
+        src/clintime/timelines/protocol.py, src/clintime/timelines/training.py,
+        src/clintime/corpora/labelled.py, src/clintime/dates, src/clintime/neural, src/clintime/params/training.py,
+        *lock, *runner, *problems, *params, *time, *document, *files, *atomic, *records, *models, *splits]
+      params: [joint, dates]
+      outs:
+        - data/models/${item}/joint-trained: {remote: "${run.remote}"}
+      plots:
+        - metrics/plots/${item}/joint.csv: {cache: false, x: step, y: validation_loss}
+
+  joint-export:
+    foreach: ${run.joint}
+    do:
+      desc: Export joint to ONNX, quantise its encoder, and calibrate its bounds
+      cmd: python -m stages.joint_export ${item}
+      deps: [
+        data/parsed, "data/datasets/${item}/timelines", "data/models/${item}/joint-trained", data/models/resolver,
+        stages/joint_export.py,
+        src/clintime/timelines/joint,
+        src/clintime/timelines/assertions, src/clintime/timelines/events.py, src/clintime/timelines/positions.py,
+        src/clintime/timelines/protocol.py, src/clintime/timelines/training.py,
+        src/clintime/corpora/labelled.py, src/clintime/dates, src/clintime/neural, src/clintime/params/training.py,
+        *lock, *runner, *problems, *params, *time, *document, *files, *atomic, *records, *models, *splits]
+      params: [joint.conventions, joint.coverage, joint_export, dates]
+      outs:
+        - data/models/${item}/joint: {remote: "${run.remote}"}
+
   joint:
     foreach: ${run.joint}
     do:
-      desc: Train and calibrate joint, and predict with it
+      desc: Predict with the exported joint, and score it from raw text
       cmd: python -m stages.joint ${item}
       deps: [
-        data/parsed, "data/datasets/${item}/timelines", "data/datasets/${item}/joint.safetensors", data/models/resolver,
+        "data/parsed/${item}", "data/datasets/${item}/timelines", "data/models/${item}/joint", data/models/resolver,
         stages/joint.py,
-        src/clintime/timelines/assertions, src/clintime/timelines/events.py, src/clintime/timelines/joint,
-        src/clintime/timelines/placer.py, src/clintime/timelines/positions.py, src/clintime/timelines/protocol.py,
-        src/clintime/timelines/training.py,
-        src/clintime/evaluation/anchors/agreed.py, src/clintime/evaluation/joint.py,
-        src/clintime/evaluation/measures/calibration.py, src/clintime/evaluation/measures/closure.py,
-        src/clintime/evaluation/measures/matching.py, src/clintime/evaluation/measures/mentions.py,
-        src/clintime/evaluation/measures/model_scores.py, src/clintime/evaluation/measures/shares.py,
-        src/clintime/evaluation/measures/spans.py, src/clintime/evaluation/measures/timelines.py,
-        src/clintime/dates, src/clintime/neural, src/clintime/params/training.py,
+        src/clintime/timelines/joint, src/clintime/timelines/placer.py,
+        src/clintime/timelines/assertions, src/clintime/timelines/events.py, src/clintime/timelines/positions.py,
+        src/clintime/timelines/protocol.py, src/clintime/timelines/training.py,
+        src/clintime/evaluation/anchors, src/clintime/evaluation/joint.py, src/clintime/evaluation/measures,
+        src/clintime/corpora/labelled.py, src/clintime/dates, src/clintime/neural, src/clintime/params/training.py,
         *lock, *runner, *problems, *params, *time, *document, *files, *atomic, *records, *models, *metrics, *splits]
-      params: [joint, dates]
+      params: [joint.conventions, dates]
       outs:
-        - data/models/${item}/joint: {remote: "${run.remote}"}
         - data/predictions/${item}/joint: {remote: "${run.remote}"}
       metrics:
         - metrics/${item}/joint-with-resolver.json: {cache: false}
       plots:
-        - metrics/plots/${item}/joint.csv: {cache: false, x: step, y: validation_loss}
         - metrics/plots/${item}/joint-calibration.csv:
             cache: false
             template: stages/calibration-plot.json
@@ -493,19 +541,15 @@ stages:
       desc: Score joint and the baselines on real text, as the timeline command runs them
       cmd: python -m stages.real_text ${key} ${item}
       deps: [
-        "${item}", data/models/resolver, data/models/sample/tagger, data/models/sample/constant,
-        data/models/sample/nearest-date, data/models/sample/joint,
+        "${item}", data/models/resolver, data/models/sample/constant, data/models/sample/nearest-date,
+        data/models/sample/narrative, data/models/sample/joint,
         stages/real_text.py,
-        src/clintime/papers/leeuwenberg/atlm, src/clintime/papers/leeuwenberg/dlstm,
-        src/clintime/papers/leeuwenberg/embeddings, src/clintime/papers/leeuwenberg/regression,
-        src/clintime/papers/leeuwenberg/tl2atl,
         src/clintime/timelines/assertions, src/clintime/timelines/baselines, src/clintime/timelines/events.py,
         src/clintime/timelines/joint, src/clintime/timelines/placer.py, src/clintime/timelines/positions.py,
-        src/clintime/timelines/protocol.py, src/clintime/timelines/training.py,
+        src/clintime/timelines/protocol.py,
         src/clintime/evaluation/measures, src/clintime/evaluation/real_text/scores.py,
         src/clintime/evaluation/real_text/systems.py, src/clintime/evaluation/real_text/verdicts.py,
-        src/clintime/dates, src/clintime/formats/markup, src/clintime/model_store/registry.py, src/clintime/neural,
-        src/clintime/params/training.py,
+        src/clintime/dates, src/clintime/neural, src/clintime/params/training.py,
         *lock, *runner, *problems, *params, *time, *document, *files, *atomic, *records, *models, *metrics, *splits]
       params: [dates]
       outs:
@@ -513,25 +557,22 @@ stages:
       metrics:
         - metrics/${key}/real-text.json: {cache: false}
 
-  tagger:
-    foreach: ${run.tagger}
+  patients:
+    foreach: ${run.patients}
     do:
-      desc: Train and score the event tagger
-      cmd: python -m stages.tagger ${item}
+      desc: Ask questions of fictional patients, merged and note by note
+      cmd: python -m stages.patients
       deps: [
-        "data/parsed/${item}",
-        stages/tagger.py,
-        src/clintime/timelines/baselines/params.py, src/clintime/timelines/baselines/perceptron.py,
-        src/clintime/timelines/baselines/tagger.py,
-        src/clintime/evaluation/anchors/agreed.py, src/clintime/evaluation/measures/matching.py,
-        src/clintime/evaluation/measures/mentions.py, src/clintime/evaluation/measures/shares.py,
-        src/clintime/evaluation/measures/spans.py,
-        *lock, *runner, *problems, *params, *time, *document, *files, *atomic, *records, *models, *metrics, *splits]
-      params: [tagger]
-      outs:
-        - data/models/${item}/tagger: {remote: "${run.remote}"}
+        "data/${item}", data/models/resolver, data/models/sample/joint,
+        stages/patients.py,
+        src/clintime/corpora/patients.py, src/clintime/evaluation/measures, src/clintime/evaluation/patients,
+        src/clintime/patients, src/clintime/queries, src/clintime/pipeline.py, src/clintime/result.py,
+        src/clintime/exports, src/clintime/inputs, src/clintime/model_store, src/clintime/timelines,
+        src/clintime/git.py, src/clintime/papers/leeuwenberg, src/clintime/weights/__init__.py,
+        src/clintime/dates, src/clintime/formats, src/clintime/neural, src/clintime/params/training.py,
+        *lock, *runner, *problems, *params, *time, *document, *splits]
       metrics:
-        - metrics/${item}/tagger.json: {cache: false}
+        - metrics/${item}/questions.json: {cache: false}
 
   anchors:
     foreach: ${run.anchoring}
@@ -618,7 +659,7 @@ stages:
     deps: [
       data/parsed,
       stages/resolver.py,
-      src/clintime/dates,
+      src/clintime/corpora/labelled.py, src/clintime/dates,
       *lock, *runner, *problems, *params, *time, *document, *files, *atomic, *records, *models, *splits]
     params: [resolver, dates]
     outs:

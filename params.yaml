@@ -42,7 +42,7 @@ run:
   svm: [sample]
   dates: [sample]
   cross_validate: []
-  tagger: [sample]
+  patients: []
   report: [sample]
 
 dates:
@@ -90,16 +90,11 @@ bert_pair:
 
 resolver:
   corpora: [sample]
-  trees: 300
-  depth: 8
-  learning_rate: 0.06
+  trees: 150
+  depth: 7
+  learning_rate: 0.12
   anchor_weight: 0.5
   min_confidence: 0.5
-  seed: 0
-
-tagger:
-  epochs: 10
-  min_count: 2
   seed: 0
 
 constant:
@@ -204,14 +199,15 @@ joint:
   encoder: sentence-transformers/all-MiniLM-L6-v2
   revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
   lower_case: null
-  layers: 4
+  layers: 3
   fine_tune: false
+  frozen_epochs: 0
   encoder_rate_share: 0.02
   width: 128
-  dropout: 0.3
+  dropout: 0.2
   without: []
   coverage: 0.87
-  epochs: 8
+  epochs: 7
   max_steps: null
   batch_size: 1
   learning_rate: 2.0e-3
@@ -222,6 +218,10 @@ joint:
   device: auto
   mixed_precision: true
   seed: 0
+
+joint_export:
+  quantise: true
+  calibrate_on: null
 
 joint_tagger:
   layers: 6

@@ -4,6 +4,7 @@ run:
   fetch: [timeline-annotations, mtsamples-timex, e3c, t2s2, aci-bench, primock57]
   parse:
     sample: data/raw/sample
+    supplement: data/supplement
     mtsamples: data/raw/mtsamples-timex
     e3c: data/raw/e3c
     t2s2: data/raw/t2s2
@@ -27,18 +28,29 @@ run:
     - joint
   join: [real]
   real_text:
-    real: data/joined/real
+    real: data/parsed/real
     t2s2: data/parsed/t2s2
     t2s2-full: data/parsed/t2s2-full
     sepsis-100: data/parsed/sepsis-100
+  patients: [patients]
   svm: [sample, mtsamples]
   dates: [sample, mtsamples, e3c]
   cross_validate: [mtsamples]
-  report: [sample, timeline-annotations, mtsamples, e3c, t2s2, t2s2-full, sepsis-100, real]
+  report: [sample, timeline-annotations, mtsamples, e3c, t2s2, t2s2-full, sepsis-100, real, patients]
 
 resolver:
-  corpora: [sample, mtsamples]
+  corpora: [sample, mtsamples, real]
 
-# This run makes the shipped model, so it trains for longer.
+# This run makes the shipped model. Its encoder is fine-tuned, which takes over an hour on one core.
 joint:
-  epochs: 12
+  also_train_on: [real, supplement]
+  fine_tune: true
+  freeze_embeddings: true
+  frozen_epochs: 3
+  epochs: 4
+  encoder_rate_share: 0.075
+  learning_rate: 2.0e-3
+  dropout: 0.15
+
+joint_export:
+  calibrate_on: real

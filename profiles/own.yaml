@@ -18,7 +18,6 @@ run:
   anchoring: []
   svm: []
   dates: [own]
-  tagger: [sample]
   report: [own]
 
 resolver:

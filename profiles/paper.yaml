@@ -31,7 +31,6 @@ run:
   anchoring: [i2b2]
   svm: [i2b2]
   dates: [i2b2]
-  tagger: [i2b2]
   report: [i2b2, timeline-annotations]
 
 resolver:

@@ -8,5 +8,5 @@ from clintime.formats.records import write_records
 
 corpus, texts = sys.argv[1], Texts(Path("data/raw"))
 notes, second = read_real(Path("data", corpus), texts), read_real(Path("data", corpus), texts, (SECOND,))
-write_records(Path("data/joined", corpus, "notes.jsonl"), notes)
+write_records(Path("data/parsed", corpus, "notes.jsonl"), notes)
 write_metrics(Path("metrics", corpus, "card.json"), describe_real(notes, second))

@@ -3,7 +3,7 @@ from pathlib import Path
 
 from clintime.formats.records import read_records
 from clintime.neural.device import choose_device
-from clintime.timelines.joint.encoder import JointEncoder
+from clintime.timelines.joint.layers.encoder import JointEncoder
 from clintime.timelines.joint.params import JointParams
 from clintime.timelines.joint.training.vectors import store_vectors
 

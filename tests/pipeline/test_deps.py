@@ -14,11 +14,12 @@ PIPELINE = (ROOT / "dvc.yaml").read_text()
 STAGES = {name: stage.get("do", stage) for name, stage in yaml.safe_load(PIPELINE)["stages"].items()}
 SHORT_NAMES = {path: f"*{name}" for name, path in re.findall(r"- &(\w+) (\S+)", PIPELINE)}
 ATLM = {"atlm-glove", "atlm-contextual"}
-JOINT = {"joint-vectors", "joint", "joint-tagger"}
+JOINT = {"joint-vectors", "joint-train", "joint-export", "joint-tagger"}
 TRAINING = {
     *ATLM,
     *JOINT,
-    *"constant nearest-date tagger glove contextual dlstm tl2atl tlinks svm bert-pair resolver cross-validate".split(),
+    *"constant nearest-date narrative glove contextual dlstm tl2atl tlinks svm bert-pair resolver".split(),
+    "cross-validate",
 }
 
 
@@ -65,8 +66,8 @@ def test_deps_name_no_code_that_the_stage_does_not_use(name):
     [
         ("timelines/baselines/constant.py", {"constant"}),
         ("timelines/baselines/nearest_date.py", {"nearest-date"}),
-        ("timelines/baselines/tagger.py", {"tagger"}),
-        ("timelines/joint", JOINT),
+        ("timelines/joint/layers", JOINT),
+        ("timelines/joint/decoding", {"joint-export", "joint-tagger"}),
         ("papers/leeuwenberg/dlstm", {"dlstm"}),
         ("papers/leeuwenberg/tl2atl", {"tl2atl", "tlinks"}),
         ("papers/leeuwenberg/atlm", ATLM),
@@ -95,7 +96,7 @@ def test_every_stage_that_writes_a_model_is_known_to_train():
 
 
 def test_no_stage_depends_on_the_shipped_models_or_the_development_tools():
-    for file in (PACKAGE / "weights/__init__.py", ROOT / "requirements-dev.lock", ROOT / "pyproject.toml"):
+    for file in (PACKAGE / "weights/joint/model.json", ROOT / "requirements-dev.lock", ROOT / "pyproject.toml"):
         assert [name for name, stage in STAGES.items() if covers(stage, file)] == []
     pinned = set(re.findall(r"^(.+)==", (ROOT / "requirements.lock").read_text(), re.MULTILINE))
     assert pinned & {"torch", "pytest", "ruff", "mypy", "hypothesis", "import-linter", "playwright"} == {"torch"}

@@ -17,7 +17,7 @@ def workspace(tiny_workspace, mirror):
     made.set(
         run=unused
         | {"parse": {name: f"data/raw/{name}" for name in corpora}, "labels": {}, "report": [*corpora, "real"]}
-        | {"real_text": {"real": "data/joined/real", "t2s2": "data/parsed/t2s2"}}
+        | {"real_text": {"real": "data/parsed/real", "t2s2": "data/parsed/t2s2"}}
         | {"atlm_glove": [MODELS[2]], "atlm_contextual": [MODELS[3]]}
         | {"timeline_models": MODELS, "transfer_models": MODELS},
         resolver={"corpora": ["sample"]},

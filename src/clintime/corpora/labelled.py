@@ -11,8 +11,8 @@ from clintime.problems import InputError
 
 def labelled_notes(data: Path, corpus: str) -> list[Note]:
     """The parsed notes where those have times, since they include undated ones; else the notes joined to labels."""
-    places = (data / folder / corpus / "notes.jsonl" for folder in ("parsed", "joined"))
-    if (path := next(filter(Path.is_file, places), None)) is None:
+    path = data / "parsed" / corpus / "notes.jsonl"
+    if not path.is_file():
         raise InputError(corpus, "is not among the corpora of `run.parse` or `run.join`")
     notes, dataset = list(read_records(path)), data / "datasets" / corpus / "timelines/standard.jsonl"
     if not dataset.is_file():

@@ -28,6 +28,7 @@ TABLE_2015 = "2015.csv"
 _READERS: dict[str, Callable[[Path, Repairs], list[Note]]] = {
     "mtsamples": read_mtsamples,
     "e3c": read_e3c,
+    "supplement": lambda folder, _: sample.read_sample(folder),
     **{name: partial(t2s2.read_t2s2, name=name) for name in t2s2.SETS},
 }
 

@@ -32,6 +32,6 @@ def check_withheld(notes: Iterable[Note], names: Set[str], labels: Path) -> None
     if leaked := sorted(note.id for note in of_split(notes, "train", "dev") if note.id in names):
         raise InputError(
             labels,
-            f"the resolver and the tagger would train on these timeline test notes: {' '.join(leaked)}. "
+            f"the resolver would train on these timeline test notes: {' '.join(leaked)}. "
             f"List them in {LISTED}, in the corpus's own folder",
         )

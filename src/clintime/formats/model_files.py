@@ -13,12 +13,15 @@ from clintime.formats.atomic import replacing, write_json
 from clintime.formats.files import read_bytes, read_json
 from clintime.problems import InputError
 
-MODEL_FORMAT = 1
+MODEL_FORMAT = 2
+"""The newest. A model is written in the oldest format that can hold it, and only `joint` needs the second."""
 DESCRIPTION, ARRAYS = "model.json", "arrays.npz"
 Arrays = dict[str, NDArray[Any]]
 
 
-def save_model(folder: Path, name: str, content: Mapping[str, Any], arrays: Arrays | None = None) -> None:
+def save_model(
+    folder: Path, name: str, content: Mapping[str, Any], arrays: Arrays | None = None, version: int = 1
+) -> None:
     if arrays:
         with replacing(folder / ARRAYS) as scratch, zipfile.ZipFile(scratch, "w") as archive:
             for key, array in arrays.items():
@@ -27,7 +30,7 @@ def save_model(folder: Path, name: str, content: Mapping[str, Any], arrays: Arra
                 entry.compress_type = zipfile.ZIP_DEFLATED
                 with archive.open(entry, "w") as stream:
                     np.save(stream, array, allow_pickle=False)
-    write_json(folder / DESCRIPTION, {"format": MODEL_FORMAT, "model": name, **content})
+    write_json(folder / DESCRIPTION, {"format": version, "model": name, **content})
 
 
 def read_description(folder: Path, name: str | None = None) -> dict[str, Any]:
@@ -35,9 +38,9 @@ def read_description(folder: Path, name: str | None = None) -> dict[str, Any]:
     content = read_json(path)
     if not isinstance(content, dict) or "format" not in content:
         raise InputError(path, "this is not a clintime model: it has no `format`")
-    if content["format"] != MODEL_FORMAT:
+    if content["format"] not in range(1, MODEL_FORMAT + 1):
         raise InputError(
-            path, f"format {content['format']!r} is not {MODEL_FORMAT}, the newest that this release reads"
+            path, f"format {content['format']!r} is not 1 to {MODEL_FORMAT}, the newest that this release reads"
         )
     if name and content.get("model") != name:
         raise InputError(path, f"holds a {content.get('model')!r} model, where {name!r} is needed")
@@ -56,6 +59,7 @@ def fingerprint(*folders: Path) -> str:
     """Seven characters that tell one set of weights from another."""
     digest = hashlib.sha256()
     for folder in folders:
-        for path in (folder / DESCRIPTION, folder / ARRAYS, *sorted(folder.rglob("*.safetensors"))):
+        weights = (*sorted(folder.rglob("*.safetensors")), *sorted(folder.glob("*.onnx")))
+        for path in (folder / DESCRIPTION, folder / ARRAYS, *weights):
             digest.update(read_bytes(path) if path.is_file() else b"")
     return digest.hexdigest()[:7]

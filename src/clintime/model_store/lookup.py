@@ -9,20 +9,20 @@ from clintime.model_store.urls import is_model_url
 from clintime.problems import InputError
 from clintime.weights import SHIPPED
 
-TIMELINE_MODELS = ("joint", "nearest-date", "constant")
+TIMELINE_MODELS = ("joint", "narrative", "nearest-date", "constant")
 """The first is the default."""
 RULES = "rules"
-_PARTS = {"resolver": "resolver", "tagger": "tagger"} | dict.fromkeys(TIMELINE_MODELS, "timeline")
+_PARTS = {"resolver": "resolver", "tagger": "events"} | dict.fromkeys(TIMELINE_MODELS, "timeline")
 
 
 def find_models(model: str | Path | None) -> dict[str, Path]:
     """A folder for each part of the job. What the user's choice leaves out is shipped."""
-    shipped = {part: SHIPPED / name for name, part in reversed(_PARTS.items())}
+    shipped = {"resolver": SHIPPED / "resolver", "timeline": SHIPPED / "joint", "events": SHIPPED / "joint"}
     if model is None:
         return shipped
     if model == RULES:
         return {part: folder for part, folder in shipped.items() if part != "resolver"}
-    if model in _PARTS:
+    if model in ("resolver", *TIMELINE_MODELS):
         return shipped | {_PARTS[str(model)]: SHIPPED / model}
     root = cached_model(str(model), _PARTS) if is_model_url(model) else Path(model)
     # One model, one trained under both conventions, or all of a corpus's as in data/models/<corpus>.
@@ -38,6 +38,7 @@ def find_models(model: str | Path | None) -> dict[str, Path]:
             found.setdefault(_PARTS.get(str(name), "timeline"), folder)
     if not found:
         raise InputError(
-            model, f"neither a shipped model ({', '.join([RULES, *_PARTS])}) nor a folder with a {DESCRIPTION}"
+            model,
+            f"neither a shipped model ({', '.join([RULES, 'resolver', *TIMELINE_MODELS])}) nor a folder with a {DESCRIPTION}",
         )
     return shipped | found

@@ -1,7 +1,7 @@
 """Which corpora and models the pipeline runs. `dvc.yaml` makes its stages from these lists."""
 
 from collections.abc import Iterator
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -12,7 +12,7 @@ Release = Literal["sample", "i2b2"]
 Source = Literal["timeline-annotations", "mtsamples-timex", "e3c", "t2s2", "aci-bench", "primock57"]
 _TEXTS_OF_REAL = ("e3c", "mtsamples-timex", "aci-bench", "primock57")
 # The lists whose stages read a parsed corpus, and those whose stages read its timeline dataset.
-_NEED_PARSE = "filter timelines joint_tagger tlinks transfer anchoring svm dates cross_validate tagger".split()
+_NEED_PARSE = "filter timelines joint_tagger tlinks transfer anchoring svm dates cross_validate".split()
 _NEED_TIMELINES = "glove contextual dlstm tl2atl joint".split()
 
 
@@ -45,8 +45,14 @@ class RunParams(Section):
     svm: list[Corpus]
     dates: list[Corpus]
     cross_validate: list[Literal["mtsamples"]]
-    tagger: list[Corpus]
+    patients: list[Literal["patients"]] = Field(default_factory=list)
     report: list[str]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_the_tagger(cls, given: Any) -> Any:
+        """A params.yaml of release 0.1.0 lists corpora for the stage `tagger`, whose work `joint` now does."""
+        return {key: value for key, value in given.items() if key != "tagger"} if isinstance(given, dict) else given
 
     @model_validator(mode="after")
     def _check_lists(self) -> Self:
@@ -63,7 +69,8 @@ class RunParams(Section):
             yield from ((key, corpus, needed) for corpus in getattr(self, key))
         yield from (("join", source, "fetch") for source in _TEXTS_OF_REAL if self.join)
         yield from (("real_text", corpus, "join" if corpus == "real" else "parse") for corpus in self.real_text)
-        yield from (("real_text", "sample", needed) for needed in ("timelines", "joint", "tagger") if self.real_text)
+        yield from (("real_text", "sample", needed) for needed in ("timelines", "joint") if self.real_text)
+        yield from (("patients", "sample", "joint") for _ in self.patients)
         if self.tlinks:
             yield "tlinks", "sample", "contextual"
         trainers = {"constant": "timelines", "nearest-date": "timelines"}
@@ -94,6 +101,6 @@ class RunParams(Section):
             (["svm"], corpus in self.svm),
             (["rules", "resolver"], corpus in self.dates),
             (["resolver-cv"], corpus in self.cross_validate),
-            (["tagger"], corpus in self.tagger),
+            (["questions"], corpus in self.patients),
         ]
         return [name for names, runs in stages if runs for name in names]

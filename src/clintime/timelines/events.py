@@ -14,7 +14,9 @@ def placed(event: Event, anchor: str, start: Bounded, duration: Bounded) -> Even
 
 
 def unplaced(event: Event) -> Event:
-    return replace(event.timed(None), anchor=None)
+    if not (event.anchor or event.start or event.duration or event.end or event.inferred):
+        return event
+    return replace(event, anchor=None, start=None, duration=None, end=None, inferred=None)
 
 
 def with_events(dated: Note, events: Sequence[Event], may_add: bool) -> Note:
@@ -29,7 +31,7 @@ def with_events(dated: Note, events: Sequence[Event], may_add: bool) -> Note:
     if may_add:
         events += [unplaced(one) for one in dated.events if not any(_overlap(one, event) for event in events)]
         in_order = sorted(events, key=lambda event: event.span)
-        events = [replace(event, id=f"E{number}") for number, event in enumerate(in_order)]
+        events = [one if one.id == f"E{at}" else replace(one, id=f"E{at}") for at, one in enumerate(in_order)]
     event_ids = {
         name: overlapping.id
         for name, operation in operations.items()

@@ -2,34 +2,46 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Protocol, runtime_checkable
+from typing import Protocol, runtime_checkable
 
 from clintime.document.document import Document
 from clintime.document.note import Event, Note
-from clintime.timelines.assertions.cues import Cues
-from clintime.timelines.assertions.marking import with_assertions
+from clintime.timelines.assertions.cues import Cues, load_cues
+from clintime.timelines.assertions.marking import with_added_cues, with_assertions
 from clintime.timelines.events import with_events
 from clintime.timelines.positions import admission
 from clintime.timelines.protocol import TimelineModel
 
-if TYPE_CHECKING:
-    from clintime.timelines.baselines.tagger import Tagger
+
+class EventFinder(Protocol):
+    @property
+    def reads_cues(self) -> bool:
+        """Whether it has weighed the built-in cue rules, so that they need not be applied after it."""
+
+    def described(self, note: Note, document: Document, finds_events: bool) -> Note:
+        """The note with the attributes that its events lack, and if asked with all the events that are found."""
 
 
 @runtime_checkable
-class FindsEvents(Protocol):
+class FindsAndPlaces(EventFinder, Protocol):
     def find_and_place(self, dated: Note, document: Document) -> Note: ...
 
 
 class Placer:
-    """Finds a note's events and places them. A model that cannot find events itself gets them from the tagger."""
+    """Finds a note's events and places them. A model that cannot find events itself gets them from `finder`."""
 
-    def __init__(self, model: TimelineModel, tagger: "Tagger | None", name: str, cues: Cues | None = None) -> None:
-        self._model, self._tagger, self._name, self._cues = model, tagger, name, cues
+    def __init__(self, model: TimelineModel, finder: EventFinder | None, name: str, cues: Cues | None = None) -> None:
+        self._model, self._name, self._cues = model, name, cues
+        self._whole = model if isinstance(model, FindsAndPlaces) else None
+        self._finder = self._whole or finder
 
     def place(self, dated: Note, document: Document, given: Sequence[Event] | None) -> Note:
         """`dated` is what `dates` made of the document. With `given`, exactly those events are placed."""
-        note = with_assertions(self._placed(dated, document, given), document, given, self._cues)
+        note = self._placed(dated, document, given)
+        if not (self._finder and self._finder.reads_cues):
+            note = with_assertions(note, document, given, self._cues)
+        elif self._cues and self._cues is not load_cues():
+            note = with_added_cues(note, document, given, self._cues)
         warnings = note.warnings
         if note.origin and not (note.admitted or note.written):
             stand_in = admission(note).value
@@ -37,8 +49,9 @@ class Placer:
         return replace(note, model=self._name, warnings=warnings)
 
     def _placed(self, dated: Note, document: Document, given: Sequence[Event] | None) -> Note:
-        if given is None and isinstance(self._model, FindsEvents):
-            return self._model.find_and_place(dated, document)
-        events = self._tagger.predict(dated, document).events if given is None and self._tagger else given or ()
-        note = with_events(dated, events, may_add=given is None)
-        return self._model.predict(self._tagger.describe(note, document) if self._tagger else note, document)
+        if given is None and self._whole:
+            return self._whole.find_and_place(dated, document)
+        note = dated if given is None else with_events(dated, given, may_add=False)
+        if self._finder and not self._whole:
+            note = self._finder.described(note, document, finds_events=given is None)
+        return self._model.predict(note, document)

@@ -89,7 +89,8 @@ def day_positions(note: Note, discharge: Moment | None = None) -> dict[str, Boun
             event.id: Moment(note.zero + event.start.mode, Precision.DAY) for event in note.events if event.start
         }
         moments |= {timex.id: moment for timex in note.timexes if timex.role != BIRTH and (moment := timex.moment)}
-    elif not any(timex.anchor == DISCHARGE or timex.role == DISCHARGE for timex in note.timexes):
+    is_of_a_stay = note.admitted or note.discharged or any(DISCHARGE in (t.anchor, t.role) for t in note.timexes)
+    if not (note.written or is_of_a_stay):
         moments[WRITTEN] = moments[ADMISSION]
     steps = {
         timex.id: (timex.anchor, offset) for timex in note.timexes if timex.anchor and (offset := timex.signed_offset)

@@ -1,14 +1,14 @@
 """What every timeline model offers."""
 
 from pathlib import Path
-from typing import Protocol, Self
+from typing import Protocol
 
 from clintime.document.document import Document
 from clintime.document.note import Note
 
 
 class TimelineModel(Protocol):
-    """`fit` is a class method too, and takes the model's own params."""
+    """The class method `load` reads one from a folder."""
 
     @property
     def name(self) -> str: ...
@@ -16,7 +16,8 @@ class TimelineModel(Protocol):
     def predict(self, note: Note, document: Document) -> Note:
         """Place the note's events, given its resolved time expressions. The note has the document's tidy text."""
 
-    def save(self, folder: Path) -> None: ...
 
-    @classmethod
-    def load(cls, folder: Path) -> Self: ...
+class FittedModel(TimelineModel, Protocol):
+    """One that is stored just as its class method `fit` makes it. `joint` is exported first."""
+
+    def save(self, folder: Path) -> None: ...

@@ -12,9 +12,9 @@ from clintime.document.note import Note
 from clintime.formats.records import read_records, write_records
 from clintime.time.conventions import CONVENTIONS, Convention
 from clintime.timelines.events import unplaced
-from clintime.timelines.protocol import TimelineModel
+from clintime.timelines.protocol import FittedModel, TimelineModel
 
-ModelT = TypeVar("ModelT", bound=TimelineModel)
+ModelT = TypeVar("ModelT", bound=FittedModel)
 
 
 def blind(note: Note) -> Note:

@@ -67,7 +67,7 @@ def _measures(models: Metrics, split: str, given: str) -> Iterator[str]:
     widths = [f"{column['median_start_width_ratio']:.1f}" for column in columns]
     yield from section(
         f"`real`, {_SPLITS[split]}, {_INPUTS[given]}",
-        f"{columns[0]['notes']} notes. The baselines share one tagger, and all share the resolver and the cue words.",
+        f"{columns[0]['notes']} notes. All share the resolver, and the baselines place the events that `joint` finds.",
         ["measure", *(f"`{model}`" for model in models)],
         [
             *([title, *(with_interval(column.get(name)) for column in columns)] for name, title in _MEASURES.items()),
@@ -81,7 +81,7 @@ def _start_hours(collected: Collected) -> Iterator[str]:
         yield from section(
             f"`t2s2`, {words}",
             "A start is right within 24 hours, or a quarter of its distance from admission. "
-            "The rules for case reports were written from the 20 reports that clinicians timed.",
+            "The 20 reports that clinicians timed, and `t2s2-full`, were studied in making the models.",
             ["reports", "model", "found", "right starts", "inside the bounds", "concordance", "text order's"],
             (
                 [f"`{corpus}` ({row['notes']}, {timers})", f"`{model}`"]

@@ -23,7 +23,6 @@ _HEADLINES = {
         "wrong_day": "test.relative_days.wrong",
     },
     "anchoring": {f"{name}_anchor": f"standard.{name}.anchor.value" for name in ("svm", "bert-pair", "resolver")},
-    "tagger": {"overlap_f1": "test.spans.overlap.f1"},
     "joint-with-resolver": {
         "overlap_f1": "test.raw_text.spans.overlap.f1",
         "right_start_day": "test.gold_spans.start_day.right",

@@ -75,9 +75,13 @@ class Cues:
     """Words that make a label the title of some section."""
 
 
-@cache
 def load_cues(additions: Path | None = None) -> Cues:
     """The built-in cues. The lists and rules of `additions`, a file of the same form, are appended to them."""
+    return _loaded(additions)
+
+
+@cache
+def _loaded(additions: Path | None) -> Cues:
     try:
         data = tomllib.loads(BUILT_IN.read_text("utf-8"))
         if additions:

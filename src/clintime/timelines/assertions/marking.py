@@ -27,28 +27,47 @@ def with_assertions(
     note: Note, document: Document, given: Sequence[Event] | None = None, cues: Cues | None = None
 ) -> Note:
     """`note` has the document's text. What a user set on the `given` events, before any model saw them, is kept."""
-    if not note.events:
-        return note
+    brought = {(event.id, event.span): event for event in given or ()}
+    events = (
+        _marked(event, attributes, brought.get((event.id, event.span)))
+        for event, attributes in zip(note.events, cued_attributes(note.events, document, cues), strict=True)
+    )
+    return replace(note, events=tuple(events))
+
+
+def cued_attributes(events: Sequence[Event], document: Document, cues: Cues | None = None) -> list[dict[str, Any]]:
+    """What the cues say of each event."""
+    if not events:
+        return []
     cues = cues or load_cues()
     sentences = sentences_of(document.layout)
     traits = _traits(sentences, cues.traits) - (set() if document.outline else {"article"})
-    found: list[dict[str, Any]] = [{"subject": "PATIENT", "allergy": False} for _ in note.events]
+    found: list[dict[str, Any]] = [{"subject": "PATIENT", "allergy": False} for _ in events]
     for name, topic in cues.topics.items():
         sections: list[tuple[Span, Effect]] = [
             (span, rule)
             for rule in topic.sections
             if rule.suits(traits)
-            for span in find_sections(note.text, sentences, rule, cues.titles)
+            for span in find_sections(document.note.text, sentences, rule, cues.titles)
         ]
+        if name == "others" and document.outline and (second := document.outline.second_case) is not None:
+            # A report of several cases is about its first patient.
+            sections.append(((second, len(document.note.text)), Effect(sets={"subject": "OTHER"})))
         if name == "general" and "article" in traits:
             sections += [(span, Effect(sets={"subject": "GENERAL"})) for span in _outside_the_story(document)]
-        for attributes, more in zip(found, _read(note.events, sentences, sections, topic, traits), strict=True):
+        for attributes, more in zip(found, _read(events, sentences, sections, topic, traits), strict=True):
             attributes.update(more)
-    brought = {(event.id, event.span): event for event in given or ()}
-    events = (
-        _marked(event, attributes, brought.get((event.id, event.span)))
-        for event, attributes in zip(note.events, found, strict=True)
-    )
+    return found
+
+
+def with_added_cues(note: Note, document: Document, given: Sequence[Event] | None, cues: Cues | None) -> Note:
+    """For a model that has weighed the built-in cues itself: only what a user's additions change overrides it."""
+    brought, events = {(event.id, event.span): event for event in given or ()}, []
+    without, added = (cued_attributes(note.events, document, own) for own in (None, cues))
+    for event, old, new in zip(note.events, without, added, strict=True):
+        own = brought.get((event.id, event.span))
+        changes = {name: value for name, value in new.items() if value != old.get(name)}
+        events.append(replace(event, **{name: changes[name] for name in changes if getattr(own, name, None) is None}))
     return replace(note, events=tuple(events))
 
 

@@ -20,6 +20,12 @@ _WORD = re.compile(rf"[^\W\d_]+|\d+|[^\s{BREAK}]")
 _NUMBER, _ANY_WORD, _START, _END = "<number>", "<word>", "<start>", "<end>"
 _SYMBOLS = {"#": _NUMBER, "_": _ANY_WORD, "^": _START, "$": _END}
 _LONGEST_GAP = 4
+_COMMON = frozenset(
+    [
+        *_SYMBOLS.values(),
+        *"a an the of and or with to in on for was is were are had has no his her she he , . : - ( )".split(),
+    ]
+)
 
 
 @dataclass(frozen=True)
@@ -100,11 +106,14 @@ class Phrases:
         self.can_be_empty = any(not any(map(_needs, steps)) for steps in phrases)
         # A sentence that has no last word of some part, such as no relative, need not be searched for the phrase.
         self._needs = [list(filter(None, map(_needs, steps))) for steps in phrases]
+        # Most sentences have some phrase's first word, such as "the". Far fewer have the rarest word that it needs.
+        rarest = (min(needs, key=lambda words: len(words & _COMMON), default=None) for needs in self._needs)
+        self.telltales = frozenset().union(*(words or self.openings for words in rarest))
 
     def longest(self, sentence: Sentence) -> Iterator[Match]:
         """The longest match from each word at which there is one, in order. They may overlap."""
         ends: dict[int, int] = {}
-        for key in self.openings & sentence.vocabulary:
+        for key in () if self.telltales.isdisjoint(sentence.vocabulary) else self.openings & sentence.vocabulary:
             for number in self._by_opening[key]:
                 if not any(map(sentence.vocabulary.isdisjoint, self._needs[number])):
                     for start in sentence.places[key]:

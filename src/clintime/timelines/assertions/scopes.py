@@ -60,6 +60,7 @@ def _cues(sentence: Sentence, previous: Sentence | None, rules: Sequence[Rule]) 
     found = [
         Cue(start, end, rule, rank)
         for rank, rule in enumerate(rules)
+        if not rule.phrases.telltales.isdisjoint(sentence.vocabulary)
         for start, end in rule.phrases.longest(sentence)
         if _follows(rule, previous)
     ]

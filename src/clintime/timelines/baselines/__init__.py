@@ -1,1 +1,1 @@
-"""Simple models to measure `joint` against, and the tagger that finds their events."""
+"""Simple models to measure `joint` against."""

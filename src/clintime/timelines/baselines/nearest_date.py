@@ -13,11 +13,9 @@ from clintime.formats.model_files import read_description, save_model
 from clintime.time.bounded import Bounded
 from clintime.time.minutes import WEEK
 from clintime.timelines.baselines.params import NearestDateParams
-from clintime.timelines.baselines.typical import timed_events, typical, typical_spread
+from clintime.timelines.baselines.typical import ANY_TYPE, timed_events, typical_durations, typical_spread
 from clintime.timelines.events import placed
 from clintime.timelines.positions import positions
-
-_ANY_TYPE = "ANY"
 
 
 @dataclass(frozen=True)
@@ -33,12 +31,7 @@ class NearestDate:
     @classmethod
     def fit(cls, notes: Sequence[Note], params: NearestDateParams) -> Self:
         events = timed_events(notes)
-        kinds = sorted({event.type for event in events if event.type}) if params.duration_by_type else []
-        durations = {
-            kind: typical([event.duration for event in events if event.duration and kind in (event.type, _ANY_TYPE)])
-            for kind in (_ANY_TYPE, *kinds)
-        }
-        return cls(params.max_sentences, typical_spread(events), durations)
+        return cls(params.max_sentences, typical_spread(events), typical_durations(events, params.duration_by_type))
 
     def predict(self, note: Note, document: Document) -> Note:
         layout, places = document.layout, positions(note)
@@ -56,7 +49,7 @@ class NearestDate:
                 else Bounded(place.mode, min(place.lower, around.lower), max(place.upper, around.upper))
             )
             events.append(
-                placed(event, anchor, start, self.durations.get(event.type or _ANY_TYPE, self.durations[_ANY_TYPE]))
+                placed(event, anchor, start, self.durations.get(event.type or ANY_TYPE, self.durations[ANY_TYPE]))
             )
         return replace(note, events=tuple(events))
 

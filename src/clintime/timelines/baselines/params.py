@@ -1,4 +1,4 @@
-"""Settings of the baselines and their tagger."""
+"""Settings of the baselines."""
 
 from pydantic import Field
 
@@ -18,12 +18,3 @@ class NearestDateParams(Section):
     max_sentences: int = Field(6, ge=0)
     """How many sentences a date carries forward, within its section."""
     duration_by_type: bool = True
-
-
-class TaggerParams(Section):
-    key = "tagger"
-
-    epochs: int = Field(10, ge=1)
-    min_count: int = Field(2, ge=1)
-    """Rarer features are dropped."""
-    seed: int = 0

@@ -1,7 +1,6 @@
-"""A simple tagger that finds events in plain text, and gives any span a type, polarity and modality."""
+"""Run a stored `tagger`, which release 0.1.0 trained to find events for the models that cannot."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,12 +9,11 @@ from typing import ClassVar, Self
 from clintime.document.document import Document
 from clintime.document.layout import Layout
 from clintime.document.note import Event, Note, Span
-from clintime.formats.model_files import read_arrays, read_description, save_model
-from clintime.timelines.baselines.params import TaggerParams
-from clintime.timelines.baselines.perceptron import Perceptron, TaggedSequence
+from clintime.formats.model_files import read_arrays, read_description
+from clintime.timelines.baselines.perceptron import Perceptron
+from clintime.timelines.events import with_events
 
 _ATTRIBUTES = ("type", "polarity", "modality")
-_OUTSIDE = "O"
 _DIGITS = re.compile(r"\d+")
 _SHAPES = ((re.compile("[A-Z]+"), "A"), (re.compile("[a-z]+"), "a"), (_DIGITS, "0"))
 _CLAUSE = re.compile(r".*(?:[;:]|\bbut\b|\bhowever\b)", re.DOTALL)
@@ -25,31 +23,15 @@ _WORD = re.compile(r"[a-z]+(?:/[a-z]*)?|[^\w\s]")
 @dataclass(frozen=True)
 class Tagger:
     name: ClassVar[str] = "tagger"
+    reads_cues: ClassVar[bool] = False
 
     heads: dict[str, Perceptron]
     """One for spans, and one for each attribute."""
 
-    @classmethod
-    def fit(cls, notes: Sequence[Note], params: TaggerParams) -> Self:
-        examples: dict[str, list[TaggedSequence]] = {head: [] for head in ("spans", *_ATTRIBUTES)}
-        for document in map(Document, notes):
-            note, layout = document.note, document.layout
-            examples["spans"] += [
-                (_token_features(layout, tokens), _tags(tokens, note.events)) for tokens in _sentences(layout)
-            ]
-            for event in note.events:
-                features = [_span_features(layout, event.span)]
-                for attribute in _ATTRIBUTES:
-                    if label := getattr(event, attribute):
-                        examples[attribute].append((features, [label]))
-        if not all(examples.values()):
-            raise ValueError("the tagger needs training events with a type, a polarity and a modality")
-        return cls(
-            {
-                head: Perceptron.fit(found, params.epochs, params.min_count, params.seed)
-                for head, found in examples.items()
-            }
-        )
+    def described(self, note: Note, document: Document, finds_events: bool) -> Note:
+        if finds_events:
+            note = with_events(note, self.predict(note, document).events, may_add=True)
+        return self._with_attributes(note, document)
 
     def predict(self, note: Note, document: Document) -> Note:
         """Replace the note's events with those found."""
@@ -60,9 +42,9 @@ class Tagger:
             for span, kind in _spans(tokens, self.heads["spans"].predict(_token_features(layout, tokens)))
         ]
         events = (Event(f"E{number}", span, note.text[slice(*span)], kind) for number, (span, kind) in enumerate(found))
-        return self.describe(replace(note, events=tuple(events)), document)
+        return self._with_attributes(replace(note, events=tuple(events)), document)
 
-    def describe(self, note: Note, document: Document) -> Note:
+    def _with_attributes(self, note: Note, document: Document) -> Note:
         """Fill in the attributes that the note's events lack."""
         events = []
         for event in note.events:
@@ -73,10 +55,6 @@ class Tagger:
             events.append(replace(event, type=kind, polarity=polarity, modality=modality))
         return replace(note, events=tuple(events))
 
-    def save(self, folder: Path) -> None:
-        arrays = {key: array for head, model in self.heads.items() for key, array in model.to_arrays(head).items()}
-        save_model(folder, self.name, {"heads": list(self.heads)}, arrays)
-
     @classmethod
     def load(cls, folder: Path) -> Self:
         heads, arrays = read_description(folder, cls.name)["heads"], read_arrays(folder)
@@ -85,15 +63,6 @@ class Tagger:
 
 def _sentences(layout: Layout) -> list[list[Span]]:
     return [tokens for sentence in layout.sentences if (tokens := layout.tokens(sentence))]
-
-
-def _tags(tokens: Sequence[Span], events: Sequence[Event]) -> list[str]:
-    tags = [_OUTSIDE] * len(tokens)
-    for event in events:
-        first = bisect_left(tokens, event.span[0] + 1, key=lambda token: token[1])
-        for position in range(first, bisect_left(tokens, event.span[1], key=lambda token: token[0])):
-            tags[position] = f"{'B' if position == first else 'I'}-{event.type or 'OCCURRENCE'}"
-    return tags
 
 
 def _spans(tokens: Sequence[Span], tags: Sequence[str]) -> Iterator[tuple[Span, str]]:

@@ -1,140 +1,175 @@
-"""`joint` finds a note's events and places them, in one pass over its words. This module runs, stores and loads it."""
+"""`joint` finds a note's events and places them, in one pass over its words. This module is that pass."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
-import torch
+import numpy as np
+from numpy.typing import NDArray
 
 from clintime.document.document import Document
 from clintime.document.note import Event, Note, Span
-from clintime.formats.model_files import read_arrays, read_description, save_model
-from clintime.neural.device import choose_device, moved
 from clintime.params.training import DeviceName
-from clintime.problems import InputError
+from clintime.time.minutes import NOON
 from clintime.timelines.events import with_events
-from clintime.timelines.joint.decoding.clock import NoteClock
-from clintime.timelines.joint.decoding.prediction import IntervalPenalty, Prediction
-from clintime.timelines.joint.encoder import JointEncoder
-from clintime.timelines.joint.features.given import among_found
+from clintime.timelines.joint.decoding.attributes import best_attributes
+from clintime.timelines.joint.decoding.day_zero import DayZero
+from clintime.timelines.joint.decoding.given import among_found
+from clintime.timelines.joint.decoding.life import ended_by_death
+from clintime.timelines.joint.decoding.prediction import IntervalPenalty, NoteDecoder, Prediction
+from clintime.timelines.joint.decoding.spans import tagged_runs
+from clintime.timelines.joint.features import inputs
+from clintime.timelines.joint.features.ages import Ages
+from clintime.timelines.joint.features.day_zero import CalendarDates, counted_from, has_own_date
 from clintime.timelines.joint.features.graph import Graph
-from clintime.timelines.joint.features.tags import ATTRIBUTES, tagged_runs
-from clintime.timelines.joint.features.tensors import graph_tensors, pair_tensors
-from clintime.timelines.joint.features.words import Words
-from clintime.timelines.joint.network import Network
+from clintime.timelines.joint.features.links import LinkFinder
+from clintime.timelines.joint.features.tags import ATTRIBUTES
+from clintime.timelines.joint.features.words import WORDS_AT_ONCE, Words
+from clintime.timelines.joint.runtime import Runtime
+from clintime.timelines.joint.stored import description_of, runtime_of
 
-# These two keep memory flat in a note of any length. An ordinary note is far below both.
-WORDS_AT_ONCE = 6000
-EVENTS_AT_ONCE = 500
+EVENTS_AT_ONCE = 300
+"""This keeps memory flat, and time linear, in a note of any length."""
+
+Vectors = dict[Span, NDArray[np.float32]]
 
 
 @dataclass(frozen=True)
 class Joint:
     name: ClassVar[str] = "joint"
 
-    encoder: JointEncoder
-    network: Network
+    runtime: Runtime
+    without: frozenset[str]
     penalty: IntervalPenalty = field(default_factory=IntervalPenalty)
     facts: dict[str, Any] = field(default_factory=dict)
 
+    @classmethod
+    def load(cls, folder: Path, encoder: Path | None = None, device: DeviceName = "auto") -> Self:
+        """`encoder` is a local copy of the encoder, for a model that only names it."""
+        stored = description_of(folder)
+        without, penalty = frozenset(stored["network"]["without"]), IntervalPenalty(**stored["penalty"])
+        return cls(runtime_of(stored, folder, encoder, device), without, penalty, stored.get("facts", {}))
+
+    @property
+    def reads_cues(self) -> bool:
+        """Whether the built-in cue rules are among its features, so that they need not be applied after it."""
+        return "facts" not in self.without
+
     def predict(self, note: Note, document: Document) -> Note:
         """Place the note's events, given its resolved time expressions, and fill in the attributes that they lack."""
-        return self._placed(*self.decode(note, document))
+        return self.placed(*self.decode(note, document), document)
 
     def find_and_place(self, dated: Note, document: Document) -> Note:
         """`dated` comes from `dates`, so its only events are the operations that serve as anchors."""
-        return self._placed(*self.decode(dated, document, finds_events=True))
+        return self.placed(*self.decode(dated, document, finds_events=True), document)
 
-    @torch.inference_mode()
-    def decode(self, note: Note, document: Document, finds_events: bool = False) -> tuple[Note, list[Prediction]]:
-        """The note with its events, and their times. Given events are read among all those found, as in training."""
+    def described(self, note: Note, document: Document, finds_events: bool) -> Note:
+        """The events and their attributes, for another model to place. That model's times are all estimates."""
         words = Words(document)
-        if not len(words) or not (note.events or finds_events):
-            return note, []
-        found, vectors = self._read(note, words)
-        if finds_events:
-            note = with_events(note, [Event("", span, note.text[slice(*span)]) for span in found], may_add=True)
-        if not note.events:
-            return note, []
-        events = note.events if finds_events else among_found(note, found, words)
-        graph = Graph(replace(note, events=events), words, self.network.without)
-        mentions = torch.stack([vectors[mention.span] for mention in graph.mentions])
-        graph.events = self._described(graph.events, mentions[graph.event_mentions])
-        return note, list(self._predictions(document, graph, mentions, NoteClock(note, graph.anchors)))
+        note, events, _ = self._events(note, document, words, Ages(note, words.folded), finds_events)
+        described = _in_place_of(note.events, events)
+        kept = (replace(new, stated=old.stated) for new, old in zip(described, note.events, strict=True))
+        return replace(note, events=tuple(kept))
 
-    def _read(self, note: Note, words: Words) -> tuple[list[Span], dict[Span, torch.Tensor]]:
+    def decode(self, note: Note, document: Document, finds_events: bool = False) -> tuple[Note, list[Prediction]]:
+        """The note with its events, and their times."""
+        words = Words(document)
+        ages = Ages(note, words.folded)
+        note, events, vectors = self._events(note, document, words, ages, finds_events)
+        if not events:
+            return note, []
+        read = replace(note, events=events)
+        if day_zero := self._day_zero(note, words, vectors):
+            read = counted_from(read, day_zero.day)
+            note, ages = replace(note, origin=note.origin and read.origin), ages.from_day_zero(read)
+        graph = Graph(inputs.with_ages(read, ages, self.without), words, self.without)
+        widening = np.zeros((len(graph.anchors), 2), np.int64)
+        if day_zero:
+            widening = day_zero.widening(graph, read, bool(note.origin))
+        # An undated record counts from noon of day 0, though a year in its text has put that on a guessed calendar.
+        zero = read.zero + (NOON if day_zero and not note.origin else 0)
+        decoder = NoteDecoder(read, graph, widening, ages.earliest_birth, zero)
+        return note, list(self._predictions(graph, inputs.narrative_inputs(graph, read, ages), vectors, decoder))
+
+    def placed(self, note: Note, predictions: Sequence[Prediction], document: Document) -> Note:
+        timed = [event for prediction in predictions for event in prediction.placed(self.penalty)]
+        return replace(note, events=_in_place_of(note.events, ended_by_death(timed, document.layout.folded)))
+
+    def _events(
+        self, note: Note, document: Document, words: Words, ages: Ages, finds_events: bool
+    ) -> tuple[Note, tuple[Event, ...], Vectors]:
+        """Given events are read among all those found, as in training, so there may be more than the note's."""
+        if not len(words) or not (note.events or finds_events):
+            return note, (), {}
+        found, vectors = self._read(inputs.with_ages(note, ages, self.without), words)
+        if finds_events:
+            new = [Event(f"E{number}", span, note.text[slice(*span)]) for number, span in enumerate(found)]
+            note = with_events(note, new, may_add=True)
+        events = note.events if finds_events else among_found(note, found, words)
+        return note, self._with_attributes(events, vectors, document) if events else (), vectors
+
+    def _read(self, note: Note, words: Words) -> tuple[list[Span], Vectors]:
         """The one pass over the text: the events found, and a vector for each of them and each given mention."""
-        device, features = self._device, torch.from_numpy(words.features(note.timexes))
-        given = [mention.span for mention in note.mentions]
+        features, given = words.features(note.timexes), [words.spans[0], *(mention.span for mention in note.mentions)]
         covered = words.covering(given)
         found: list[Span] = []
-        vectors: dict[Span, torch.Tensor] = {}
+        vectors: Vectors = {}
         for part in words.parts(WORDS_AT_ONCE):
-            states = self.network.read(self.encoder.vectors(words, part).to(device), features[part].to(device))
-            here = (part.start <= covered[:, 0]) & (covered[:, 0] < part.stop)
-            spans = [given[number] for number in here.nonzero()[0]]
-            runs = tagged_runs(self.network.tags(states).softmax(-1).cpu().numpy(), words.sentence[part])
+            encoded = self.runtime.encode(words.text, words.spans[part])
+            read = self.runtime.run(
+                "read", {"vectors": encoded, "words": features[part], "headings": words.headings(part)}
+            )
+            runs = tagged_runs(np.exp(read["tags"]), words.sentence[part])
             new = [(words.spans[part.start + first][0], words.spans[part.start + last][1]) for first, last in runs]
-            found, spans = found + new, spans + new
-            inside = torch.from_numpy(words.covering(spans).clip(max=part.stop - 1) - part.start)
-            vectors.update(zip(spans, self.network.pool(states, inside.to(device)), strict=True))
+            here = (part.start <= covered[:, 0]) & (covered[:, 0] < part.stop)
+            found += new
+            if spans := [given[number] for number in here.nonzero()[0]] + new:
+                inside = words.covering(spans).clip(max=part.stop - 1) - part.start
+                vectors.update(
+                    zip(spans, self.runtime.run("pool", read | {"covered": inside})["mentions"], strict=True)
+                )
         return found, vectors
 
-    def _described(self, events: Sequence[Event], vectors: torch.Tensor) -> list[Event]:
-        scores = self.network.attributes(vectors).split([*map(len, ATTRIBUTES.values())], dim=-1)
-        best = zip(*(own.argmax(-1).tolist() for own in scores), strict=True)
+    def _with_attributes(self, events: Sequence[Event], vectors: Vectors, document: Document) -> tuple[Event, ...]:
+        """An attribute that an event has already is kept."""
+        spans = [event.span for event in events]
+        cues = {"cues": inputs.cue_features(spans, document)} if self.reads_cues else {}
+        scores = self.runtime.run("describe", {"events": np.stack([vectors[span] for span in spans])} | cues)
+        best = {name: [ATTRIBUTES[name][at] for at in own.tolist()] for name, own in best_attributes(scores).items()}
         described = []
-        for event, numbers in zip(events, best, strict=True):
-            kind, polarity, modality = (
-                getattr(event, name) or values[number]
-                for (name, values), number in zip(ATTRIBUTES.items(), numbers, strict=True)
-            )
-            described.append(replace(event, type=kind, polarity=polarity, modality=modality))
-        return described
+        for number, event in enumerate(events):
+            new: dict[str, Any] = {name: own[number] for name, own in best.items() if getattr(event, name) is None}
+            if new.get("allergy") and (event.subject or new["subject"]) != "PATIENT":
+                new["allergy"] = False  # `allergy` is the patient's own, and "her son is allergic to nuts" is not.
+            described.append(replace(event, **new))
+        return tuple(described)
+
+    def _day_zero(self, note: Note, words: Words, vectors: Vectors) -> DayZero | None:
+        if "day_zero" in self.without or has_own_date(note) or not (dates := CalendarDates(note, words, note.origin)):
+            return None
+        given = {"dates": np.stack([vectors[timex.span] for timex in dates.timexes]), "date_features": dates.features()}
+        return DayZero.of(dates, np.exp(self.runtime.run("date", given)["day_zero"]))
 
     def _predictions(
-        self, document: Document, graph: Graph, mentions: torch.Tensor, note_clock: NoteClock
+        self, graph: Graph, features: inputs.Arrays, vectors: Vectors, decoder: NoteDecoder
     ) -> Iterator[Prediction]:
-        events, anchors = self.network.narrate(mentions, moved(graph_tensors(graph), self._device))
+        mentions = np.stack([vectors[mention.span] for mention in graph.mentions])
+        opening = vectors[graph.words.spans[0]][None]
+        story = self.runtime.run("narrate", features | {"mentions": mentions, "opening": opening})
+        is_patients = np.array([event.subject in (None, "PATIENT") and not event.allergy for event in graph.events])
+        finder = None if "links" in self.without else LinkFinder(graph, is_patients)
         for first in range(0, len(graph.events), EVENTS_AT_ONCE):
-            pairs = graph.pairs(slice(first, first + EVENTS_AT_ONCE))
-            scores = self.network.score(events[pairs.events], anchors, moved(pair_tensors(graph, pairs), self._device))
-            yield Prediction.of(document, graph, pairs, scores, note_clock, "order" not in self.network.without)
+            run = slice(first, first + EVENTS_AT_ONCE)
+            pairs, links = graph.pairs(run), finder.links(run) if finder else None
+            scores = self.runtime.run("score", story | inputs.pair_inputs(graph, pairs))
+            if links:
+                scores |= self.runtime.run("link", story | inputs.link_inputs(graph, run, links))
+            yield decoder.decode(pairs, links, scores)
 
-    def _placed(self, note: Note, predictions: Sequence[Prediction]) -> Note:
-        placed = {event.id: event for prediction in predictions for event in prediction.placed(self.penalty, note.zero)}
-        events = (replace(placed.get(event.id, event), span=event.span, text=event.text) for event in note.events)
-        return replace(note, events=tuple(events))
 
-    @property
-    def _device(self) -> torch.device:
-        return self.network.orders.weight.device
-
-    def save(self, folder: Path) -> None:
-        content = {
-            "encoder": self.encoder.save(folder),
-            "network": self.network.layout,
-            "prices": self.penalty._asdict(),
-            "facts": self.facts,
-        }
-        arrays = {name: weight.cpu().half().numpy() for name, weight in self.network.state_dict().items()}
-        save_model(folder, self.name, content, arrays)
-
-    @classmethod
-    def load(cls, folder: Path, encoder: Path | None = None, device: DeviceName = "auto") -> Self:
-        """`encoder` is a local copy of the encoder that the model names."""
-        stored, place = read_description(folder, cls.name), choose_device(device)
-        try:
-            # The stored key of the penalty is `prices`.
-            network, penalty = Network(**stored["network"]), IntervalPenalty(**stored["prices"])
-            network.load_state_dict({name: torch.from_numpy(array) for name, array in read_arrays(folder).items()})
-            described = stored["encoder"]
-        except (KeyError, TypeError, RuntimeError) as error:
-            cause = str(error).partition("\n")[0]
-            raise InputError(
-                folder, f"the description and the weights are incomplete or do not match ({cause})"
-            ) from None
-        return cls(
-            JointEncoder.load(described, folder, encoder, place), network.to(place).eval(), penalty, stored["facts"]
-        )
+def _in_place_of(own: Sequence[Event], read: Sequence[Event]) -> tuple[Event, ...]:
+    """What was made of each of the note's events, under its own span."""
+    by_id = {event.id: event for event in read}
+    pairs = ((by_id.get(event.id, event), event) for event in own)
+    return tuple(new if new.span == old.span else replace(new, span=old.span, text=old.text) for new, old in pairs)

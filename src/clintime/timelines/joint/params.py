@@ -4,16 +4,9 @@ from typing import ClassVar, Literal
 
 from pydantic import Field
 
+from clintime.params.section import Section
 from clintime.params.training import TrainingParams, TransformerParams
-
-Part = Literal[
-    "encoder", "spelling", "sections", "narrative", "far_anchors", "stated_durations", "end_anchors", "order"
-]
-"""What `without` can leave out, to measure what it adds.
-
-`narrative` is the LSTM over mentions, `far_anchors` all dates but the nearest on each side and the note's own,
-and `end_anchors` the dates as ends of a duration.
-"""
+from clintime.timelines.joint.parts import Part
 
 
 class JointParams(TrainingParams, TransformerParams):
@@ -24,6 +17,8 @@ class JointParams(TrainingParams, TransformerParams):
     conventions: list[Literal["standard", "published"]] = Field(["standard"], min_length=1)
     """One model is trained, and scored under each."""
     fine_tune: bool = False
+    frozen_epochs: int = Field(0, ge=0)
+    """Before fine-tuning, the network alone learns for so many epochs, which are far cheaper."""
     encoder_rate_share: float = Field(0.02, gt=0, le=1)
     """The encoder's share of `learning_rate`, when it is fine-tuned."""
     width: int = Field(128, ge=4)
@@ -35,10 +30,19 @@ class JointParams(TrainingParams, TransformerParams):
     layers: int | None = Field(4, ge=1)
     epochs: int = Field(12, ge=1)
     batch_size: int = Field(1, ge=1)
-    """In notes."""
+    """In notes, where short ones are put together and count as one."""
     sort_by_length: bool = False
     learning_rate: float = Field(2e-3, gt=0)
     weight_decay: float = Field(0.05, ge=0)
+
+
+class JointExportParams(Section):
+    key: ClassVar[str] = "joint_export"
+
+    quantise: bool = True
+    """Export the encoder in int8."""
+    calibrate_on: str | None = None
+    """The corpus whose development notes set the bounds, if not the one being modelled."""
 
 
 class JointTaggerParams(JointParams):

@@ -9,11 +9,11 @@ from clintime.document.document import Document
 from clintime.document.note import Note
 from clintime.neural.progress import CurvePoint, write_curves
 from clintime.time.conventions import Convention
-from clintime.timelines.protocol import TimelineModel
+from clintime.timelines.protocol import FittedModel
 from clintime.timelines.training import train_and_predict
 
 
-class Trained(TimelineModel, Protocol):
+class Trained(FittedModel, Protocol):
     curve: list[CurvePoint]
 
     def predict(self, note: Note, document: Document | None = None) -> Note: ...

@@ -60,20 +60,23 @@ def times_of_day(places: Ints, is_unshifted: NDArray[np.bool_], weights: Floats,
     )
 
 
-def ordered_clocks(days: Ints, clocks: Ints, is_stated: NDArray[np.bool_], order: Floats) -> Ints:
+def ordered_clocks(days: Ints, clocks: Ints, is_stated: NDArray[np.bool_], order: Floats, sentences: Ints) -> Ints:
     """Start each event with, before or after the previous event of its day, unless its own time is stated.
 
     `order` has each event's probabilities against the few events before it. Where the previous event of its day
     lies further back than those, the event can only be moved to follow it.
     """
     verdicts, minutes = order[..., 1:-1].argmax(axis=-1).tolist(), clocks.tolist()
+    leanings = np.where(order[..., 3:].sum(axis=-1) > order[..., :2].sum(axis=-1), _LATER, _EARLIER).tolist()
     last_of: dict[int, int] = {}
     for event, day in enumerate(days.tolist()):
         other, last_of[day] = last_of.get(day), event
         if other is None or is_stated[event]:
             continue
         is_near = event - other <= order.shape[1]
-        verdict = verdicts[event][event - other - 1 if is_near else -1]
+        # Only one sentence can say that two things happened together. Across sentences, the likelier order is taken.
+        judged = verdicts if sentences[event] == sentences[other] else leanings
+        verdict = judged[event][event - other - 1 if is_near else -1]
         if verdict == _LATER:
             minutes[event] = min(max(minutes[event], minutes[other] + 1), DAY - 1)
         elif is_near:

@@ -6,32 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from clintime.time.minutes import DAY
-from clintime.timelines.joint.features import scales
 from clintime.timelines.joint.features.words import Ints
 
 Floats = NDArray[np.float64]
-
-
-@dataclass(frozen=True)
-class DurationOptions:
-    """In log minutes, with a row for each event and a column for each class of `LogProbabilities.duration`."""
-
-    usual: Floats
-    lower: Floats
-    upper: Floats
-    is_possible: NDArray[np.bool_]
-
-
-def duration_options(places: Ints, stated: Ints, starts: Ints) -> DurationOptions:
-    """Each class as a length. A date can be the end only if it lies on a later day than the start."""
-    steps = np.stack([np.log(scales.DURATIONS), scales.DURATION_EDGES[:-1], scales.DURATION_EDGES[1:]], axis=-1)
-    as_stated = np.log(np.maximum(stated, 1))[..., None] + np.log([1, 1 - scales.STATED_SLACK, 1 + scales.STATED_SLACK])
-    until = np.log(np.maximum(places - starts[:, None, None], 1))
-    steps = np.broadcast_to(steps, (len(starts), *steps.shape))
-    is_later = (scales.days_of(places)[0] > starts[:, None] // DAY) & (places[..., 1] > starts[:, None])
-    usual, lower, upper = np.concatenate([steps, as_stated, until], axis=1).transpose(2, 0, 1)
-    return DurationOptions(usual, lower, upper, np.hstack([np.ones(steps.shape[:2], bool), stated > 0, is_later]))
 
 
 def most_probable(probabilities: NDArray[np.floating], count: int) -> Ints:
@@ -41,14 +18,18 @@ def most_probable(probabilities: NDArray[np.floating], count: int) -> Ints:
     return np.take_along_axis(some, np.argsort(-np.take_along_axis(probabilities, some, 1), axis=1, kind="stable"), 1)
 
 
-def probability_near(values: Floats, probabilities: Floats, tolerances: Floats, lenience_below: float = 1.0) -> Floats:
+def probability_near(values: Floats | Ints, probabilities: Floats, before: Floats, after: Floats) -> Floats:
     """For each value, the probability that it lies near the truth, if the truth is one of these values.
 
-    Near means within that one's tolerance, so several vague values ("years ago") can outweigh one exact value.
+    Near means within that one's tolerances before and after it, so several vague values ("years ago") can outweigh
+    one exact value.
     """
-    distances = (values[:, :, None] - values[:, None, :]) / tolerances[:, None, :]
-    distances = np.where(distances < 0, distances / lenience_below, distances)
-    near: Floats = np.einsum("eij,ej->ei", np.exp(-0.5 * np.minimum(distances**2, 50)), probabilities)
+    # Single precision is twice as quick, and exact enough.
+    points, below, above = (array.astype(np.float32) for array in (values, -1 / before, 1 / after))
+    gaps = points[:, :, None] - points[:, None, :]
+    distances = np.minimum(np.maximum(gaps * below[:, None], gaps * above[:, None]), 7)
+    closeness = np.exp(-0.5 * distances * distances)
+    near: Floats = (closeness @ probabilities.astype(np.float32)[..., None])[..., 0].astype(np.float64)
     return near
 
 

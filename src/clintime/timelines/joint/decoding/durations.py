@@ -1,19 +1,14 @@
-"""From the network's scores to each event's duration: a usual length, a stated one, or the time until a date."""
+"""From the network's scores to each event's duration: a usual length, a stated one, or the time until an end."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from clintime.timelines.joint.decoding.distributions import (
-    BoxMixture,
-    Floats,
-    duration_options,
-    most_probable,
-    probability_near,
-)
+from clintime.time.minutes import DAY
+from clintime.timelines.joint.decoding.distributions import BoxMixture, Floats, most_probable, probability_near
 from clintime.timelines.joint.features import scales
-from clintime.timelines.joint.features.graph import EventAnchorPairs, Graph
+from clintime.timelines.joint.features.ends import DurationClasses
 from clintime.timelines.joint.features.words import Ints
 
 _OPTIONS = 24
@@ -36,6 +31,8 @@ class Durations:
     """In log minutes."""
     ends_at_anchor: NDArray[np.bool_]
     anchors: Ints
+    is_open: NDArray[np.bool_]
+    """Whether the end counts from one of the note's own dates, and so not from the start."""
 
     def bounds(self, penalty: float) -> tuple[Ints, Ints]:
         lower, upper = (np.round(np.exp(edge)).astype(np.int64) for edge in self.distribution.bounds(penalty))
@@ -47,25 +44,29 @@ def _width(lower: Floats, upper: Floats) -> Floats:
     return upper - _LOWER_SHARE * lower
 
 
-def choose_durations(
-    graph: Graph, pairs: EventAnchorPairs, probabilities: Floats, starts: Ints, places: Ints
-) -> Durations:
-    """`places` has a row for each of the graph's anchors, and says when an event that ends there ends."""
-    rows = np.arange(len(probabilities))[:, None]
-    options = duration_options(places[pairs.candidates], graph.stated[pairs.candidates], starts)
+def choose_durations(classes: DurationClasses, probabilities: Floats, starts: Ints) -> Durations:
+    rows, options = np.arange(len(probabilities))[:, None], classes.options(starts)
     possible = (probabilities + 1e-30) * options.is_possible
+    possible[:, : len(scales.DURATIONS)] *= ~classes.reaches_own_date(starts, scales.DURATIONS[None])
+    possible /= possible.sum(axis=1, keepdims=True)
     best = most_probable(possible, _OPTIONS)
-    weights = (possible / possible.sum(axis=1, keepdims=True))[rows, best]
+    weights = possible[rows, best]
     usual, lower, upper = (values[rows, best] for values in (options.usual, options.lower, options.upper))
-    is_exact = best >= len(scales.DURATIONS)
-    worth = probability_near(usual, weights, np.full_like(usual, _TOLERANCE), _LENIENCE_BELOW)
-    worth += _EXACT_BONUS * is_exact * probability_near(usual, weights * is_exact, np.full_like(usual, 0.02))
-    chosen = (worth * (weights > 0)).argmax(axis=1)[:, None]
-    kind, column = np.divmod(best[rows, chosen][:, 0] - len(scales.DURATIONS), pairs.candidates.shape[1])
-    least = lower[rows, chosen][:, 0], np.maximum(upper[rows, chosen][:, 0], lower[rows, chosen][:, 0] + 0.01)
+    kinds, columns = np.divmod(best - len(scales.DURATIONS), classes.candidates.shape[1])
+    tolerances = np.full_like(usual, _TOLERANCE)
+    is_exact = (kinds == 0) | (kinds == 1)
+    worth = probability_near(usual, weights, tolerances * _LENIENCE_BELOW, tolerances)
+    worth += _EXACT_BONUS * is_exact * probability_near(usual, weights * is_exact, tolerances / 25, tolerances / 25)
+    # Whether it is over in a day, and whether it is still going on, are settled first, by all the classes together.
+    minutes = np.round(np.exp(options.usual)).astype(np.int64)
+    for is_longer in (minutes >= DAY, *classes.reach_of_each_date(starts, minutes)):
+        is_likelier = (possible * is_longer).sum(axis=1, keepdims=True) > 0.5
+        worth += 10 * (is_longer[rows, best] == is_likelier)
+    chosen = rows[:, 0], (worth * (weights > 0)).argmax(axis=1)
     return Durations(
-        np.round(np.exp(usual[rows, chosen][:, 0])).astype(np.int64),
-        BoxMixture(weights, lower, upper, least, _width),
-        kind == 1,
-        pairs.candidates[rows[:, 0], column],
+        minutes[rows, best][chosen],
+        BoxMixture(weights, lower, upper, (lower[chosen], np.maximum(upper[chosen], lower[chosen] + 0.01)), _width),
+        kinds[chosen] == 1,
+        classes.candidates[rows[:, 0], columns[chosen]],
+        kinds[chosen] > 1,
     )

@@ -1,4 +1,4 @@
-"""From the network's probabilities to each event's start: first its day, then its time of day."""
+"""From each event's options to its start: first its day, then its time of day."""
 
 from dataclasses import dataclass
 
@@ -8,16 +8,10 @@ from numpy.typing import NDArray
 from clintime.time.bounded import Bounded
 from clintime.time.minutes import DAY, HOUR, midnight
 from clintime.timelines.joint.decoding.clock import NoteClock, ordered_clocks, times_of_day
-from clintime.timelines.joint.decoding.distributions import BoxMixture, Floats, most_probable, probability_near
-from clintime.timelines.joint.features import scales
-from clintime.timelines.joint.features.anchors import AnchorKind
+from clintime.timelines.joint.decoding.distributions import BoxMixture, Floats
+from clintime.timelines.joint.decoding.options import DirectOptions, Options
 from clintime.timelines.joint.features.graph import EventAnchorPairs, Graph
 from clintime.timelines.joint.features.words import Ints
-
-_OPTIONS = 28
-"""Only this many of the most probable pairs of anchor and shift are weighed."""
-_SHIFT_TOLERANCE = 0.15
-"""Two days agree if they differ by about this share of the shift, since a long shift is a rough one."""
 
 
 @dataclass(frozen=True)
@@ -44,64 +38,39 @@ class StartDecoder:
     """Chooses the starts of one run of events."""
 
     def __init__(self, graph: Graph, pairs: EventAnchorPairs, note_clock: NoteClock) -> None:
-        self.graph, self.pairs, self._note_clock = graph, pairs, note_clock
+        self._graph, self._pairs, self._note_clock = graph, pairs, note_clock
 
-    def choose(self, joined: Floats, clock: Floats, order: Floats | None) -> Starts:
-        """`joined` is (events, candidates, shifts): the probability of each anchor with each shift from it."""
-        rows = np.arange(len(joined))[:, None]
-        joined = self._keeping_operations(joined).reshape(len(joined), -1)
-        best = most_probable(joined, _OPTIONS)
-        probabilities, (columns, steps) = joined[rows, best], np.divmod(best, len(scales.SHIFTS))
-        anchors = self.pairs.candidates[rows, columns]
-        first, last = scales.days_of(places := self.graph.places[anchors])
-        edge = np.where(steps > scales.NO_SHIFT, last, first)
-        is_unshifted = steps == scales.NO_SHIFT
-        days = np.where(is_unshifted, places[..., 0] // DAY, edge + scales.SHIFTS[steps])
-        lower = np.where(is_unshifted, first, edge + scales.SHIFT_LOWER[steps])
-        upper = np.where(is_unshifted, last, edge + scales.SHIFT_UPPER[steps]) + 1
-        tolerances = 0.1 + (last - first) / 2 + _SHIFT_TOLERANCE * np.abs(scales.SHIFTS[steps])
-
-        chosen = self.best_options(days, probabilities, tolerances)
-        day = days[chosen]
-        times = times_of_day(places, is_unshifted, probabilities * (days == day[:, None]), clock[rows, columns])
-        starts = day[:, None] * DAY + np.column_stack([times.modes, times.lower, times.upper])
+    def choose(self, options: Options, direct: DirectOptions, clock: Floats, order: Floats | None) -> Starts:
+        """The day comes from `options`. The anchor and the time of day come from the `direct` options that have it."""
+        rows, day, anchors = np.arange(len(options.days)), options.best_days()[:, None], direct.anchors
+        is_on_day = direct.options.days == day
+        covers_day = (direct.options.first <= day) & (day <= direct.options.last)
+        chosen = rows, (2 * is_on_day + covers_day).argmax(axis=1)
+        # Where only a link leads to the day, the hour is what the other options expect.
+        weights = direct.options.probabilities * np.where(is_on_day.any(axis=1, keepdims=True), is_on_day, 1)
+        is_unshifted = direct.is_unshifted & is_on_day
+        times = times_of_day(self._graph.places[anchors], is_unshifted, weights, clock[rows[:, None], direct.columns])
+        starts = day * DAY + np.column_stack([times.modes, times.lower, times.upper])
         if self._note_clock:
             follows_stated, on_day = times.followed >= 0, np.where(is_unshifted[chosen], anchors[chosen], -1)
-            counted_from = np.where(follows_stated, anchors[rows[:, 0], times.followed], on_day)
+            counted_from = np.where(follows_stated, anchors[rows, times.followed], on_day)
             starts = self._by_note_clock(starts, counted_from, follows_stated)
         modes = starts[:, 0] if order is None else self._in_order(starts, order)
+        first, following = options.first * 1.0, options.last + 1.0
+        narrowest = rows, np.where(options.days == day, following - first, np.inf).argmin(axis=1)
         return Starts(
             anchors[chosen],
             modes,
-            BoxMixture(probabilities, lower * 1.0, upper * 1.0, (lower[chosen] * 1.0, upper[chosen] * 1.0)),
+            BoxMixture(options.probabilities, first, following, (first[narrowest], following[narrowest])),
             (np.minimum(starts[:, 1], modes), np.maximum(starts[:, 2], modes)),
         )
 
-    def best_options(self, days: Ints, probabilities: Floats, tolerances: Floats) -> tuple[Ints, Ints]:
-        """For each event, the row and column in `days` of the day that most probably lies near the truth."""
-        near = probability_near(days.astype(float), probabilities, tolerances) * (probabilities > 0)
-        return np.arange(len(days)), near.argmax(axis=1)
-
-    def _keeping_operations(self, joined: Floats) -> Floats:
-        """An operation that `dates` has placed stays on the day that its postoperative days count from."""
-        graph, candidates = self.graph, self.pairs.candidates
-        is_own = (graph.kinds[candidates] == AnchorKind.OPERATION) & (
-            graph.anchor_mentions[candidates] == graph.event_mentions[self.pairs.events, None]
-        )
-        first, last = scales.days_of(graph.places[candidates])
-        for row, column in np.argwhere(is_own):
-            kept = np.zeros_like(joined[row])
-            same_day = (first[row] == first[row, column]) & (last[row] == last[row, column])
-            kept[same_day, scales.NO_SHIFT] = joined[row, same_day, scales.NO_SHIFT] + 1e-9
-            joined[row] = kept / kept.sum()
-        return joined
-
     def _by_note_clock(self, starts: Ints, anchors: Ints, follows_stated: NDArray[np.bool_]) -> Ints:
         """`anchors` has the anchor on whose day each event lies, or -1 where it is shifted from its anchor."""
-        graph, corrected = self.graph, starts.copy()
+        graph, corrected = self._graph, starts.copy()
         sentences = graph.words.sentence[graph.covered[:, 0]]
-        is_ahead = sentences[graph.anchor_mentions[anchors]] > sentences[graph.event_mentions[self.pairs.events]]
-        for row, event in enumerate(graph.events[self.pairs.events]):
+        is_ahead = sentences[graph.anchor_mentions[anchors]] > sentences[graph.event_mentions[self._pairs.events]]
+        for row, event in enumerate(graph.events[self._pairs.events]):
             guess, anchor = Bounded(*starts[row].tolist()), graph.anchors[anchors[row]] if anchors[row] >= 0 else None
             own_date = self._note_clock.own_date(guess.mode)
             if anchor and anchor.span and is_ahead[row] and own_date:
@@ -117,7 +86,8 @@ class StartDecoder:
 
     def _in_order(self, starts: Ints, order: Floats) -> Ints:
         days, clocks = np.divmod(starts[:, 0], DAY)
-        modes: Ints = days * DAY + ordered_clocks(days, clocks, starts[:, 2] - starts[:, 1] < HOUR, order)
+        sentences = self._graph.words.sentence[self._graph.event_words[self._pairs.events, 0]]
+        modes: Ints = days * DAY + ordered_clocks(days, clocks, starts[:, 2] - starts[:, 1] < HOUR, order, sentences)
         if self._note_clock:
             # Joining the event before it, such as a fall that morning, must not take an event ahead of the admission.
             modes = np.maximum(modes, np.minimum(starts[:, 0], self._note_clock.earliest(days)))

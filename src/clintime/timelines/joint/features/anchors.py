@@ -9,9 +9,11 @@ from clintime.time.amount import Amount, Unit
 from clintime.time.bounded import Bounded
 from clintime.time.minutes import CENTURY, DAY, MONTH, NOON, WEEK, YEAR, midnight
 from clintime.time.moment import Moment, Precision
+from clintime.timelines.joint.features.ages import AGE
 from clintime.timelines.positions import day_positions
 
 _USUAL_STAY, _LONGEST_STAY = 5 * DAY, 120 * DAY
+_DOUBT_OF_A_GUESS = 0.5
 
 
 class AnchorKind(IntEnum):
@@ -38,15 +40,19 @@ class CandidateAnchor:
     stated: int = 0
     """The minutes of a stated duration."""
     is_guess: bool = False
+    doubt: float = 0.0
+    """The probability that it lies somewhere else."""
 
 
 def find_anchors(note: Note, without: Collection[str] = ()) -> list[CandidateAnchor]:
     """The note's own dates as whole days, the admission first; then the rest in text order."""
     known = _places(note, day_positions(note))
     places = known if DISCHARGE in known else _places(note, day_positions(note, _likely_discharge(note, known)))
+    doubts = {timex.id: 1 - timex.confidence for timex in note.timexes if timex.confidence is not None}
 
     def anchor(name: str, kind: AnchorKind, span: Span | None = None) -> CandidateAnchor:
-        return CandidateAnchor(name, kind, places[name], span, is_guess=name not in known)
+        doubt = doubts.get(name, 0.0) if name in known else _DOUBT_OF_A_GUESS
+        return CandidateAnchor(name, kind, places[name], span, is_guess=name not in known, doubt=doubt)
 
     own = [anchor(role, AnchorKind[role]) for role in NOTE_DATES if role in places]
     stated = [anchor(event.id, AnchorKind.OPERATION, event.span) for event in note.events if event.id in places]
@@ -54,7 +60,8 @@ def find_anchors(note: Note, without: Collection[str] = ()) -> list[CandidateAnc
     for timex in sorted(note.timexes, key=lambda timex: timex.span):
         length = 0 if "stated_durations" in without else _stated_minutes(timex)
         if timex.id in places:
-            stated.append(replace(anchor(timex.id, AnchorKind.DATE, timex.span), stated=length))
+            name = ADMISSION if timex.form == AGE else timex.id
+            stated.append(replace(anchor(timex.id, AnchorKind.DATE, timex.span), name=name, stated=length))
             previous = stated[-1] if stated[-1].place.width < WEEK and not timex.role else previous
         elif length:
             stated += _of_duration(timex, own[0], previous)
@@ -97,7 +104,7 @@ def _of_duration(timex: Timex, admission: CandidateAnchor, previous: CandidateAn
     def counted(base: CandidateAnchor, kind: AnchorKind, shift: int) -> CandidateAnchor:
         day = Moment(midnight(base.place.mode + shift) + NOON, Precision.DAY).bounded()
         place = Bounded(day.mode, day.lower - slack, day.upper + slack)
-        return CandidateAnchor(base.name, kind, place, timex.span, minutes, base.is_guess)
+        return CandidateAnchor(base.name, kind, place, timex.span, minutes, base.is_guess, base.doubt)
 
     return [
         counted(admission, AnchorKind.BEFORE_ADMISSION, -minutes),

@@ -62,7 +62,7 @@ class Graph:
     """Events, anchors and mentions are each numbered in text order, and the arrays hold those numbers."""
 
     def __init__(self, note: Note, words: Words, without: Collection[str] = ()) -> None:
-        self.words, self._without = words, without
+        self.words, self.without = words, without
         self.events = sorted(note.events, key=lambda event: event.span)
         self.anchors = find_anchors(note, without)
         self.own = sum(anchor.span is None for anchor in self.anchors)
@@ -73,6 +73,8 @@ class Graph:
         self.kinds: Ints = np.array([anchor.kind for anchor in self.anchors])
         self.days = self.places[:, 0] // DAY
         self._last_day = self.days[1] if self.own > 1 else None
+        self.last_day = int(self.days[: self.own].max())
+        """The latest of the note's own dates."""
 
         mentions: list[Event | Timex] = [*self.events, *(t for t in note.timexes if t.type != "FREQUENCY")]
         order = sorted(range(len(mentions)), key=lambda number: mentions[number].span)
@@ -87,7 +89,7 @@ class Graph:
         self._anchor_words = words.covering([anchor.span or (0, 0) for anchor in self.anchors])
         self._dates = np.flatnonzero(self.kinds == AnchorKind.DATE)
         self._date_words = self._anchor_words[self._dates, 0]
-        self._commas = np.cumsum([words.text[start] in ",;:()" for start, _ in words.spans])
+        self._commas = np.cumsum(words.is_comma)
         self._previous = np.concatenate([self.days[:1], self.days[self._dates]])
         roles = {
             timex.id
@@ -143,7 +145,7 @@ class Graph:
         window = np.clip(nearest - count * 2 // 3, 0, len(self.anchors) - self.own - count)[:, None] + np.arange(count)
         candidates = np.hstack([np.tile(np.arange(self.own), (len(first), 1)), self.own + window])
         features, rank = self._pair_features(events, candidates)
-        allowed = np.abs(rank) <= 1 if "far_anchors" in self._without else np.ones(candidates.shape, dtype=bool)
+        allowed = np.abs(rank) <= 1 if "far_anchors" in self.without else np.ones(candidates.shape, dtype=bool)
         earlier = np.maximum(np.arange(len(first))[:, None] - np.arange(1, LAGS + 1), -1)
         here, there = first[:, None], np.minimum(last[earlier], first[:, None])
         order_features = [
@@ -151,7 +153,7 @@ class Graph:
             bucket(self.words.sentence[here] - self.words.sentence[there], _SENTENCES),
             bucket(np.searchsorted(self._date_words, here) - np.searchsorted(self._date_words, there), _COUNTS),
             bucket(here - there, _WORDS),
-            self._shared_parts(here, there),
+            self.shared_parts(here, there),
         ]
         return EventAnchorPairs(events, candidates, features, allowed, earlier, np.stack(order_features, axis=-1))
 
@@ -183,7 +185,7 @@ class Graph:
             bucket(side * (far - near), _WORDS),
             bucket(side * (1 + between(self.event_words[:, 0])), _COUNTS),
             bucket(side * (1 + self._commas[far] - self._commas[near]), _COUNTS),
-            (1 + self._shared_parts(first, start)) * in_text,
+            (1 + self.shared_parts(first, start)) * in_text,
             in_text & (side == 0),
             bucket(days - self._previous[dates_before], _DAYS),
             bucket(days - self._previous[np.minimum(dates_before + 1, len(self._dates))], _DAYS),
@@ -194,7 +196,7 @@ class Graph:
         ]
         return np.stack(columns, axis=-1), rank
 
-    def _shared_parts(self, one: Ints, other: Ints) -> Ints:
+    def shared_parts(self, one: Ints, other: Ints) -> Ints:
         same_section = self.words.section[one] == self.words.section[other]
         shared: Ints = same_section * (1 + (self.words.paragraph[one] == self.words.paragraph[other]))
         return shared

@@ -16,7 +16,7 @@ _STEM = 6
 
 @dataclass(frozen=True)
 class NarrativePositions:
-    """Numbers of anchors, with a value for each event. CandidateAnchor 0 is the admission, and -1 is none."""
+    """Numbers of anchors, with a value for each event. Anchor 0 is the admission, and -1 is none."""
 
     carried: Ints
     """The last date before the event's sentence that is in the stay or after it, and is not in a header or a table."""
@@ -41,7 +41,7 @@ class NarrativePositions:
         nearest = np.append(dates, -1)[_nearest(words, own, covered)]
         carried = np.append(dates[moves_on], 0)[_carried(words, own[:, 0], covered[moves_on, 0])]
         positions = np.append(np.where(nearest < 0, carried, nearest), -1)
-        first, last = _other_mentions([_stems(words.folded[slice(*event.span)]) for event in events])
+        first, last = _other_mentions([stems(words.folded[slice(*event.span)]) for event in events])
         return cls(carried, nearest, positions[first], positions[last])
 
 
@@ -64,7 +64,7 @@ def _carried(words: Words, events: Ints, dates: Ints) -> Ints:
     return np.where(runs_on & (words.phase[events] != ASIDE), last, -1)
 
 
-def _stems(phrase: str) -> list[str]:
+def stems(phrase: str) -> list[str]:
     return [word[:_STEM] for word in _CONTENT_WORD.findall(phrase) if word not in _FILLERS][-4:]
 
 
@@ -72,13 +72,13 @@ def _other_mentions(events: Sequence[Sequence[str]]) -> tuple[list[int], list[in
     firsts: dict[str, list[int]] = {}
     latest: dict[str, int] = {}
     last = []
-    for number, stems in enumerate(events):
-        last.append(max((latest.get(stem, -1) for stem in stems), default=-1))
-        for stem in dict.fromkeys(stems):
+    for number, own in enumerate(events):
+        last.append(max((latest.get(stem, -1) for stem in own), default=-1))
+        for stem in dict.fromkeys(own):
             firsts.setdefault(stem, []).append(number)
             latest[stem] = number
     first = [
-        next((other for other in firsts[stems[-1]][:2] if other != number), -1) if stems else -1
-        for number, stems in enumerate(events)
+        next((other for other in firsts[own[-1]][:2] if other != number), -1) if own else -1
+        for number, own in enumerate(events)
     ]
     return first, last

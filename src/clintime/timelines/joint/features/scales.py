@@ -37,6 +37,8 @@ DURATIONS = np.array(
 _LOGS = np.log(DURATIONS)
 DURATION_EDGES = np.concatenate([[-0.35], (_LOGS[:-1] + _LOGS[1:]) / 2, [np.log(120 * YEAR)]])
 """In log minutes."""
+OPEN_ENDS = np.stack([SHIFTS, SHIFT_LOWER, SHIFT_UPPER], axis=1)[NO_SHIFT:]
+"""The usual, first and last day after one of the note's own dates on which something that is going on may end."""
 STATED_SLACK = 0.2
 """"Five days" is good to about a fifth."""
 
@@ -55,3 +57,20 @@ def days_of(places: Ints) -> tuple[Ints, Ints]:
     mode, lower, upper = np.moveaxis(places, -1, 0)
     is_one_day = upper - lower < DAY
     return np.where(is_one_day, mode, lower) // DAY, np.where(is_one_day, mode, upper) // DAY
+
+
+def step_likelihoods(first: Ints, last: Ints, days: Ints) -> tuple[Ints, np.ndarray]:
+    """The step from a range of days that leads to each of `days`, and the log of that day's share in the step."""
+    steps = shift_step(days - np.clip(days, first, last))
+    widths = np.where(steps == NO_SHIFT, last - first, (SHIFT_UPPER - SHIFT_LOWER)[steps]) + 1
+    return steps, -np.log(widths).astype(np.float32)
+
+
+def step_days(mode: Ints, first: Ints, last: Ints, steps: Ints) -> tuple[Ints, Ints, Ints]:
+    """The usual, first and last day to which each step leads from a range of days."""
+    edge, stays = np.where(steps > NO_SHIFT, last, first), steps == NO_SHIFT
+    return (
+        np.where(stays, mode, edge + SHIFTS[steps]),
+        np.where(stays, first, edge + SHIFT_LOWER[steps]),
+        np.where(stays, last, edge + SHIFT_UPPER[steps]),
+    )

@@ -1,19 +1,32 @@
-"""Events as a tag on each word, and back."""
+"""What the network says of words, events and notes, as classes."""
 
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-from clintime.document.note import EVENT_TYPES, Event
+from clintime.document.note import EVENT_TYPES, MODALITIES, POLARITIES, SUBJECTS, Event
 from clintime.timelines.joint.features.words import Ints, Words
 
 TAGS = ("O", *(f"{edge}-{kind}" for kind in EVENT_TYPES for edge in "BI"))
-ATTRIBUTES = {
+ATTRIBUTES: dict[str, Sequence[object]] = {
     "type": EVENT_TYPES,
-    "polarity": ("POS", "NEG"),
-    "modality": ("FACTUAL", "POSSIBLE", "CONDITIONAL", "HYPOTHETICAL", "PROPOSED"),
+    "polarity": POLARITIES,
+    "modality": MODALITIES,
+    "subject": SUBJECTS,
+    "allergy": (False, True),
+    "stated": (False, True),
 }
+I2B2_ATTRIBUTES = 3
+"""The first so many are i2b2's, and a model without the part `facts` has no others."""
+NOTE_KINDS = (
+    ("case-report",),
+    ("discharge",),
+    ("admission", "consult", "emergency"),
+    ("clinic", "telephone"),
+    ("progress", "nursing"),
+    ("operative", "radiology"),
+)
+"""The markup's kinds of note, in groups that tell time alike."""
 UNLABELLED = -100
 """The class that torch's cross-entropy passes over."""
 
@@ -35,12 +48,3 @@ def attributes_of(events: Sequence[Event]) -> Ints:
         for event in events
     ]
     return np.array(rows, dtype=np.int64).reshape(-1, len(ATTRIBUTES))
-
-
-def tagged_runs(probabilities: NDArray[np.float32], sentence: Ints) -> list[tuple[int, int]]:
-    """The first and last word of each event. Types are summed over, so doubt about one loses no event."""
-    begins, continues = probabilities[:, 1::2].sum(axis=1), probabilities[:, 2::2].sum(axis=1)
-    inside = begins + continues > probabilities[:, 0]
-    joins = inside & (continues > begins) & np.roll(inside, 1) & (np.diff(sentence, prepend=-1) == 0)
-    firsts, lasts = np.flatnonzero(inside & ~joins), np.flatnonzero(inside & ~np.roll(joins, -1))
-    return list(zip(firsts.tolist(), lasts.tolist(), strict=True))

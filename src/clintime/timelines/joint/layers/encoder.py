@@ -13,7 +13,7 @@ from clintime.neural.transformer import Transformer
 from clintime.neural.word_encoder import WordEncoder
 from clintime.params.training import TransformerParams
 from clintime.problems import InputError
-from clintime.timelines.joint.features.words import Words
+from clintime.timelines.joint.features.words import WORDS_AT_ONCE, Words
 
 ENCODER_VARIABLE = "CLINTIME_ENCODER"
 _OWN_FOLDER, _OWN_WEIGHTS = "encoder", "weights.safetensors"
@@ -35,9 +35,12 @@ class JointEncoder:
         # A branch can move, so the model names the commit that it was trained on.
         return cls(source.model_copy(update={"revision": transformer.commit}), WordEncoder(transformer), is_tuned)
 
-    def vectors(self, words: Words, part: slice) -> torch.Tensor:
+    def vectors(self, words: Words) -> torch.Tensor:
         stored = self.stored(words.text) if self.stored else None
-        return self.module.encode(words.text, words.spans[part]) if stored is None else stored[part]
+        if stored is not None:
+            return stored
+        parts = [self.module.encode(words.text, words.spans[part]) for part in words.parts(WORDS_AT_ONCE)]
+        return torch.cat(parts) if parts else torch.zeros(0, self.module.width)
 
     def save(self, folder: Path) -> dict[str, Any]:
         """A frozen encoder is only named. A fine-tuned one is stored whole."""

@@ -8,9 +8,10 @@ import numpy as np
 from clintime.timelines.joint.decoding.prediction import IntervalPenalty, Prediction
 from clintime.timelines.joint.model import Joint
 from clintime.timelines.joint.training.labelled import LabelledDocument
+from clintime.timelines.positions import admission
 
 _LEAST_PENALTY, _GREATEST_PENALTY = 1e-3, 2.0
-_BISECTIONS = 12
+_BISECTIONS = 10
 
 
 class Calibration:
@@ -20,11 +21,18 @@ class Calibration:
         self._runs: list[tuple[Prediction, np.ndarray, np.ndarray]] = []
         for note in notes:
             gold = note.gold
-            modes = {e.id: (gold.zero + e.timing.start.mode, e.timing.duration.mode) for e in gold.events if e.timing}
-            if modes and note.is_comparable:
-                for run in model.decode(note.with_found_dates, note.document)[1]:
-                    is_timed = np.array([event.id in modes for event in run.events])
-                    self._runs.append((run, is_timed, np.array([modes.get(event.id, (0, 0)) for event in run.events])))
+            if not any(event.timing for event in gold.events) or not note.found_view():
+                continue
+            predicted, runs = model.decode(note.with_found_dates, note.document)
+            if predicted.origin and gold.origin:
+                shift = gold.zero - predicted.zero
+            else:
+                shift = admission(predicted).point - predicted.zero - note.day_zero
+            modes = {e.id: (shift + e.timing.start.mode, e.timing.duration.mode) for e in gold.events if e.timing}
+            for run in runs:
+                is_timed = np.array([event.id in modes for event in run.events])
+                truths = np.array([modes.get(event.id, (0, 0)) for event in run.events]) + np.array([run.zero, 0])
+                self._runs.append((run, is_timed, truths))
 
     def __bool__(self) -> bool:
         return bool(self._runs)

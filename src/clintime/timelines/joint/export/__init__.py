@@ -1,0 +1,1 @@
+"""From a trained `joint` to one that runs in ONNX Runtime."""

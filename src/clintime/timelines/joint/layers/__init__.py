@@ -1,0 +1,1 @@
+"""`joint` in torch: for training, for exporting, and for models that were never exported."""
