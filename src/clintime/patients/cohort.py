@@ -14,7 +14,7 @@ from clintime.patients.grouping import grouped
 from clintime.patients.merging import merge
 from clintime.patients.patient import Patient
 from clintime.patients.records import is_patient_record
-from clintime.patients.stays import own_moment
+from clintime.patients.stays import is_dated
 from clintime.problems import InputError
 from clintime.time.minutes import to_datetime
 
@@ -139,7 +139,7 @@ def _why_unusable(note: Note) -> str | None:
         return DATES_ONLY
     if note.events and not note.text:
         return NO_TEXT
-    return None if note.origin and own_moment(note) else NO_DATE
+    return None if is_dated(note) else NO_DATE
 
 
 def stream_patients(

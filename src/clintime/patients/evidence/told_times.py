@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
-from clintime.document.note import ADMISSION, BIRTH, OPERATION, WRITTEN, Note, Timex
+from clintime.document.note import ADMISSION, BIRTH, OPERATION, Note, Timex
+from clintime.patients.evidence.claim import Count, NoteSetting
 from clintime.time.amount import Amount, Unit
 from clintime.time.bounded import Bounded
-from clintime.time.minutes import DAY, NOON, add_months, midnight
+from clintime.time.minutes import DAY, HOUR, NOON, add_months, midnight
 from clintime.time.moment import Moment, Precision
 
 _COUNT = re.compile(r"(OPERATION|EVENT|ADMISSION|BIRTH)(?:#(\d+)|([+-])(P[\dA-Z.]+))")
@@ -17,6 +17,7 @@ _HALF_A_SEASON = 46 * DAY
 _ROUNDING = {Unit.WEEK: 3 * DAY, Unit.MONTH: 15 * DAY, Unit.YEAR: 182 * DAY}
 """How far "two weeks ago" and the like may be from the truth."""
 _LONGEST_CHAIN = 8
+_OVERNIGHT = Bounded(DAY, DAY - 4 * HOUR, DAY + 6 * HOUR)
 _OPENING = 160
 _NOT_A_HEADING = re.compile(r"\b(?:on|by|until|since|from|through|of|at|was|[a-z]{3,}ed|begun) $")
 _AFTER = re.compile(r" (?:post|following|after|s/p|status post|from|out from)\b")
@@ -27,25 +28,6 @@ _STAY_OR_AGE = re.compile(
     r"|(?:\bage of|(?<=at )age|(?<=since )age|(?<=from )age|\baged|when s?he was) (?P<age>\d\d?)\b(?P<months> months)?"
 )
 _HAS_STAY_OR_AGE = re.compile("admi|arriv|presenta|discharge|age|he was")
-
-
-@dataclass(frozen=True, slots=True)
-class Setting:
-    """When a note was written, and what all of the patient's notes say of its stay and of the birth."""
-
-    today: Bounded
-    admitted: Bounded | None
-    discharged: Bounded | None
-    born: int | None
-
-
-class Count(NamedTuple):
-    """Postoperative days. Another note may date the operation."""
-
-    after: Bounded
-    """Minutes from the midnight that began the operation's day."""
-    operation: str | None
-    """The id of the note's own mention of it."""
 
 
 class ToldTime(NamedTuple):
@@ -64,7 +46,7 @@ def whole_day(minute: int) -> Bounded:
     return Bounded(first + NOON, first, first + DAY - 1)
 
 
-def told_times(note: Note, folded: str, setting: Setting) -> dict[str, ToldTime]:
+def told_times(note: Note, folded: str, setting: NoteSetting) -> dict[str, ToldTime]:
     """By the id of the time expression."""
     timexes = {timex.id: timex for timex in note.timexes}
     times = {}
@@ -84,8 +66,8 @@ def told_times(note: Note, folded: str, setting: Setting) -> dict[str, ToldTime]
     return times
 
 
-def _is_todays_count(timex: Timex, folded: str, setting: Setting) -> bool:
-    """ "POD#2" and "Day 3 following LSCS", opening a note, say what day it is. "On POD 2" and "POD 2:" tell of one."""
+def _is_todays_count(timex: Timex, folded: str, setting: NoteSetting) -> bool:
+    """The words "POD#2" and "Day 3 following LSCS", opening a note, say what day it is. "On POD 2" and "POD 2:" tell of one."""
     start, end = timex.span
     if (
         start > _OPENING
@@ -95,11 +77,11 @@ def _is_todays_count(timex: Timex, folded: str, setting: Setting) -> bool:
         return False
     if _AFTER.match(folded, end):
         return True
-    is_a_summary = setting.discharged and setting.today.upper >= setting.discharged.lower
-    return (timex.form or "").startswith(OPERATION) and timex.anchor == WRITTEN and not is_a_summary
+    is_today = timex.moment and midnight(timex.moment.point) == midnight(setting.today.mode)
+    return (timex.form or "").startswith(OPERATION) and bool(is_today)
 
 
-def _time(timex: Timex, setting: Setting) -> Bounded | None:
+def _time(timex: Timex, setting: NoteSetting) -> Bounded | None:
     moment, form = timex.moment, timex.form or ""
     if not moment:
         # "Hospital day 3" and "day of life 5", in a note that lacks the date that they count from.
@@ -115,6 +97,8 @@ def _time(timex: Timex, setting: Setting) -> Bounded | None:
         return Bounded(middle, middle - _HALF_A_SEASON, middle + _HALF_A_SEASON)
     if form.startswith("NOW-") and (offset := timex.signed_offset) and (slack := _ROUNDING.get(offset.unit)):
         return Bounded(moment.point, moment.point - slack, moment.point + slack)
+    if timex.text.lower() == "overnight":
+        return _OVERNIGHT.shifted(midnight(moment.point))
     return moment.bounded(timex.mod)
 
 
@@ -125,7 +109,7 @@ def _offset(counted: re.Match[str]) -> Amount:
 
 
 def _count(timex: Timex, timexes: dict[str, Timex]) -> Count | None:
-    """ "The next day" after "POD 5" counts from the operation too."""
+    """The words "the next day" after "POD 5" count from the operation too."""
     root = timex
     for _ in range(_LONGEST_CHAIN):
         if (root.form or "").startswith(OPERATION) or root.anchor not in timexes:
@@ -154,7 +138,7 @@ def before(time: Bounded, length: Amount) -> Bounded:
     return Bounded(day.mode, day.lower - slack, day.upper + slack)
 
 
-def _stay_and_ages(folded: str, setting: Setting) -> Iterator[ToldTime]:
+def _stay_and_ages(folded: str, setting: NoteSetting) -> Iterator[ToldTime]:
     for hint in _HAS_STAY_OR_AGE.finditer(folded):
         words = _STAY_OR_AGE.match(folded, hint.start()) or _STAY_OR_AGE.match(folded, max(hint.start() - 6, 0))
         if not words:

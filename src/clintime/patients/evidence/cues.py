@@ -2,7 +2,6 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
 from typing import Literal, NamedTuple
@@ -11,7 +10,7 @@ from clintime.document.note import Span
 
 Heading = Literal["medicines", "home medicines", "stopped", "started", "history", "procedure", "assessment"]
 
-_WORD = re.compile(r"[a-z0-9]+|[,;&]")
+_WORD = re.compile(r"[a-z0-9]+|[,;:&]")
 _MEDICINES = r"(?:meds?|medications?|medicines?|drugs?|prescriptions?)"
 _HEADINGS: dict[Heading, str] = {
     "stopped": rf"(?:{_MEDICINES} (?:to |on )?)?(?:stop(?:ped)?|discontinued?|held|hold|ceased)\b.*",
@@ -27,6 +26,7 @@ _HEADINGS: dict[Heading, str] = {
 }
 _NAMES = list(_HEADINGS)
 _KNOWN_HEADING = re.compile("|".join(f"({pattern})" for pattern in _HEADINGS.values()))
+_PROCEDURE_NOTE = re.compile(r"\b(?:op|operative|operation|procedure) (?:note|report|record)")
 _TITLE = re.compile(r"[ #*]*([a-z][a-z /&-]{0,44}?) *(?::|$)")
 
 
@@ -40,7 +40,7 @@ class Cue(NamedTuple):
 @cache
 def _phrases() -> dict[str, list[tuple[str, str]]]:
     """By first word, the longest first."""
-    table = tomllib.loads(files("clintime.patients").joinpath("cues.toml").read_text(encoding="utf-8"))
+    table = tomllib.loads(files("clintime.patients.evidence").joinpath("cues.toml").read_text(encoding="utf-8"))
     by_word: dict[str, list[tuple[str, str]]] = {}
     pairs = [(phrase, kind) for kind, phrases in table.items() for phrase in phrases]
     for phrase, kind in sorted(pairs, key=lambda pair: -len(pair[0])):
@@ -48,16 +48,16 @@ def _phrases() -> dict[str, list[tuple[str, str]]]:
     return by_word
 
 
-def find_cues(folded: str, span: Span) -> Iterator[Cue]:
-    phrases, reached = _phrases(), 0
+def find_cues(folded: str, span: Span) -> list[Cue]:
+    phrases, cues, reached = _phrases(), [], 0
     for word in _WORD.finditer(folded, *span):
         if word[0] in phrases and (start := word.start()) >= reached:
             for phrase, kind in phrases[word[0]]:
                 end = start + len(phrase)
                 if folded.startswith(phrase, start) and not (phrase[-1].isalpha() and folded[end : end + 1].isalpha()):
-                    reached = end
-                    yield Cue(start, end, kind)
+                    cues.append(Cue(start, reached := end, kind))
                     break
+    return cues
 
 
 def find_headings(folded: str, sentences: list[Span]) -> list[Heading | None]:
@@ -70,13 +70,15 @@ def find_headings(folded: str, sentences: list[Span]) -> list[Heading | None]:
     for start, end in sentences:
         if block and headings[-2:] == [block, block] and folded[start - 2 : start] == "\n\n":
             block = None
-        title = _TITLE.match(folded[start:end])
+        title = _TITLE.match(folded, start, end)
         known = title and _KNOWN_HEADING.fullmatch(title[1])
         heading = _NAMES[known.lastindex - 1] if known and known.lastindex else None
         has_colon = bool(title and title[0].endswith(":"))
         if heading in ("stopped", "started") and not has_colon:
             heading = None  # "Stop aspirin" is an order.
         if heading or has_colon:
-            block = heading if title and title.end() == end - start else None
+            block = heading if title and title.end() == end else None
         headings.append(heading or block)
+    if _PROCEDURE_NOTE.search(folded, *sentences[0]) and "procedure" not in headings[:6]:
+        headings[1:2] = [heading or "procedure" for heading in headings[1:2]]  # The line under the title names it.
     return headings

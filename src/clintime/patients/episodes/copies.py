@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from clintime.patients.claims import Claim
-from clintime.patients.reading import Reading, Sentence
+from clintime.patients.evidence.claim import Claim
+from clintime.patients.evidence.reading import Reading, Sentence
 from clintime.time.minutes import DAY
 
 _SOON = 14 * DAY
@@ -30,9 +30,9 @@ def mark_copies(readings: Sequence[Reading]) -> None:
 
 
 def _follows_soon(reading: Reading, last: Reading) -> bool:
-    one, other = reading.writing, last.writing
+    one, other = reading.note, last.note
     is_one_stay = one.encounter is not None and one.encounter == other.encounter
-    return is_one_stay or one.setting.today.mode - other.setting.today.mode <= _SOON
+    return is_one_stay or one.today.mode - other.today.mode <= _SOON
 
 
 def _mark(claims: list[Claim], originals: list[Claim]) -> None:

@@ -4,13 +4,13 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from clintime.patients.boundaries import find_boundaries
-from clintime.patients.claims import Claim
 from clintime.patients.concepts.vocabulary import Vocabulary
-from clintime.patients.kinship import can_be_same
-from clintime.patients.reading import Reading, names_an_operation
-from clintime.patients.told_times import whole_day
-from clintime.time.minutes import DAY, YEAR, midnight
+from clintime.patients.episodes.boundaries import find_boundaries
+from clintime.patients.episodes.related import can_be_same
+from clintime.patients.evidence.claim import Claim, is_vague
+from clintime.patients.evidence.reading import Reading
+from clintime.patients.evidence.told_times import whole_day
+from clintime.time.minutes import DAY, HOUR, YEAR, midnight
 
 _CANDIDATES = 8
 """How many of the latest operations a count is tried on."""
@@ -21,26 +21,30 @@ class _Operation(NamedTuple):
     """Its first minute."""
     concept: str
     """Empty if only a count tells of it."""
+    is_surgery: bool
 
 
 def date_postoperative_days(readings: Sequence[Reading], groups: Sequence[list[Claim]], vocabulary: Vocabulary) -> None:
+    counting = [claim for group in groups for claim in group if claim.count]
+    if not counting and all(reading.operation_day is None for reading in readings):
+        return
     procedures = [
-        [claim for claim in group if claim.nature == "procedure" and claim.event.is_fact and not claim.original]
+        [claim for claim in group if claim.nature == "procedure" and claim.is_fact and not claim.original]
         for group in groups
     ]
     operations = sorted(
-        _Operation(midnight(boundary.time.mode), boundary.claims[0].concept)
+        _Operation(midnight(boundary.time.mode), boundary.claims[0].concept, boundary.claims[0].traits.is_operation)
         for group in procedures
-        for boundary in find_boundaries((one for one in group if one.says == "began" and not one.count), vocabulary)
-        if boundary.time.width < 2 * DAY
+        for boundary in find_boundaries([one for one in group if one.says == "began" and not one.count], vocabulary)
+        if not is_vague(boundary.time)
     )
-    surgery = [operation for operation in operations if names_an_operation(operation.concept)]
+    surgery = [operation for operation in operations if operation.is_surgery]
     counted = _only_counted(readings, operations)
-    surgery = sorted([*surgery, *(_Operation(day, "") for day in counted.values())])
-    named = {(claim.writing.number, claim.event.id): claim.concept for group in procedures for claim in group}
-    for claim in (claim for group in groups for claim in group if claim.count):
+    surgery = sorted([*surgery, *(_Operation(day, "", True) for day in counted.values())])
+    named = {(claim.note.number, claim.event.id): claim.concept for group in procedures for claim in group}
+    for claim in counting:
         assert claim.count
-        concept = named.get((claim.writing.number, claim.count.operation or ""))
+        concept = named.get((claim.note.number, claim.count.operation or ""))
         same = [one for one in _before(claim, operations) if concept and can_be_same(vocabulary, concept, one.concept)]
         if (day := _counted_from(claim, claim.count.after.mode, same or _before(claim, surgery))) is not None:
             claim.time = claim.count.after.shifted(day)
@@ -55,8 +59,8 @@ def _only_counted(readings: Sequence[Reading], operations: list[_Operation]) -> 
     known = {operation.day + shift for operation in operations for shift in (-DAY, 0, DAY)}
     days: dict[str, int] = {}
     for reading in readings:
-        if reading.writing.encounter and reading.operation_day is not None and reading.operation_day not in known:
-            days.setdefault(reading.writing.encounter, reading.operation_day)
+        if reading.note.encounter and reading.operation_day is not None and reading.operation_day not in known:
+            days.setdefault(reading.note.encounter, reading.operation_day)
     return days
 
 
@@ -65,21 +69,21 @@ def _date_by_the_count(claims: list[Claim], counted: dict[str, int]) -> None:
     if any(claim.says == "began" for claim in claims):
         return
     for claim in claims:
-        day, guess = counted.get(claim.writing.encounter or ""), claim.guessed_start
-        is_of_the_stay = guess and claim.writing.since <= guess.mode and not claim.is_reference
-        if day is not None and day <= claim.writing.until and is_of_the_stay and names_an_operation(claim.concept):
+        day, guess = counted.get(claim.note.encounter or ""), claim.guessed_start
+        is_of_the_stay = guess and claim.note.since <= guess.mode and not claim.is_reference
+        if day is not None and day <= claim.note.until and is_of_the_stay and claim.traits.is_operation:
             claim.says, claim.time = "began", whole_day(day)
 
 
 def _before(claim: Claim, operations: list[_Operation]) -> list[_Operation]:
-    place = bisect_right(operations, claim.writing.latest, key=lambda operation: operation.day)
-    return [one for one in operations[max(place - _CANDIDATES, 0) : place] if one.day > claim.writing.since - YEAR]
+    place = bisect_right(operations, claim.note.latest, key=lambda operation: operation.day)
+    return [one for one in operations[max(place - _CANDIDATES, 0) : place] if one.day > claim.note.since - YEAR]
 
 
 def _counted_from(claim: Claim, after: int, operations: list[_Operation]) -> int | None:
     """The day that the note's own reading agrees with, else that of its stay's first operation, else the latest."""
-    writing = claim.writing
-    days = [operation.day for operation in operations if operation.day + after <= writing.latest + DAY]
-    agreeing = [day for day in days if claim.is_dated and day == midnight(claim.time.mode - after + DAY // 24)]
-    of_the_stay = [day for day in days if writing.setting.admitted and day >= writing.since]
+    note = claim.note
+    days = [operation.day for operation in operations if operation.day + after <= note.latest + DAY]
+    agreeing = [day for day in days if claim.is_dated and day == midnight(claim.time.mode - after + HOUR)]
+    of_the_stay = [day for day in days if note.admitted and day >= note.since]
     return next(iter(agreeing or of_the_stay or days[::-1]), None)

@@ -1,0 +1,1 @@
+"""From the claims of all of a patient's notes to episodes, each with a start and an end."""

@@ -1,0 +1,111 @@
+"""Read one note's timeline as claims, sentence by sentence."""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from dataclasses import dataclass, replace
+
+from clintime.document.layout import Layout
+from clintime.document.note import OPERATION, Event, Note, Span, Timex
+from clintime.document.tidy import TidyText
+from clintime.patients.concepts.vocabulary import Vocabulary
+from clintime.patients.evidence.claim import Claim, NoteSetting, is_vague
+from clintime.patients.evidence.claiming import Passage, claims_of
+from clintime.patients.evidence.clauses import Subject, cut_clauses
+from clintime.patients.evidence.cues import find_cues, find_headings
+from clintime.patients.evidence.statements import read_statements
+from clintime.patients.evidence.told_times import ToldTime, told_times
+from clintime.patients.evidence.traits import Nature, Traits, traits_of
+from clintime.time.minutes import DAY
+
+_BY_TYPE: dict[str | None, Nature] = {"PROBLEM": "illness", "TEST": "test", "TREATMENT": "treatment", None: "illness"}
+# "Stroke service" and "clozapine clinic" tell of no stroke and no drug.
+_NAMES_A_SERVICE = re.compile(r" (?:service|clinic|team|unit|ward|nurse|code|pathway)\b")
+# A line, or in "stopped 20 Aug. Dr Nair started" the part up to a month's full stop, which may end a sentence.
+_PART = re.compile(r"\S(?:[^\n.]|(?<!\d [a-z]{3})\.|\.(?! [a-z]))*\.?")
+
+
+@dataclass(slots=True)
+class Sentence:
+    words: str
+    """In lower case, with single spaces."""
+    claims: list[Claim]
+
+
+@dataclass(slots=True)
+class Reading:
+    note: NoteSetting
+    sentences: list[Sentence]
+    medicine_list: str
+    """The folded text, if it lists all that the patient takes. A drug that it does not name is not being taken."""
+    operation_day: int | None
+    """The first minute of the day that its opening "POD#2" counts from."""
+
+
+def read_note(saved: Note, setting: NoteSetting, vocabulary: Vocabulary) -> Reading:
+    """The events of `saved` have their concepts."""
+    tidy = TidyText(saved)
+    note = tidy.note
+    lines, spans = _sentences(note.text)
+    folded, starts = lines.replace("\n", " "), [start for start, _ in spans[1:]]
+    times = told_times(note, folded, setting)
+    subjects: dict[int, list[Subject]] = defaultdict(list)
+    for (start, end), event in sorted(zip((event.span for event in note.events), saved.events, strict=True), key=_span):
+        if not event.concept or event.type == "EVIDENTIAL" or _NAMES_A_SERVICE.match(folded, end):
+            continue
+        if not (traits := traits_of(vocabulary, event.concept)).is_action:
+            number = bisect_right(starts, start)
+            subjects[number].append(Subject(start, end, event, traits, _nature(event, traits), spans[number]))
+    dates: dict[int, list[ToldTime]] = defaultdict(list)
+    for told in sorted(times.values(), key=lambda told: told.start):
+        dates[bisect_right(starts, told.start)].append(told)
+    lengths: dict[int, list[Timex]] = defaultdict(list)
+    for timex in note.timexes:
+        if timex.type == "DURATION":
+            lengths[bisect_right(starts, timex.span[0])].append(timex)
+
+    headings, saved_spans = find_headings(lines, spans), _as_saved(spans, tidy, saved)
+    sentences = [Sentence(" ".join(folded[start:end].split()), []) for start, end in spans]
+    for number, own in subjects.items():
+        if (cues := find_cues(folded, spans[number])) or dates[number]:
+            read_statements(folded, cut_clauses(folded, spans[number], own, cues, dates[number]))
+        passage = Passage(setting, folded, saved_spans[number], headings[number], lengths[number], dates[number], times)
+        sentences[number].claims = [claim for subject in own for claim in claims_of(subject, passage)]
+    return Reading(setting, sentences, folded if "medicines" in headings else "", _operation_day(note, times))
+
+
+def _span(pair: tuple[Span, Event]) -> Span:
+    return pair[0]
+
+
+def _sentences(text: str) -> tuple[str, list[Span]]:
+    """The folded text with its own line ends, and its sentences. The tidy text has no wraps, so a line ends one."""
+    layout = Layout(text)
+    lines = layout.folded.replace("¶", "\n")
+    spans = [
+        (part.start(), part.start() + len(part[0].rstrip()))
+        for sentence in layout.sentences
+        for part in _PART.finditer(lines, *sentence)
+    ]
+    return lines, spans or [(0, 0)]
+
+
+def _as_saved(spans: list[Span], tidy: TidyText, saved: Note) -> list[Span]:
+    if tidy.note is saved:
+        return spans
+    marked = replace(tidy.note, timexes=tuple(Timex("", span, "", None) for span in spans), events=())
+    return [timex.span for timex in tidy.restored(marked).timexes]
+
+
+def _nature(event: Event, traits: Traits) -> Nature:
+    if traits.nature:
+        return traits.nature
+    if event.type == "TREATMENT" and (traits.is_operation or (event.duration and event.duration.upper < DAY)):
+        return "procedure"
+    return _BY_TYPE.get(event.type, "procedure")
+
+
+def _operation_day(note: Note, times: dict[str, ToldTime]) -> int | None:
+    counts = (times.get(timex.id) for timex in note.timexes if (timex.form or "").startswith(OPERATION))
+    since = next((told.since for told in counts if told and told.since and not told.count), None)
+    return since.lower if since and not is_vague(since) else None
