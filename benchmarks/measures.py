@@ -15,7 +15,7 @@ from benchmarks.table import Row, Timing
 T = TypeVar("T")
 _PEERS = {"dateparser": "dateparser", "heideltime": "HeidelTime", "medspacy": "medspaCy"}
 _RELEASED = "released "
-_STARTS = 3
+_REPEATS = 3
 
 
 class Benchmark:
@@ -75,14 +75,19 @@ class Benchmark:
         model = [self._model] if self._model and not is_released else []
         arguments = [str(HERE / "subjects.py"), subject.removeprefix(_RELEASED), f"{notes}.jsonl", *model]
         python = self._peers if subject in _PEERS else sys.executable
-        finished = run([python, *arguments], self._folder, self._released if is_released else None)
-        timing = Timing(**_last_line(finished), megabytes=finished.megabytes)
+        # One pass of `dates` takes under a second, and a busy moment would decide it.
+        repeats = _REPEATS if subject.endswith("dates") and notes != "many" else 1
+        runs = [
+            run([python, *arguments], self._folder, self._released if is_released else None) for _ in range(repeats)
+        ]
+        timings = [Timing(**_last_line(finished), megabytes=finished.megabytes) for finished in runs]
+        timing = sorted(timings, key=lambda one: one.work)[repeats // 2]
         if not timing.found:
             raise BenchmarkError("it found nothing, so it cannot have worked")
         return timing
 
     def _seconds_for_a_short_note(self, is_released: bool) -> float:
-        return median(self._timeline_command("note.txt", is_released=is_released).seconds for _ in range(_STARTS))
+        return median(self._timeline_command("note.txt", is_released=is_released).seconds for _ in range(_REPEATS))
 
     def _two_workers(self) -> float:
         one, two = (self._timeline_command("many.jsonl", "--jobs", jobs, "--output", f"{jobs}.jsonl") for jobs in "12")
