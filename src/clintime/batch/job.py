@@ -63,7 +63,9 @@ class Job:
         digest.update(repr(self.pipeline.vocabulary.synonyms).encode())
         for file in [
             *files,
-            *sorted(code for kind in ("*.py", "*.toml", "*.txt", "*.tsv") for code in Path(__file__).parents[1].rglob(kind)),
+            *sorted(
+                code for kind in ("*.py", "*.toml", "*.txt", "*.tsv") for code in Path(__file__).parents[1].rglob(kind)
+            ),
         ]:
             with reading(file) as stream:
                 digest.update(hashlib.file_digest(stream, "sha256").digest())
