@@ -158,10 +158,11 @@ def compile_table(wheels: Path) -> None:
 
 
 @app.command()
-def coverage(records: Path) -> None:
+def coverage(records: Path, split: str = "dev") -> None:
     """The per cent of events that are known, beside a look-up of their words as they stand."""
     vocabulary = load_vocabulary()
-    events = [event for note in read_records(records) for event in vocabulary.with_concepts(note).events]
+    notes = (note for note in read_records(records) if note.meta.get("split") == split)
+    events = [event for note in notes for event in vocabulary.with_concepts(note).events]
     print("| type | events | words in the table | concept of a known kind | with a code | wordings | concepts |")
     for event_type in ("PROBLEM", "TREATMENT", "TEST"):
         typed = [event for event in events if event.type == event_type]

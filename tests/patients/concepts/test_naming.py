@@ -10,11 +10,13 @@ from clintime.patients.concepts.vocabulary import load_vocabulary
 from tests.patients.concepts.support import concept, concepts, marked
 
 WORDINGS = {
-    "atrial fibrillation": "A-fib | AF | afib | ATRIAL  FIBRILLATION | new-onset AF | atrial fibrilation | h/o A. fib",
+    "atrial fibrillation": "A-fib | AF | afib | ATRIAL  FIBRILLATION | AF with RVR | atrial fibrilation | h/o A. fib",
     "furosemide": "Lasix 40 mg IV | frusemide | Lasix® 20mg b.i.d. | her home Lasix | furosemide drip | cont Lasix",
     "warfarin": "Coumadin | warfarin sodium | warfrin | anticoagulation with warfarin | warfarin for AF | on warfarin",
     "metoprolol": "metoprolol succinate ER 25 mg daily | Toprol-XL | Lopressor 12.5mg q6h",
     "amoxicillin": "a 7-day course of amoxicillin | amoxicilline | amoxicillin 40 mg/kg/day",
+    "ceftriaxone": "Rocephin 1g IV q24h x 7 days",
+    "ondansetron": "Zofran ODT 4mg q8h prn nausea",
     "armodafinil": "Nuvigil 150 mg | armodafinil",
     "piperacillin and tazobactam": "Zosyn | piperacillin-tazobactam | pip/tazo | tazobactam + piperacillin",
     "acetaminophen and hydrocodone": "Vicodin | hydrocodone/APAP 5/325 mg",
@@ -32,7 +34,7 @@ WORDINGS = {
     "implantable cardioverter-defibrillator": "ICD implantation | AICD",
     "cytomegalovirus infection": "CMV | CMV infection",
     "penicillin allergy": "allergy to penicillin | PCN allergy",
-    "lithium level": "serum lithium | lithium level",
+    "lithium level": "serum lithium | lithium trough",
 }
 
 
@@ -52,6 +54,7 @@ def test_all_the_ways_to_write_a_thing_have_one_name(name):
         "lithium toxicity | lithium",
         "dysphasia | dysphagia",
         "ureteritis | urethritis",
+        "hemithorax | hemothorax",
         "colotomy | colostomy",
         "microcytic anemia | macrocytic anemia",
         "prednisone | prednisolone",

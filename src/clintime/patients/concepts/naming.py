@@ -21,7 +21,8 @@ _UNIT = r"(?:mgs?|mcg|[uµμ]g|gm?|grams?|(?:milli|micro)grams?|kg|ml|cc|lit(?:e
 _DOSE = re.compile(
     rf"(?<![\w.]){_NUMBER}(?:\s?[-/x×]\s?{_NUMBER}){{0,3}}[\s-]?(?:{_UNIT}|l(?!\s+[a-z]{{3}})|puffs?|tab(?:let)?s?)"
     r"(?:\s?/\s?(?:\d+\s?)?(?:kg|m2|m²|ml|dl|l|day|d|h|hr|hour|min|dose|week)\b){0,3}(?!\w)"  # 5 mg/kg/day
-    r"|\bq\.?\s?\d+(?:-\d+)?\s?(?:h|hrs?|hours?|d|days?|w|weeks?)\b|(?<!\w)[x×]\s?\d+\b"  # q4-6h, x3
+    r"|\bq\.?\s?\d+(?:-\d+)?\s?(?:h|hrs?|hours?|d|days?|w|weeks?)\b"  # q4-6h
+    r"|(?<!\w)[x×]\s?\d+(?:\s?(?:d|days?|wks?|weeks?|months?|doses?))?\b"  # x3, x 7 days
     r"|\b\d+(?:-\d+)?[\s-]?(?:hour|day|week|month|year)s?\b(?!\s+urin)|\b\d+/(?:7|10|12|52)\b",  # 7-day, 8/10
     re.IGNORECASE,
 )

@@ -23,7 +23,7 @@ _ENDINGS = [
     (re.compile(r"\w(?:ectomy|otomy|ostomy|plasty|pexy|rrhaphy|odesis)$"), "surgery"),
     (re.compile(r"\w(?:carcinoma|sarcoma|blastoma)$"), "cancer"),
     (re.compile(r"\w(?:cillin|floxacin|penem)$|^cef\w+$"), "antibiotic"),
-    (re.compile(r"\wscopy$|\wgra(?:m|phy)$"), "test"),
+    (re.compile(r"^level$|\wscopy$|\wgra(?:m|phy)$"), "test"),
     (re.compile(r"\w(?:itis|opathy)$"), "disease"),
 ]
 

@@ -62,6 +62,11 @@ def without_forms(segments: Sequence[Segment], is_treatment: bool) -> list[Segme
     first, (before, last) = segments[0], segments[-2:]
     if first.name in ("serum", "plasma", "blood") and first is before and last.kind == "drug":
         return [last, Segment(("level",))]
+    if first.kind == "drug" and first is before and last.name in ("trough", "concentration"):
+        return [first, Segment(("level",))]
+    is_prescribed = segments[1].kind == "form" and (is_treatment or any(each.name == "prn" for each in segments))
+    if first.kind == "drug" and is_prescribed and last.kind in (None, "finding"):  # Zofran IV prn nausea
+        return [first]
     if first.name in ("serum", "plasma") and segments[1].kind == "test":
         return list(segments[1:])
     if _repeats(before, last):

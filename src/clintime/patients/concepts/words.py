@@ -126,7 +126,7 @@ def keys_of(terms: Iterable[str]) -> list[str]:
 def respellings(word: str) -> Iterator[str]:
     """What a long word may be a slip for: two letters swapped, or one vowel wrong, missing or too many.
 
-    Consonants tell too many real words apart (dysphagia, dysphasia), and so do the vowels of micro- and ante-.
+    Consonants tell too many real words apart (dysphagia, dysphasia), and so do a prefix's vowels (hemi-, hemo-).
     """
     if len(word) < 7 or not word.isalpha():
         return
@@ -136,4 +136,5 @@ def respellings(word: str) -> Iterator[str]:
         yield before + after[0] + letter + after[1:]
         yield from (before + vowel + letter + after for vowel in _VOWELS)
         if letter in _VOWELS:
-            yield from (before + vowel + after for vowel in ("", *_VOWELS))
+            yield before + after
+            yield from (before + vowel + after for vowel in _VOWELS if at > 3)
