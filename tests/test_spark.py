@@ -17,9 +17,10 @@ import clintime
 from clintime import spark
 from clintime.batch import sizing
 from clintime.cli.spark_engine import workers
+from clintime.corpora.patients import read_patients
 from clintime.formats.markup.reader import read_markup
 from clintime.formats.record_schema import RECORD_SCHEMA
-from clintime.formats.records import from_record
+from clintime.formats.records import from_record, write_records
 from tests.cli.conftest import cli  # noqa: F401
 from tests.released.support import FILES
 
@@ -159,3 +160,18 @@ def test_the_schema_has_every_field_of_a_record():
     record = clintime.load("nearest-date").timeline("Admitted 3/14/2020. Fever the next day.").to_record()
     (row,) = pa.Table.from_pylist([record], RECORD_SCHEMA).to_pylist()
     assert (list(row), from_record(row)) == (list(record), from_record(json.loads(json.dumps(record))))
+
+
+@pytest.mark.parametrize("name", ["notes.jsonl", "notes.parquet"])
+def test_patients_are_those_of_one_machine(session, cli, name):  # noqa: F811
+    tables = [one.rows for one in read_patients(Path(__file__).parents[1] / "data/patients/dev")[:3]]
+    rows = [row for table in tables for row in table] + [{"id": "stray", "text": "Fever.", "written": "2024-01-02"}]
+    write_records(Path("notes.jsonl"), clintime.load("nearest-date").pipe(rows))
+    cli("export", "notes.jsonl", "-o", "notes.parquet")
+    expected = cli("patients", "notes.jsonl")
+    outcome = cli("patients", name, "--engine", "spark")
+    assert (outcome.status, outcome.records) == (0, expected.records) and "stray has no patient" in outcome.err
+    if name.endswith(".parquet"):
+        assert cli("patients", name, "--engine", "spark", "-o", "merged").status == 0
+        saved = pyarrow.parquet.read_table("merged").to_pylist()
+        assert sorted(saved, key=lambda row: row["patient"]) == expected.records

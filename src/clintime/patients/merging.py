@@ -11,7 +11,7 @@ from clintime.patients.concepts.vocabulary import Vocabulary
 from clintime.patients.episodes.chaining import find_chains
 from clintime.patients.episodes.copies import mark_copies
 from clintime.patients.episodes.onsets import guess_onsets
-from clintime.patients.episodes.postoperative import date_postoperative_days
+from clintime.patients.episodes.postoperative import date_postoperative_days, days_of_notes, written_on
 from clintime.patients.episodes.related import related_claims
 from clintime.patients.episodes.timing import TimedChain, time_chain
 from clintime.patients.evidence.claim import Claim
@@ -30,11 +30,14 @@ def merge(notes: Iterable[Note], vocabulary: Vocabulary, remarks: Sequence[str] 
     """`notes` are one patient's, dated and in any order. `remarks` open the patient's warnings."""
     warnings = list(remarks)
     ordered = _in_order(notes, warnings)
-    stays, born = Stays(ordered, warnings), find_birth(ordered, warnings)
-    readings = [
-        read_note(vocabulary.with_concepts(note), stays.setting_of(note, number, born), vocabulary)
-        for number, note in enumerate(ordered)
-    ]
+    born = find_birth(ordered, warnings)
+    stays, readings = _read(ordered, born, vocabulary)
+    if days := days_of_notes(readings, vocabulary):
+        ordered = sorted(
+            (written_on(one, days[one.id]) if one.id in days else one for one in ordered), key=_place_in_time
+        )
+        stays, readings = _read(ordered, born, vocabulary)
+    warnings += stays.warnings
     mark_copies(readings)
     claims = [claim for reading in readings for sentence in reading.sentences for claim in sentence.claims]
     groups = related_claims(claims, vocabulary)
@@ -63,6 +66,13 @@ def merge(notes: Iterable[Note], vocabulary: Vocabulary, remarks: Sequence[str] 
         tuple(warnings),
         born,
     )
+
+
+def _read(notes: list[Note], born: str | None, vocabulary: Vocabulary) -> tuple[Stays, list[Reading]]:
+    stays = Stays(notes)
+    settings = (stays.setting_of(note, number, born) for number, note in enumerate(notes))
+    pairs = zip(map(vocabulary.with_concepts, notes), settings, strict=True)
+    return stays, [read_note(note, setting, vocabulary) for note, setting in pairs]
 
 
 def _in_order(notes: Iterable[Note], warnings: list[str]) -> list[Note]:

@@ -34,7 +34,8 @@ def own_moment(note: Note) -> Moment:
 class Stays:
     """The encounters of a patient's dated notes. Those with no encounter's id share a stay by its admission."""
 
-    def __init__(self, notes: Sequence[Note], warnings: list[str]) -> None:
+    def __init__(self, notes: Sequence[Note]) -> None:
+        self.warnings: list[str] = []
         groups: dict[tuple[bool, str], list[Note]] = defaultdict(list)
         by_admission = {note.admitted: (True, note.encounter) for note in notes if note.encounter and note.admitted}
         for note in notes:
@@ -42,7 +43,7 @@ class Stays:
                 groups[True, note.encounter].append(note)
             elif note.admitted and _stay_date(note, ADMISSION):
                 groups[by_admission.get(note.admitted, (False, f"stay-{note.admitted}"))].append(note)
-        encounters = (_encounter(name, given, group, warnings) for (given, name), group in groups.items())
+        encounters = (_encounter(name, given, group, self.warnings) for (given, name), group in groups.items())
         self.encounters = tuple(sorted(encounters, key=lambda encounter: (encounter.start, encounter.id)))
         self._of_note = {note_id: encounter for encounter in self.encounters for note_id in encounter.notes}
         self._days = {one.id: (_bounded(one.start[:10]), _bounded(one.end[:10])) for one in self.encounters}

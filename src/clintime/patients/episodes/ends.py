@@ -13,6 +13,7 @@ from clintime.time.minutes import DAY, HOUR, WEEK, YEAR, midnight
 _ENDED = "when {} ended"
 _FURTHER = 4
 """The upper bound of an open end lies this many times as far beyond its mode as the last word lies before it."""
+_ACUTE = 4 * WEEK
 _A_PROCEDURE = Bounded(2 * HOUR, 1, DAY)
 
 
@@ -75,8 +76,10 @@ def _expected_end(chain: Chain, claims: list[Claim], last: int, last_note: int) 
         return Bounded(mode, last, mode + _FURTHER * (mode - last))
     if guess and guess.mode > last:
         # One note allows that an acute illness may drag on for months. The silence of the later ones says otherwise.
-        upper = min(guess.upper, guess.mode + max(guess.mode - last, WEEK)) if last_note > guess.mode else guess.upper
-        return Bounded(guess.mode, max(guess.lower, last), upper)
+        if claims[0].traits.course == "acute" and last_note > last + _ACUTE and "pregnan" not in claims[0].concept:
+            mode = min(guess.mode, last + _ACUTE)
+            return Bounded(mode, min(max(guess.lower, last), mode), min(guess.upper, mode + max(mode - last, WEEK)))
+        return Bounded(guess.mode, max(guess.lower, last), guess.upper)
     usual = chain.course.usual
     return Bounded(last + max(usual, HOUR), last, last + max(_FURTHER * usual, DAY))
 

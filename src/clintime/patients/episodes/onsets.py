@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from clintime.patients.evidence.claim import Claim
 from clintime.patients.evidence.claiming import RECENT
-from clintime.patients.evidence.reading import Reading
+from clintime.patients.evidence.reading import Reading, Sentence
 from clintime.time.bounded import Bounded
 from clintime.time.minutes import DAY, NOON, WEEK, midnight
 
@@ -29,7 +29,9 @@ def guess_onsets(readings: Sequence[Reading]) -> None:
                 elif symptom and _explains(claim, number - sentence_of_symptom):
                     claim.guessed_start, claim.is_new = symptom.time, True
                     claim.says = claim.says if note.is_summary else "present"
-                elif claim.is_new and claim.traits.course == "acute" and _is_put_long_ago(claim):
+                elif (_is_new_by_its_words(claim) or _opens_a_summary(claim, number, sentence)) and _is_put_long_ago(
+                    claim
+                ):
                     claim.guessed_start = Bounded(note.since + NOON, note.since - 3 * DAY, note.since + DAY - 1)
                 elif claim.says == "present" and note.admitted and note.encounter in previous:
                     _after_the_last_note(claim, previous[note.encounter])
@@ -47,8 +49,17 @@ def _explains(claim: Claim, sentences_apart: int) -> bool:
     return sentences_apart <= 1 or (not claim.note.is_summary and (claim.is_new or claim.says == "present"))
 
 
+def _is_new_by_its_words(claim: Claim) -> bool:
+    return claim.is_new and (claim.traits.course == "acute" or claim.event.text.lower().startswith(("new ", "newly ")))
+
+
+def _opens_a_summary(claim: Claim, number: int, sentence: Sentence) -> bool:
+    """The acute illness that a discharge summary opens with is what the stay was for."""
+    return claim.note.is_summary and number <= 1 and claim is sentence.claims[0] and claim.traits.course == "acute"
+
+
 def _is_put_long_ago(claim: Claim) -> bool:
-    """The words "acute stroke" beat such a guess."""
+    """The words "acute stroke" and "new hypothyroidism" beat such a guess."""
     return not claim.guessed_start or claim.guessed_start.mode < claim.note.since - RECENT
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from clintime.document.note import Event, Span, Timex
-from clintime.patients.evidence.claim import Claim, Count, NoteSetting, Says, is_vague
+from clintime.patients.evidence.claim import Claim, NoteSetting, Says, is_vague
 from clintime.patients.evidence.clauses import Statement, Subject
 from clintime.patients.evidence.cues import Heading
 from clintime.patients.evidence.lengths import day_of_operation, length_so_far, plan_the_end
@@ -46,7 +46,7 @@ def claims_of(subject: Subject, passage: Passage) -> list[Claim]:
         concept = event.concept or ""
         return Claim(note, event, concept, subject.traits, subject.nature, is_fact, passage.sentence, says, time, start)
 
-    may_be_counted = subject.nature == "procedure" and event.polarity != "NEG" and (passage.dates or passage.lengths)
+    may_be_counted = subject.nature == "procedure" and event.polarity != "NEG"
     if may_be_counted and (day := day_of_operation(passage.folded, subject, passage.dates, passage.lengths, note)):
         return [claim("began", day)]
     claims = []
@@ -54,6 +54,8 @@ def claims_of(subject: Subject, passage: Passage) -> list[Claim]:
         if says := _says(statement, subject, note):
             claims.append(made := claim(says, (statement.date and statement.date.time) or note.today))
             _describe(made, statement)
+    if not is_fact and any(told.is_denied and told.verb in _STOPS for told in subject.statements):
+        return []  # In "clozapine not interrupted", it is the stop that is denied.
     if not is_fact:
         return _of_a_non_fact(claims, event, claim("absent"))
     if not claims and any(told.date and not told.verb and _is_ahead(told.date, note) for told in subject.statements):
@@ -77,7 +79,7 @@ def _says(statement: Statement, subject: Subject, note: NoteSetting) -> Says | N
     verb, date, preposition = statement.verb, statement.date, statement.preposition
     if verb == "exclude":
         return None if subject.event.is_fact else "not found"
-    if statement.is_uncertain and not (date and verb in _ENDS):
+    if statement.is_uncertain and not (date and date.time and not is_vague(date.time) and verb in _ENDS):
         return None
     if statement.is_denied:
         # "Do not resume", "was not stopped" and "has not resolved".
@@ -106,7 +108,8 @@ def _is_ahead(date: ToldTime, note: NoteSetting) -> bool:
 
 def _describe(claim: Claim, statement: Statement) -> None:
     verb, date = statement.verb, statement.date
-    claim.is_explicit, claim.is_new = bool(verb or statement.preposition), verb in _STARTS
+    claim.is_explicit = bool(verb or statement.preposition)
+    claim.is_new = verb in _STARTS or (statement.preposition == "since" and claim.says == "began")
     claim.is_again = verb in (*_RESTARTS, "recur") or (verb in _ENDS and claim.says == "began")
     if date:
         claim.count, claim.is_dated = date.count, date.time is not None
@@ -146,13 +149,11 @@ def _of_a_bare_mention(claim: Claim, subject: Subject, passage: Passage) -> Clai
         and length_so_far(passage.folded, subject, passage.lengths)
     ):
         claim.says, claim.time = "began", before(claim.time, length)
-    elif event.stated and start:
+    elif event.stated and start and (told := passage.times.get(event.anchor or "")) and told.time:
         # A model may give an item of a history its neighbour's year, so a vague date must be in the event's clause.
-        told = passage.times.get(event.anchor or "")
-        if not (told and told.time and is_vague(told.time)):
-            claim.says, claim.time = "began", start
-        if told and told.time and told.count:
-            claim.count = Count(start.shifted(told.count.after.mode - told.time.mode), told.count.operation)
+        if not is_vague(told.time) and told.time.lower <= start.mode <= told.time.upper and told in passage.dates:
+            claim.says, claim.time = "began", told.time
+            claim.count = told.count
     return claim
 
 

@@ -18,6 +18,8 @@ _FROM_AN_OPERATION = re.compile(
     r"[ ,]{0,2}(?P<after>(?:s/p|status post|post(?:-? ?op)?|after|following|since|(?:out )?from) )?"
     r"(?:(?:an?|his|her|the|[lr]|left|right|lap|open|elective) ){0,3}"
 )
+# "POD#1 L" and "D2 post", which the grammar may take for a dose or a vitamin.
+_BARE_COUNT = re.compile(r"(?<!\bon )\b(?:pod ?#? ?(\d\d?) [lr]|d(\d\d?) post(?:-? ?op)?(?: [lr])?) $")
 _OPENS_A_SENTENCE = re.compile(r"(?:^|[.:,] |  |\b(?:is|now|returns|about) )$")
 _FOR = re.compile(r"[^.;]{0,40}?\b(?:for (?:the )?(?:past |last )?.|x ?.?)")
 _OF = re.compile(r"'?s?'? (?:(?:history|hx) )?of [^.;]{0,24}")
@@ -35,6 +37,8 @@ def day_of_operation(
         link = _FROM_AN_OPERATION.fullmatch(folded, min(date.end, subject.start), subject.start)
         if link and (link["after"] or not folded.endswith("on ", 0, date.start)):
             return date.since
+    if not note.is_summary and (days := _BARE_COUNT.search(folded, max(subject.start - 24, 0), subject.start)):
+        return whole_day(note.today.mode - int(days[1] or days[2]) * DAY) if note.latest == note.until else None
     for timex in lengths if not note.is_summary else ():
         first, last = timex.span
         link = _FROM_AN_OPERATION.fullmatch(folded, last, subject.start) if last <= subject.start else None

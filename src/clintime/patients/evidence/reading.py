@@ -9,12 +9,12 @@ from clintime.document.layout import Layout
 from clintime.document.note import OPERATION, Event, Note, Span, Timex
 from clintime.document.tidy import TidyText
 from clintime.patients.concepts.vocabulary import Vocabulary
-from clintime.patients.evidence.claim import Claim, NoteSetting, is_vague
+from clintime.patients.evidence.claim import Claim, Count, NoteSetting, is_vague
 from clintime.patients.evidence.claiming import Passage, claims_of
 from clintime.patients.evidence.clauses import Subject, cut_clauses
-from clintime.patients.evidence.cues import find_cues, find_headings
-from clintime.patients.evidence.statements import read_statements
-from clintime.patients.evidence.told_times import ToldTime, told_times
+from clintime.patients.evidence.cues import Cue, find_cues, find_headings
+from clintime.patients.evidence.statements import VERBS, read_statements
+from clintime.patients.evidence.told_times import ToldTime, is_a_heading, told_times
 from clintime.patients.evidence.traits import Nature, Traits, traits_of
 from clintime.time.minutes import DAY
 
@@ -40,6 +40,8 @@ class Reading:
     """The folded text, if it lists all that the patient takes. A drug that it does not name is not being taken."""
     operation_day: int | None
     """The first minute of the day that its opening "POD#2" counts from."""
+    postoperative_day: Count | None
+    """What that heading says of a note which has no day of its own."""
 
 
 def read_note(saved: Note, setting: NoteSetting, vocabulary: Vocabulary) -> Reading:
@@ -48,7 +50,7 @@ def read_note(saved: Note, setting: NoteSetting, vocabulary: Vocabulary) -> Read
     note = tidy.note
     lines, spans = _sentences(note.text)
     folded, starts = lines.replace("\n", " "), [start for start, _ in spans[1:]]
-    times = told_times(note, folded, setting)
+    times = told_times(note, lines, setting)
     subjects: dict[int, list[Subject]] = defaultdict(list)
     for (start, end), event in sorted(zip((event.span for event in note.events), saved.events, strict=True), key=_span):
         if not event.concept or event.type == "EVIDENTIAL" or _NAMES_A_SERVICE.match(folded, end):
@@ -68,10 +70,24 @@ def read_note(saved: Note, setting: NoteSetting, vocabulary: Vocabulary) -> Read
     sentences = [Sentence(" ".join(folded[start:end].split()), []) for start, end in spans]
     for number, own in subjects.items():
         if (cues := find_cues(folded, spans[number])) or dates[number]:
+            for subject in own:
+                _take_out_the_verb(subject, cues, folded, vocabulary)
             read_statements(folded, cut_clauses(folded, spans[number], own, cues, dates[number]))
         passage = Passage(setting, folded, saved_spans[number], headings[number], lengths[number], dates[number], times)
         sentences[number].claims = [claim for subject in own for claim in claims_of(subject, passage)]
-    return Reading(setting, sentences, folded if "medicines" in headings else "", _operation_day(note, times))
+    medicine_list = folded if "medicines" in headings else ""
+    return Reading(setting, sentences, medicine_list, *_opening_count(note, lines, times))
+
+
+def _take_out_the_verb(subject: Subject, cues: list[Cue], folded: str, vocabulary: Vocabulary) -> None:
+    """A model may mark "clozapine withheld" as one event, which is of the drug."""
+    for cue in cues:
+        is_inside = subject.start <= cue.start and cue.end <= subject.end and cue.kind in VERBS
+        if is_inside and folded[cue.start : cue.end] in (subject.event.concept or "").split():
+            concept = vocabulary.concept_of(folded[subject.start : cue.start] + folded[cue.end : subject.end])
+            if concept and (traits := traits_of(vocabulary, concept)).nature in ("treatment", "illness"):
+                subject.event = replace(subject.event, concept=concept, codes=traits.codes)
+                subject.traits, subject.nature = traits, traits.nature
 
 
 def _span(pair: tuple[Span, Event]) -> Span:
@@ -105,7 +121,11 @@ def _nature(event: Event, traits: Traits) -> Nature:
     return _BY_TYPE.get(event.type, "procedure")
 
 
-def _operation_day(note: Note, times: dict[str, ToldTime]) -> int | None:
-    counts = (times.get(timex.id) for timex in note.timexes if (timex.form or "").startswith(OPERATION))
-    since = next((told.since for told in counts if told and told.since and not told.count), None)
-    return since.lower if since and not is_vague(since) else None
+def _opening_count(note: Note, lines: str, times: dict[str, ToldTime]) -> tuple[int | None, Count | None]:
+    timex = next((timex for timex in note.timexes if (timex.form or "").startswith(OPERATION)), None)
+    told = times.get(timex.id) if timex and is_a_heading(timex, lines) else None
+    if not told or note.discharged:
+        return None, None
+    if not note.written:
+        return None, told.count
+    return told.since.lower if told.since and not told.count and not is_vague(told.since) else None, None

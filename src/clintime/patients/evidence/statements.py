@@ -11,13 +11,14 @@ from clintime.patients.evidence.clauses import ASIDES, Clause, Statement, Subjec
 from clintime.patients.evidence.cues import Cue
 from clintime.patients.evidence.told_times import ToldTime
 
-_APPLIES_TO: dict[str, tuple[str, ...]] = {
+VERBS: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(("order_to_start", "start", "continue", "stop"), ("treatment", "illness")),
     **dict.fromkeys(("order_to_restart", "restart", "order_to_stop", "finish", "off", "switch"), ("treatment",)),
     **dict.fromkeys(("onset", "recur", "resolve", "rule_out", "exclude"), ("illness",)),
     "remove": ("treatment", "procedure"),
     "do": ("procedure", "test"),
 }
+"""The kinds of cue that are verbs, with what each can be said of."""
 _AT_ONCE = ("start", "restart", "stop", "remove")
 _NOTHING_MORE = re.compile(
     r"(?:[\W\d]|\b(?:on|in|at|again|then|the|since|from|until|through|by|both|all|around|about|of|and)\b)*+"
@@ -25,6 +26,7 @@ _NOTHING_MORE = re.compile(
 _ONE_ITEM = re.compile(r"\W{0,3}(?:[\d.]+ ?[a-z]{0,3} ?)?[/+]\W?")
 _TOWARDS = re.compile(r"\b(?:to|with|by|for)\b|->")
 _CONDITION = re.compile(r"\b(?:when|once|if|after|pending)\b")
+_PRONOUN = re.compile(r"\b(?:it|this|which|them)\b")
 _WHEN = re.compile(r"\W{0,3}when\b")
 _NEAR = 28
 """How many characters "not", "if" or "new" may stand before their word."""
@@ -56,7 +58,7 @@ def read_statements(folded: str, clauses: list[Clause]) -> None:
 
 
 def _read_clause(folded: str, clause: Clause, earlier: list[Clause]) -> None:
-    verbs = [cue for cue in clause.cues if cue.kind in _APPLIES_TO]
+    verbs = [cue for cue in clause.cues if cue.kind in VERBS]
     # "Quit taking" is one verb.
     verbs[1:] = [verb for last, verb in pairwise(verbs) if verb.kind != "continue" or verb.start > last.end + 1]
     unused = clause.dates
@@ -113,16 +115,19 @@ def _known(subjects: list[Subject]) -> list[Subject]:
 
 def _objects(folded: str, verb: Cue, clause: Clause, earlier: list[Clause]) -> list[tuple[Subject, str]]:
     """The events that a verb speaks of, each with the verb's kind."""
-    natures = _APPLIES_TO[verb.kind]
+    natures = VERBS[verb.kind]
     fitting = [subject for subject in clause.subjects if subject.nature in natures]
     if verb.kind == "switch":
         return _switched(folded, verb, fitting, earlier)
-    if fitting:
+    is_said_before = any(one.traits.nature in natures for other in earlier for one in other.subjects)
+    if fitting and (
+        _known(fitting)[0].traits.kind or not is_said_before or not _PRONOUN.search(folded, clause.start, clause.end)
+    ):
         # "AF, started on heparin" starts the drug.
         fitting = _known([subject for subject in fitting if subject.nature == "treatment"] or fitting)
         nearest = min(fitting, key=lambda one: max(one.start - verb.end - 4, verb.start - one.end, 0))
         return [(one, verb.kind) for one in fitting if one is nearest or _is_one_item(folded, one, nearest)]
-    if verb.kind not in ("stop", "resolve") and any(subject.nature != "test" for subject in clause.subjects):
+    if verb.kind not in ("stop", "resolve") and any(one.traits.nature not in (None, "test") for one in clause.subjects):
         return []
     # "Keppra was tapered, last dose 5/29."
     before = [(one, other.join) for other in earlier for one in other.subjects if one.nature in natures]

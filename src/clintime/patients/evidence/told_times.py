@@ -8,18 +8,22 @@ from clintime.document.note import ADMISSION, BIRTH, OPERATION, Note, Timex
 from clintime.patients.evidence.claim import Count, NoteSetting
 from clintime.time.amount import Amount, Unit
 from clintime.time.bounded import Bounded
-from clintime.time.minutes import DAY, HOUR, NOON, add_months, midnight
+from clintime.time.minutes import DAY, HOUR, NOON, WEEK, add_months, midnight
 from clintime.time.moment import Moment, Precision
 
 _COUNT = re.compile(r"(OPERATION|EVENT|ADMISSION|BIRTH)(?:#(\d+)|([+-])(P[\dA-Z.]+))")
-_SEASON = re.compile(r"[\dX]{4}-(\d\d)$")
+_SEASON = re.compile(r"[\dX]{4}-(0[1-9]|1[0-2])$")
 _HALF_A_SEASON = 46 * DAY
 _ROUNDING = {Unit.WEEK: 3 * DAY, Unit.MONTH: 15 * DAY, Unit.YEAR: 182 * DAY}
 """How far "two weeks ago" and the like may be from the truth."""
 _LONGEST_CHAIN = 8
 _OVERNIGHT = Bounded(DAY, DAY - 4 * HOUR, DAY + 6 * HOUR)
 _OPENING = 160
-_NOT_A_HEADING = re.compile(r"\b(?:on|by|until|since|from|through|of|at|was|[a-z]{3,}ed|begun) $")
+_BEFORE_A_HEADING = re.compile(
+    r"(?:^|[\n.:,;(/#-]|\b(?:is|now|note|progress|today|[mf]|\d+[mf]|man|woman|male|female|yo|pt))\s*$"
+)
+_TELLS_OF_A_DAY = re.compile(r",? (?:s?he|the patient|they|[a-z]{3,}ed)\b")
+_CLOCK = re.compile(r"T\d")
 _AFTER = re.compile(r" (?:post|following|after|s/p|status post|from|out from)\b")
 # Words that give a time and are no time expression: "since admission", "at age 12".
 _STAY_OR_AGE = re.compile(
@@ -46,52 +50,60 @@ def whole_day(minute: int) -> Bounded:
     return Bounded(first + NOON, first, first + DAY - 1)
 
 
-def told_times(note: Note, folded: str, setting: NoteSetting) -> dict[str, ToldTime]:
-    """By the id of the time expression."""
+def told_times(note: Note, lines: str, setting: NoteSetting) -> dict[str, ToldTime]:
+    """By the id of the time expression. `lines` is the folded text with its line ends."""
     timexes = {timex.id: timex for timex in note.timexes}
     times = {}
     for timex in note.timexes:
-        if timex.is_point and timex.role != BIRTH:
-            time, count = _time(timex, setting), _count(timex, timexes)
-            if note.written and _is_todays_count(timex, folded, setting):
-                time, count = whole_day(setting.today.mode), None
-            if time or count:
-                is_clock = (timex.form or "").startswith("T")
-                is_clock &= not (timex.form or "").startswith("THEN")
-                times[timex.id] = ToldTime(*timex.span, time, count, _since(timex, time), is_clock)
-    spans = [timex.span for timex in note.timexes]
-    for number, told in enumerate(_stay_and_ages(folded, setting)):
-        if not any(start < told.end and told.start < end for start, end in spans):
+        if not timex.is_point or timex.role == BIRTH:
+            continue
+        counted = _COUNT.match(timex.form or "")
+        if counted and note.written and _is_todays_count(timex, counted[1], lines, setting):
+            time, count = whole_day(setting.today.mode), None
+        else:
+            time = (counted and _from_another_note(timex, counted, note, setting)) or _own_time(timex)
+            count = _count(timex, timexes)
+        if time or count:
+            since = _since(counted, time) if counted and time else None
+            times[timex.id] = ToldTime(*timex.span, time, count, since, bool(_CLOCK.match(timex.form or "")))
+    for number, told in enumerate(_stay_and_ages(lines, setting)):
+        if not any(timex.span[0] < told.end and told.start < timex.span[1] for timex in note.timexes):
             times[f"word {number}"] = told
     return times
 
 
-def _is_todays_count(timex: Timex, folded: str, setting: NoteSetting) -> bool:
-    """The words "POD#2" and "Day 3 following LSCS", opening a note, say what day it is. "On POD 2" and "POD 2:" tell of one."""
+def is_a_heading(timex: Timex, lines: str) -> bool:
+    """A "POD#2" that opens a note says what day it is. "Fever on POD 2" and "POD 2 she vomited" only tell of one."""
     start, end = timex.span
-    if (
-        start > _OPENING
-        or not _COUNT.match(timex.form or "")
-        or _NOT_A_HEADING.search(folded, max(start - 14, 0), start)
-    ):
+    opens = start <= _OPENING and _BEFORE_A_HEADING.search(lines, max(start - 12, 0), start)
+    return bool(opens) and not _TELLS_OF_A_DAY.match(lines, end)
+
+
+def _is_todays_count(timex: Timex, origin: str, lines: str, setting: NoteSetting) -> bool:
+    if not is_a_heading(timex, lines):
         return False
-    if _AFTER.match(folded, end):
-        return True
-    is_today = timex.moment and midnight(timex.moment.point) == midnight(setting.today.mode)
-    return (timex.form or "").startswith(OPERATION) and bool(is_today)
+    is_today = timex.moment is not None and midnight(timex.moment.point) == midnight(setting.today.mode)
+    return bool(_AFTER.match(lines, timex.span[1])) or (origin == OPERATION and is_today)
 
 
-def _time(timex: Timex, setting: NoteSetting) -> Bounded | None:
+def _from_another_note(timex: Timex, counted: re.Match[str], note: Note, setting: NoteSetting) -> Bounded | None:
+    """Of "hospital day 3" and "day of life 5", in a note that lacks the date that they count from."""
+    if counted[1] == ADMISSION and not note.admitted and setting.admitted:
+        origin = setting.admitted.mode
+    elif counted[1] == BIRTH and not note.born and setting.born is not None:
+        origin = setting.born
+    else:
+        return None
+    # The note's own offset knows the number of the first day.
+    offset = timex.signed_offset if counted[1] == ADMISSION else None
+    day = whole_day(origin + (offset or _offset(counted)).minutes)
+    return day if day.lower <= setting.latest + WEEK else None
+
+
+def _own_time(timex: Timex) -> Bounded | None:
     moment, form = timex.moment, timex.form or ""
     if not moment:
-        # "Hospital day 3" and "day of life 5", in a note that lacks the date that they count from.
-        known = {ADMISSION: setting.admitted and setting.admitted.mode, BIRTH: setting.born}
-        counted, offset = _COUNT.match(form), timex.signed_offset
-        origin = counted and known.get(counted[1])
-        if not counted or origin is None:
-            return None
-        days = offset.minutes if offset and timex.anchor == counted[1] else _offset(counted).minutes
-        return whole_day(origin + days)
+        return None
     if moment.precision is Precision.YEAR and (season := _SEASON.search(form)):
         middle = Moment.of(moment.datetime.year, int(season[1])).point
         return Bounded(middle, middle - _HALF_A_SEASON, middle + _HALF_A_SEASON)
@@ -125,9 +137,8 @@ def _count(timex: Timex, timexes: dict[str, Timex]) -> Count | None:
     return Count(whole_day(offset.minutes), root.anchor) if root is timex else None
 
 
-def _since(timex: Timex, time: Bounded | None) -> Bounded | None:
-    counted = _COUNT.match(timex.form or "")
-    if not time or not counted or counted[1] == BIRTH or (counted[1] == ADMISSION and not counted[2]):
+def _since(counted: re.Match[str], time: Bounded) -> Bounded | None:
+    if counted[1] == BIRTH or (counted[1] == ADMISSION and not counted[2]):
         return None
     return before(time, Amount(int(counted[2]), Unit.DAY) if counted[2] else _offset(counted))
 
