@@ -102,6 +102,7 @@ def test_a_lopsided_estimate_stays_near_its_likeliest_time():
     ("text", "biopsy", "pneumothorax", "is_so"),
     [
         ("A biopsy on 5/24, and then a pneumothorax.", day("2022-05-24"), day("2022-05-24"), True),
+        ("A biopsy on 5/24. A pneumothorax.", day("2022-05-24"), day("2022-05-24").shifted(-240), True),
         ("A pneumothorax after a biopsy on 5/24.", day("2022-05-24"), day("2022-05-24"), True),
         ("A pneumothorax on 5/24. A biopsy that day.", day("2022-05-24"), day("2022-05-24"), False),
         ("A biopsy in May, and a pneumothorax the next day.", day("2022-05-15", 15), day("2022-05-16", 15), True),
@@ -194,6 +195,10 @@ def test_a_notes_mentions_of_one_occurrence_count_once_and_a_stated_date_beats_a
         ("fever", "fever spikes", "PROBLEM", True),
         ("chest", "chest x-ray", "TEST", True),
         ("zorbatinib", "zorbatinib tablets", "TREATMENT", True),
+        ("anemia", "sickle cell anemia", "PROBLEM", True),
+        ("resection", "transurethral resection of the prostate", "TREATMENT", True),
+        ("diabetes", "diabetes insipidus", "PROBLEM", False),
+        ("depression", "lateral ST depressions", "PROBLEM", False),
         ("lithium", "lithium toxicity", "PROBLEM", False),
         ("lithium", "lithium level", "TEST", False),
         ("zorbatinib", "zorbatinib toxicity", None, False),

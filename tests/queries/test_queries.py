@@ -224,8 +224,8 @@ def test_offsets_count_from_the_clock_time(time, probability):
 
 
 def test_a_drug_just_after_a_late_admission_has_started_within_three_hours():
-    result = clintime.load().timeline(
-        "Admitted with chest pain. Heparin was started at 23:45.", admitted="2024-03-04 23:30"
+    result = clintime.load("nearest-date").timeline(
+        "Admitted with chest pain. Heparin was started at 23:45.", admitted="2024-03-04 23:30", events=[(26, 33)]
     )
     assert chance(clintime.query(result).started("heparin", "+3h")) > 0.95
 

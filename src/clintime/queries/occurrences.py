@@ -5,8 +5,11 @@ two that are one illness under two names: "stroke" and "left MCA infarct".
 """
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Sequence, Set
+from dataclasses import dataclass
+
+import numpy as np
 
 from clintime.inputs.saved_timelines import Timed
 from clintime.patients.concepts.vocabulary import Vocabulary
@@ -25,15 +28,50 @@ def occurrences(events: Sequence[Timed], vocabulary: Vocabulary, are_one_thing: 
     `are_one_thing` says that the question's words name them all, as "anticoagulant" does heparin and warfarin.
     """
     extents = [_extent(event) for event in events]
-    groups: list[_Occurrence] = []
+    families: dict[str, list[int]] = defaultdict(list)
     # Stated dates go first, so that a vague recollection joins an occurrence and cannot tie two together.
     for index in sorted(range(len(events)), key=lambda at: (events[at].stated is False, extents[at].start)):
-        event, extent = events[index], extents[index]
-        group = next((each for each in reversed(groups) if each.admits(event, extent, vocabulary, are_one_thing)), None)
-        if group is None:
-            groups.append(group := _Occurrence(extent.start, extent.start, extent.end))
-        group.add(index, event, extent)
-    return [group.indexes for group in sorted(groups, key=lambda group: group.start)]
+        concept = events[index].concept
+        families[f"{index}" if not concept else "" if are_one_thing else vocabulary.family(concept)].append(index)
+    groups = (
+        group for family in families.values() for group in _grouped(family, events, extents, vocabulary, are_one_thing)
+    )
+    return sorted(groups, key=lambda group: (extents[group[0]].start, group[0]))
+
+
+def _grouped(
+    indexes: Sequence[int],
+    events: Sequence[Timed],
+    extents: Sequence["_Extent"],
+    vocabulary: Vocabulary,
+    are_one_thing: bool,
+) -> list[list[int]]:
+    """Each event joins the latest occurrence that it can be part of, or else begins one."""
+    groups: list[list[int]] = []
+    concepts: list[set[str]] = []
+    firsts, lasts = np.zeros((2, len(indexes)), np.int64)
+    all_last = np.zeros(len(indexes), bool)
+    for index in indexes:
+        event, extent, count = events[index], extents[index], len(groups)
+        concept = event.concept or ""
+        # Diabetes is one illness whenever it is told, and nobody has two appendectomies.
+        is_lasting = bool(concept) and vocabulary.course(concept) in ("chronic", "once")
+        both_last = all_last[:count] & is_lasting
+        overlaps = (extent.earliest <= lasts[:count] + _SAME_DAY) & (firsts[:count] - _SAME_DAY <= extent.latest)
+        for at in np.flatnonzero(overlaps | both_last)[::-1].tolist():
+            # A colon cancer is not a breast cancer, though both are "cancer".
+            if _can_join(event, concepts[at], vocabulary, are_one_thing and not both_last[at]):
+                groups[at].append(index)
+                concepts[at].add(concept)
+                all_last[at] &= is_lasting
+                if event.stated is not False:
+                    lasts[at] = max(lasts[at], extent.end)
+                break
+        else:
+            groups.append([index])
+            concepts.append({concept})
+            firsts[count], lasts[count], all_last[count] = extent.start, max(extent.start, extent.end), is_lasting
+    return groups
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,39 +94,17 @@ def _extent(event: Timed) -> _Extent:
     return _Extent(first.mode, last.mode, first.mode, max(first.mode, last.mode))
 
 
-@dataclass
-class _Occurrence:
-    start: int
-    first: int
-    last: int
-    indexes: list[int] = field(default_factory=list)
-    concepts: set[str] = field(default_factory=set)
-
-    def add(self, index: int, event: Timed, extent: _Extent) -> None:
-        self.indexes.append(index)
-        self.concepts.add(event.concept or "")
-        if event.stated is not False:
-            self.first, self.last = min(self.first, extent.start), max(self.last, extent.end)
-
-    def admits(self, event: Timed, extent: _Extent, vocabulary: Vocabulary, are_one_thing: bool) -> bool:
-        concept = event.concept or ""
-        if isinstance(event, Episode) and concept in self.concepts:
-            return False  # Merging has kept these two apart, on more evidence than there is here.
-        overlaps = extent.earliest <= self.last + _SAME_DAY and self.first - _SAME_DAY <= extent.latest
-        if not concept:
-            return False
-        if vocabulary.course(concept) in ("chronic", "once"):
-            # Diabetes is one illness whenever it is told, but a colon cancer is not a breast cancer.
-            return all(_are_related(concept, other, vocabulary) for other in self.concepts)
-        return overlaps and all(
-            _are_related(concept, other, vocabulary) or (are_one_thing and not _differ_in_side(concept, other))
-            for other in self.concepts
-        )
+def _can_join(event: Timed, concepts: Set[str], vocabulary: Vocabulary, are_one_thing: bool) -> bool:
+    concept = event.concept or ""
+    if isinstance(event, Episode) and concept in concepts:
+        return False  # Merging has kept these two apart, on more evidence than there is here.
+    return all(
+        _are_related(concept, other, vocabulary) or (are_one_thing and not _differ_in_side(concept, other))
+        for other in concepts
+    )
 
 
 def _are_related(one: str, other: str, vocabulary: Vocabulary) -> bool:
-    if not other:
-        return False
     return vocabulary.can_be_same(one, other) or vocabulary.matches(one, other) or vocabulary.matches(other, one)
 
 

@@ -5,7 +5,7 @@ occurrences, so a patient answers with the chance that any of them fits.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -24,6 +24,8 @@ from clintime.queries.times import Window
 from clintime.time.two_piece import Floats
 
 State = Literal["started", "ended", "ongoing"]
+Cdf = Callable[[float], Floats]
+"""From a minute to each event's chance of having started, or ended, by then."""
 
 _NEEDS: dict[State, tuple[Point, ...]] = {"started": ("start",), "ended": ("end",), "ongoing": ("start", "end")}
 
@@ -55,31 +57,33 @@ class StateQuestion:
 
     def chances(self, events: Sequence[Timed], intervals: Sequence[tuple[int, int]]) -> Floats:
         """For each event, its chance in the interval that suits it best."""
-        best: Floats = np.max([self._chances(events, first, last) for first, last in intervals], axis=0)
+        started = self.settings.distribution(events, "start").cdf
+        ended = started if self.state == "started" else self._ended(events, started)
+        reached = ended if self.state == "ended" else started
+        best = np.zeros(len(events))
+        for first, last in (interval for interval in intervals if interval[0] <= interval[1]):
+            chances = reached(last + TIE)
+            if self.state == "ongoing":
+                chances = chances - ended(first - TIE)
+            elif self.has_since:
+                chances = chances - reached(first - TIE)
+            best = np.maximum(best, chances.clip(0, 1))
         return best
 
-    def _chances(self, events: Sequence[Timed], first: int, last: int) -> Floats:
-        reached = self._ended if self.state == "ended" else self._started
-        chances = reached(events, last + TIE)
-        if self.state == "ongoing":
-            chances = chances - self._ended(events, first - TIE)
-        elif self.has_since:
-            chances = chances - reached(events, first - TIE)
-        return chances.clip(0, 1) * (first <= last)
-
-    def _started(self, events: Sequence[Timed], minute: float) -> Floats:
-        return self.settings.distribution(events, "start").cdf(minute)
-
-    def _ended(self, events: Sequence[Timed], minute: float) -> Floats:
-        """Capped at the chance of having started, or "started minus ended" could be negative."""
+    def _ended(self, events: Sequence[Timed], started: Cdf) -> Cdf:
         ends = self.settings.distribution(events, "end")
         # An open episode was going on at its end's lower bound, so the end has no mass before that.
         last_heard = [event.end.lower if isinstance(event, Episode) and event.open else -np.inf for event in events]
         ruled_out = ends.cdf(np.array(last_heard) - TIE)
-        ended: Floats = ((ends.cdf(minute) - ruled_out) / (1 - ruled_out)).clip(0, 1)
-        has_start = [point_of(event, "start") is not None for event in events]
-        ended[has_start] = np.minimum(ended[has_start], self._started(events, minute))
-        return ended
+        has_start = np.array([point_of(event, "start") is not None for event in events])
+
+        def cdf(minute: float) -> Floats:
+            """Capped at the chance of having started, or "started minus ended" could be negative."""
+            ended: Floats = ((ends.cdf(minute) - ruled_out) / (1 - ruled_out)).clip(0, 1)
+            ended[has_start] = np.minimum(ended[has_start], started(minute))
+            return ended
+
+        return cdf
 
 
 @dataclass(frozen=True)

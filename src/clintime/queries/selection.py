@@ -11,7 +11,7 @@ from clintime.inputs.saved_timelines import Timed, Timeline
 from clintime.patients.concepts.vocabulary import Vocabulary
 from clintime.patients.patient import Episode, Patient
 from clintime.problems import InputError
-from clintime.queries.wording import Wording
+from clintime.queries.asked_words import AskedWords
 
 Choice = str | Timed
 
@@ -20,7 +20,7 @@ class Condition(NamedTuple):
     holds: Callable[[Timed, Set[str | None]], bool]
     """Takes an event, and the ids of those that its note counts postoperative days from."""
     reads_text: bool = False
-    wording: Wording | None = None
+    asked: AskedWords | None = None
     """Plain words, which pass over an event that has them and is something else."""
 
 
@@ -122,8 +122,8 @@ class Selector:
         ]
 
     def has_the_words(self, event: Timed) -> bool:
-        wordings = (each.wording for conditions in self.alternatives for each in conditions)
-        return any(wording.is_in_text(event) for wording in wordings if wording)
+        all_asked = (each.asked for conditions in self.alternatives for each in conditions)
+        return any(asked.is_in_text(event) for asked in all_asked if asked)
 
 
 def events_of(timeline: Timeline) -> Sequence[Timed]:
@@ -136,7 +136,7 @@ def _conditions(field: str, value: str, vocabulary: Vocabulary, has_type: bool) 
     if not field and value in (*EVENT_TYPES, OPERATION):
         field = "type"
     if field not in ("id", "type"):
-        return [_by_words(field, Wording.of(value, vocabulary), has_type)]
+        return [_by_words(field, AskedWords.of(value, vocabulary), has_type)]
     name, _, words = value.partition(" ")
     rest = _conditions("", words.strip(), vocabulary, has_type) if words else []
     if field == "id":
@@ -148,16 +148,16 @@ def _conditions(field: str, value: str, vocabulary: Vocabulary, has_type: bool) 
     return [Condition(lambda event, _: event.type == name.upper()), *rest]
 
 
-def _by_words(field: str, wording: Wording, has_type: bool) -> Condition:
-    if not wording.pattern.pattern:
+def _by_words(field: str, asked: AskedWords, has_type: bool) -> Condition:
+    if not asked.pattern.pattern:
         return Condition(lambda event, _: True)
     if field == "concept":
-        return Condition(lambda event, _: wording.is_the_concept(event), reads_text=True)
-    if field == "text" or not wording.concept:
-        return Condition(lambda event, _: wording.is_in_text(event), reads_text=True)
+        return Condition(lambda event, _: asked.is_the_concept(event), reads_text=True)
+    if field == "text" or not asked.concept:
+        return Condition(lambda event, _: asked.is_in_text(event), reads_text=True)
     if has_type:  # "type:TEST lithium" asks for the lithium level.
-        return Condition(lambda event, _: wording.is_either(event), reads_text=True)
-    return Condition(lambda event, _: wording.names(event), reads_text=True, wording=wording)
+        return Condition(lambda event, _: asked.is_either(event), reads_text=True)
+    return Condition(lambda event, _: asked.names(event), reads_text=True, asked=asked)
 
 
 def _is_the_episode(name: str) -> Condition:

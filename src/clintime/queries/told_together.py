@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 from clintime.patients.patient import Episode, Mention, Patient
 from clintime.time.bounded import Bounded
-from clintime.time.minutes import DAY, HOUR
+from clintime.time.minutes import DAY, HOUR, NOON
 
 _STEP_WITHIN_A_DAY = 3 * HOUR
 """It makes the order in which a day is told about 60% likely: more than not, and far from sure."""
@@ -58,9 +58,10 @@ def _as_a_day(start: Bounded) -> Bounded:
 
 
 def _share_a_day(one: Bounded, other: Bounded) -> bool:
-    """With no clock time to order them by. A patient's origin is a midnight."""
-    is_close = one.mode // DAY == other.mode // DAY and abs(one.mode - other.mode) < _STEP_WITHIN_A_DAY
-    return is_close and min(one.width, other.width) > _WIDEST_CLOCK_TIME and max(one.width, other.width) < 14 * DAY
+    """With no clock times to order them by. The noon of a plain date is none. A patient's origin is a midnight."""
+    if one.mode // DAY != other.mode // DAY or not _WIDEST_CLOCK_TIME < max(one.width, other.width) < 14 * DAY:
+        return False
+    return NOON in (one.mode % DAY, other.mode % DAY) or abs(one.mode - other.mode) < _STEP_WITHIN_A_DAY
 
 
 def _is_told_as_later(one: Mention, other: Mention, patient: Patient) -> bool:

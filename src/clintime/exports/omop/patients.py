@@ -129,8 +129,8 @@ def write_tables(
             name: stack.enter_context((folder / f"{name}.csv").open("w", encoding="utf-8", newline=""))
             for name in (*tables, "note_nlp", _STAND_INS)
         }
-        for name, table in tables.items():
-            files[name].write(csv_line(table.names))
+        for name in tables:
+            files[name].write(csv_line(tables[name].names))
         files[_STAND_INS].write(csv_line(("column", "stand_in", "given")))
         remarks, writer = Remarks(), NoteNlpWriter(files["note_nlp"], first_id)
         remark = _STAND_IN_ID.format(f"{_STAND_INS}.csv has")

@@ -33,8 +33,10 @@ function makeChart(classesOf, drawing = NOTE_DRAWING) {
     const ticks = ticksFor(note, scale, width);
     const at = (shape, from, to = from) => (stretch(shape, from, to), shape);
     const flanks = [[0, scale.left], [scale.right, 1]].filter(([from, to]) => to - from > 0.02);
-    const stays = drawing.staysOf(note);
-    const stay = () => stays.map(({ from, to }, number) => at(h(".stay", { "data-stay": number }), scale.x(from), scale.x(to)));
+    // Of the stays that would cover each other, as a patient's may, one is drawn.
+    const pixels = ({ from, to }) => [from, to].map((minute) => Math.round((scale.x(minute) * width) / 2)).join();
+    const stays = [...new Map(drawing.staysOf(note).map((one, number) => [pixels(one), { ...one, number }])).values()];
+    const stay = () => stays.map(({ from, to, number }) => at(h(".stay", { "data-stay": number }), scale.x(from), scale.x(to)));
     const inView = ({ from, to }) => [from, to].map((minute) => clamp(scale.x(minute), scale.left, scale.right));
     const caption = (words, fraction) => fraction * width > 5.5 * words.length + 6 && h("span", words);
     function captionOf(one) {

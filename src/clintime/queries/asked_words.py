@@ -30,8 +30,19 @@ _AFTER_ANYTHING_ELSE = re.compile(
 )
 # So it is before these: "risk of stroke", "antibiotics for pneumonia", "non-insulin-dependent".
 _PRECEDED_BY_ANOTHER_THING = re.compile(
-    r"(?:\b(?:(?:risk|prevention|reversal|fear) of|for|against|(?:allergy|allergic|reaction|resistant) to)\s+"
+    r"(?:\b(?:(?:risk|prevention|reversal|fear|resolution|cessation|discontinuation|removal) of"
+    r"|for|against|(?:allergy|allergic|reaction|resistant) to)\s+"
     r"(?:\w+\s+){0,2}|\b(?:anti|non|pre|post|pseudo)[\s-])$",
+    re.IGNORECASE,
+)
+_ENDS_THE_NAME = re.compile(
+    r"\W*(?:$|(?:of|in|on|at|to|from|therapy|treatment|scans?|imaging|lesions?)\b)|\s*[(\d]", re.IGNORECASE
+)
+# Most names are a kind of their last word, as "sickle cell anemia" is. These are not.
+_NO_KIND_OF_IT = re.compile(
+    r"\b(?:(?:pulmonary(?: arter\w+)?|intracranial|portal|ocular|intra-?abdominal) hypertension|(?:heat|sun) stroke"
+    r"|(?:hay|q|rheumatic|scarlet|yellow|glandular) fever|(?:st|segment|respiratory|marrow) depression"
+    r"|gestational diabetes|electric(?:al)? shock)s?\b",
     re.IGNORECASE,
 )
 _LIST_SEPARATOR = re.compile(r"\s+(?:and|or|with|plus|&)\s+|\s*[,;/+]\s*", re.IGNORECASE)
@@ -53,7 +64,7 @@ def text_pattern(words: str) -> re.Pattern[str]:
 
 
 @dataclass(frozen=True)
-class Wording:
+class AskedWords:
     """The words with which a question names an event."""
 
     vocabulary: Vocabulary
@@ -88,8 +99,11 @@ class Wording:
         # The words are all of the event, or one item of a list: "nausea and vomiting", "vancomycin/cefepime".
         if any(self.pattern.fullmatch(part) for part in (text, *_LIST_SEPARATOR.split(text))):
             return True
-        if kind and concept and self.vocabulary.kind(concept) and not _LIST_SEPARATOR.search(text):
-            return False  # The vocabulary knows both, and keeps them apart: "hypertension", "pulmonary hypertension".
+        is_known = bool(kind and concept and self.vocabulary.kind(concept)) and not _LIST_SEPARATOR.search(text)
+        if is_known and not _ENDS_THE_NAME.match(text, found.end()):
+            return False  # The words are part of another name that the vocabulary knows: "diabetes insipidus".
+        if any(name.start() < found.start() and name.end() == found.end() for name in _NO_KIND_OF_IT.finditer(text)):
+            return False
         return not (
             event.type in _IMPOSSIBLE_TYPES.get(kind, ())
             or another_thing.match(text, found.end())
