@@ -81,6 +81,6 @@ ADA = patient_with(
         Encounter("55", "2021-03-08T20:00", "2021-03-15", ("101", "102"), "2021-03-08T20:00", "2021-03-15"),
         Encounter("visit-b", "2023-06-02", "2023-06-02", ("103",)),
     ),
-    warnings=("notes 102 and 103 disagree on when 'warfarin' began",),
+    warnings=("notes 102 and 103 disagree on when P5 'warfarin' began",),
     born="1949-08-22",
 )

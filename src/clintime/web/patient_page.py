@@ -17,6 +17,7 @@ from clintime.web.warning_words import with_dates_in_words
 _STYLES = ("page", "index", "small", "patient", "print")
 _SCRIPTS = ("search", "index", "routes", "lanes", "episodes", "patient", "patient_page")
 _QUOTATION = re.compile(r"""(?<!\w)(?:'([^']*)'|"([^"]*)")""")
+_ID_BEFORE_A_CONCEPT = re.compile(r"""\bP\d+ (?=['"])""")
 _NOTE_NAME = re.compile(r"(?:(?<=\bnote )|(?<=\bnotes )|(?<=\band )|(?<=\())(\S*[^\s,;:.)])", re.IGNORECASE)
 
 
@@ -83,6 +84,7 @@ def _episode(episode: Episode, patient: Patient, positions: dict[str, int]) -> V
 def _warning(warning: str, positions: dict[str, int]) -> View:
     """Its words, among which a note is a link; and what it quotes, which may be a concept."""
     about = [single or double for single, double in _QUOTATION.findall(warning)]
+    warning = _ID_BEFORE_A_CONCEPT.sub("", warning)
     words = _QUOTATION.sub(lambda found: f"“{found[1] or found[2] or ''}”", warning.removesuffix(".") + ".")
     parts = _NOTE_NAME.split(words[:1].upper() + words[1:])
     linked = (
