@@ -23,8 +23,8 @@ _YEAR = re.compile(r"^\d{4}")
 _SENTENCE_END = re.compile(r"\.(?=\s|$)")
 _YEARS_BETWEEN_COPIES = 28
 """After so many, leap days and weekdays fall as before."""
-_FEW_PATIENTS, _FEW_NOTES = 200, 200
-_TIMES = 3
+_FEW_PATIENTS, _FEW_NOTES = 100, 200
+_TIMES = 2
 
 Record = dict[str, Any]
 

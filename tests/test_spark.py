@@ -169,9 +169,9 @@ def test_patients_are_those_of_one_machine(session, cli, name):  # noqa: F811
     write_records(Path("notes.jsonl"), clintime.load("nearest-date").pipe(rows))
     cli("export", "notes.jsonl", "-o", "notes.parquet")
     expected = cli("patients", "notes.jsonl")
-    outcome = cli("patients", name, "--engine", "spark")
+    outcome = cli("patients", Path(name).absolute(), "--engine", "spark")
     assert (outcome.status, outcome.records) == (0, expected.records) and "stray has no patient" in outcome.err
     if name.endswith(".parquet"):
-        assert cli("patients", name, "--engine", "spark", "-o", "merged").status == 0
+        assert cli("patients", Path(name).absolute(), "--engine", "spark", "-o", Path("merged").absolute()).status == 0
         saved = pyarrow.parquet.read_table("merged").to_pylist()
         assert sorted(saved, key=lambda row: row["patient"]) == expected.records

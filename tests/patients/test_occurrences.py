@@ -28,6 +28,8 @@ def test_retellings_in_other_words_are_one_episode_that_lists_them():
         ("Developed [pneumonia] on 11/2.", 2),
         ("Impression: new [pneumonia].", 2),
         ("Recurrent [pneumonia], since yesterday.", 2),
+        ("She has [pneumonia].", 2),
+        ("Has had recurrent [pneumonias].", 1),
         ("Had [pneumonia] in February.", 1),
         ("PMH: [pneumonia], [diabetes]", 1),
         ("Well since her [pneumonia].", 1),
@@ -197,3 +199,16 @@ def test_days_of_life_count_from_a_birth_in_another_note():
         note("2024-03-02", "Well baby.", born="2024-03-01"), ("2024-03-20", "[Jaundice] developed on day of life 3.")
     )
     assert starts(patient, "jaundice") == ["2024-03-03"]
+
+
+@pytest.mark.parametrize("illness", ["atrial fibrillation", "hypertension"])
+def test_undated_mentions_of_a_lasting_illness_are_one_episode(illness):
+    texts = ("PMH: [{}]", "[{}], controlled.", "Assessment: [{}], stable.")
+    patient = history(*((f"202{year}-01-05", text.format(illness)) for year, text in enumerate(texts)))
+    assert [len(one.mentions) for one in patient.episodes] == [3]
+    assert is_ongoing(patient, illness, "2021-08-01")
+
+
+def test_a_diagnosis_dates_the_illness_before_it():
+    patient = history(("2024-03-04", "Indication: [colon cancer], [diagnosed] 2/6/2024."))
+    assert starts(patient, "colon cancer") == ["2024-02-06"]

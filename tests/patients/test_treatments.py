@@ -16,6 +16,10 @@ STARTED = ("2024-03-01", "Start [warfarin] today.")
         "Has been off [warfarin] since 4/15.",
         "No longer on [warfarin|NEG] as of 4/15.",
         "[Warfarin] was continued through 4/15.",
+        "[Warfarin] is on hold starting 4/15.",
+        "No [warfarin|NEG] since 4/15.",
+        "[Warfarin] was [removed] on 4/15.",
+        "[Warfarin withheld] from 4/15.",
         "[Warfarin] and [aspirin] were both held on 4/15.",
         "[Warfarin] caused [bruising], so it was stopped on 4/15.",
         "[Warfarin] was tapered, last dose 4/15.",
@@ -149,3 +153,20 @@ def test_a_stent_ends_when_it_is_removed():
 def test_nothing_outlasts_a_death():
     patient = history(STARTED, ("2024-06-10", "She [died] on 6/9."))
     assert spans(patient, "warfarin") == [("2024-03-01", "2024-06-09")]
+
+
+def test_a_change_of_dose_interrupts_nothing():
+    patient = history(STARTED, ("2024-04-01", "Stop [warfarin] 5 mg and start [Coumadin] 7 mg today."))
+    assert (spans(patient, "warfarin"), patient.warnings) == ([("2024-03-01", None)], ())
+
+
+@pytest.mark.parametrize("later", ["[Warfarin] was stopped on 4/15.", "No longer on [warfarin|NEG]."])
+def test_what_only_a_summary_tells_of_can_be_ended(later):
+    summary = note("2024-03-09", "He was started on [warfarin].", admitted="2024-03-02", discharged="2024-03-09")
+    (episode,) = history(summary, ("2024-06-10", later)).episodes
+    assert [mention.role for mention in episode.mentions] == ["history", "end"]
+
+
+def test_what_only_a_summary_tells_of_can_be_continued():
+    summary = note("2024-03-09", "He was started on [warfarin].", admitted="2024-03-02", discharged="2024-03-09")
+    assert spans(history(summary, ("2024-06-10", "Continue [warfarin].")), "warfarin") == [("2024-03-02", None)]

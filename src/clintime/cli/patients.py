@@ -133,8 +133,8 @@ class _Tally:
 
         if self._warnings > _MOST_WARNINGS:
             say(f"{self._warnings - _MOST_WARNINGS:,} more warnings are in the patients' records")
-        causes = [f"{count:,} that {cause}" for cause, count in sorted(self._left_out.items())]
-        causes += [f"{self._errors:,} that could not be read"] if self._errors else []
+        causes = [f"{cause} ({count:,})" for cause, count in sorted(self._left_out.items())]
+        causes += [f"could not be read ({self._errors:,})"] if self._errors else []
         if causes:
             unmerged = self._left_out.total() + self._errors
             say(f"{unmerged:,} of {self.notes + unmerged:,} notes were left out: {'; '.join(causes)}")

@@ -67,6 +67,8 @@ def running(
 
     source = ", ".join(inputs)
     with spark_session(master or "local[*]") as session:
+        # Otherwise the cached result keeps 200 partitions however small it is, and each is a job to read.
+        session.conf.set("spark.sql.optimizer.canChangeCachedPlanOutputPartitioning", "true")
         with naming(source, "cannot be read as timelines"):
             reader = session.read.schema(from_arrow_schema(RECORD_SCHEMA))
             records, *others = (

@@ -22,6 +22,7 @@ from clintime.time.bounded import MIN_DURATION, Bounded
 from clintime.time.minutes import DAY, format_minutes
 
 _ROLES: dict[str, Role] = {"began": "start", "present": "ongoing", "ended": "end", "absent": "end", "not found": "end"}
+_TYPES: dict[str | None, str] = {"disease": "PROBLEM", "drug": "TREATMENT"}
 _NEAREST_LISTS = 4
 """How many lists of medicines are searched before a drug's first mention, and after its last."""
 
@@ -148,7 +149,7 @@ def _episode(name: str, timed: TimedChain, zero: int, stays: Stays, vocabulary: 
     return Episode(
         name,
         named.concept,
-        max(dict.fromkeys(types), key=types.count),
+        _TYPES.get(named.traits.kind) or max(dict.fromkeys(types), key=types.count),
         start.shifted(-zero),
         Bounded(*(max(length, MIN_DURATION) for length in lengths)),
         end.shifted(-zero),

@@ -23,6 +23,8 @@ class Course:
     """Whether all mentions are of one episode, as for diabetes or an appendectomy."""
     may_be_long_term: bool = False
     """Whether it goes on until it is stopped, once it is on a list of medicines or prescribed in a clinic."""
+    may_linger: bool = False
+    """Whether it may pass or may stay, as atrial fibrillation does. Undated mentions are then of one episode."""
 
 
 SINGLE = Course(0, is_single=True)
@@ -32,6 +34,8 @@ SHORT_TREATMENT = Course(14 * DAY, 3 * DAY)
 TREATMENT = Course(14 * DAY, 3 * DAY, may_be_long_term=True)
 FINDING = Course(14 * DAY, 7 * DAY)
 DISEASE = Course(42 * DAY, 7 * DAY)
+LINGERING_DISEASE = Course(42 * DAY, 7 * DAY, may_linger=True)
+DISEASES = (DISEASE, LINGERING_DISEASE)
 
 
 def course_of(claim: Claim, nature: Nature) -> Course:
@@ -45,7 +49,9 @@ def course_of(claim: Claim, nature: Nature) -> Course:
         return OPERATION_OR_ATTACK if is_known else ONE_DAY
     if traits.course == "chronic" and not _FLARE.search(claim.event.text):
         return SINGLE
-    return OPERATION_OR_ATTACK if traits.is_attack else FINDING if traits.kind == "finding" else DISEASE
+    if traits.is_attack or traits.kind == "finding":
+        return OPERATION_OR_ATTACK if traits.is_attack else FINDING
+    return LINGERING_DISEASE if traits.kind == "disease" and traits.course is None else DISEASE
 
 
 @dataclass(slots=True, eq=False)

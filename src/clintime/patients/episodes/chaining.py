@@ -4,13 +4,16 @@ A start opens a chain, word that it goes on extends it, and an end closes it. Un
 """
 
 from bisect import bisect_right
+from collections.abc import Iterable
+from itertools import pairwise
 
 from clintime.patients.concepts.vocabulary import Vocabulary
 from clintime.patients.episodes import sameness
-from clintime.patients.episodes.boundaries import Boundary, find_boundaries, find_recalled
+from clintime.patients.episodes.boundaries import Boundary, distance, find_boundaries, find_recalled
 from clintime.patients.episodes.chain import Chain, course_of
 from clintime.patients.episodes.related import can_be_same
 from clintime.patients.evidence.claim import Claim
+from clintime.patients.evidence.claiming import RECENT
 from clintime.patients.evidence.traits import Nature
 from clintime.time.minutes import DAY, midnight
 
@@ -22,6 +25,8 @@ def find_chains(claims: list[Claim], nature: Nature, vocabulary: Vocabulary) -> 
     """`claims` are in the order in which they were written. The chains are in the order of time."""
     chainer = _Chainer(nature, vocabulary)
     fresh = [claim for claim in claims if not claim.original]
+    if nature == "treatment":
+        _pass_over_changes_of_dose(fresh)
     for step in _steps(fresh, nature, vocabulary):
         chainer.take(step)
     for claim in fresh:
@@ -38,8 +43,19 @@ def find_chains(claims: list[Claim], nature: Nature, vocabulary: Vocabulary) -> 
     return [chain for chain in chainer.chains if any(claim.is_fact for claim in chain.claims)]
 
 
+def _pass_over_changes_of_dose(claims: list[Claim]) -> None:
+    """The words "stop lisinopril 10 mg and start lisinopril 20 mg" interrupt nothing."""
+    for stop, start in pairwise(claims):
+        is_a_pair = stop.note is start.note and (stop.says, start.says) == ("ended", "began")
+        if is_a_pair and not start.is_again and stop.event is not start.event and not distance(stop.time, start.time):
+            stop.says = start.says = "present"
+            start.is_new = False
+
+
 def _steps(claims: list[Claim], nature: Nature, vocabulary: Vocabulary) -> list[Boundary]:
     steps = [Boundary([claim]) for claim in claims if claim.says in ("present", "absent", "not found")]
+    # What a summary tells of its own stay may be ended or continued by a later note, so it cannot wait.
+    steps += [Boundary([claim]) for claim in claims if claim.says == "mentioned" and _is_of_its_stay(claim)]
     if began := [claim for claim in claims if claim.says == "began"]:
         steps += (starts := find_boundaries(began, vocabulary))
         if nature != "treatment" and len(began) < len(claims):
@@ -47,6 +63,11 @@ def _steps(claims: list[Claim], nature: Nature, vocabulary: Vocabulary) -> list[
     if ended := [claim for claim in claims if claim.says == "ended"]:
         steps += find_boundaries(ended, vocabulary)
     return sorted(steps, key=_order) if len(steps) > 1 else steps
+
+
+def _is_of_its_stay(claim: Claim) -> bool:
+    guess, is_lasting = claim.guessed_start, claim.nature in ("treatment", "illness")
+    return is_lasting and not claim.is_reference and guess is not None and guess.mode >= claim.note.since - RECENT
 
 
 def _order(step: Boundary) -> tuple[int, int, int]:
@@ -59,6 +80,8 @@ def _order(step: Boundary) -> tuple[int, int, int]:
     if claim.says == "ended":
         # "Stopped in March" may follow the list of 20 March.
         return midnight(min(time.upper, max(claim.note.until, time.mode))), 2, time.mode
+    if claim.says == "mentioned":
+        return midnight(time.mode), 4, time.mode
     # In "held, and later resumed", both are as of the note's day, and the text has their order.
     return midnight(time.mode), 2 if claim.says != "present" and not claim.note.is_summary else 1, time.mode
 
@@ -68,6 +91,7 @@ class _Chainer:
         self.chains: list[Chain] = []
         self._nature, self._vocabulary = nature, vocabulary
         self._placed: set[Claim] = set()
+        self._over: set[Claim] = set()
 
     def take(self, step: Boundary) -> None:
         claim = step.claims[0]
@@ -78,6 +102,8 @@ class _Chainer:
             self._go_on(claim, chain)
         elif claim.says == "ended":
             self._end(step, chain)
+        elif claim.says == "mentioned":
+            self.attach(claim)
         elif claim.says == "not found" and chain and sameness.was_a_first_impression(chain, claim):
             chain.ruled_out_by = claim
         else:
@@ -119,6 +145,7 @@ class _Chainer:
     def _be_over(self, claim: Claim, chain: Chain | None) -> None:
         if claim.is_fact and (not chain or sameness.is_of_a_later_course(claim, chain)):
             claim.says = "mentioned"  # "Pneumonia, resolved" is the first word of it.
+            self._over.add(claim)
         elif chain and sameness.closes(claim, chain):
             chain.absence = claim
             chain.add(claim)
@@ -129,13 +156,17 @@ class _Chainer:
         """A mention with no time is of the latest episode, unless it is news of its own stay or day."""
         if claim in self._placed:
             return
+        self._placed.add(claim)
         place = bisect_right(self.chains, claim.note.until + DAY, key=_first)
         chain = self._latest(claim, place)
-        if not chain and (following := self._latest(claim, place + 1)) and sameness.foresees(claim, following):
+        following = None if chain else self._fitting(claim, self.chains[place : place + _LOOK_BACK])
+        if following and sameness.precedes(claim, following):
             chain = following
         elif not chain or sameness.is_news(claim, chain):
             guess = claim.guessed_start
             chain = self._open(claim, min(guess.mode, claim.note.until) if guess else claim.time.mode, chain)
+        if claim in self._over and not chain.is_closed and chain.last <= claim.time.mode:
+            chain.absence = claim
         chain.add(claim)
 
     def rule_out(self, claim: Claim) -> None:
@@ -145,7 +176,10 @@ class _Chainer:
 
     def _latest(self, claim: Claim, count: int) -> Chain | None:
         """The last of the first `count` chains that the claim can be about."""
-        for chain in reversed(self.chains[max(count - _LOOK_BACK, 0) : count]):
+        return self._fitting(claim, reversed(self.chains[max(count - _LOOK_BACK, 0) : count]))
+
+    def _fitting(self, claim: Claim, chains: Iterable[Chain]) -> Chain | None:
+        for chain in chains:
             if all(can_be_same(self._vocabulary, claim.concept, concept) for concept in chain.concepts):
                 return chain
         return None

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 
 from clintime.patients.episodes.boundaries import Conflict, distance, rank, settle
-from clintime.patients.episodes.chain import Chain
+from clintime.patients.episodes.chain import DISEASES, Chain
 from clintime.patients.episodes.starts import between
 from clintime.patients.evidence.claim import Claim
 from clintime.time.bounded import Bounded
@@ -25,11 +25,11 @@ def stated_end(chain: Chain, conflicts: list[Conflict]) -> Bounded:
     dated = [claim for claim in done if claim.lag > 0 or not distance(claim.time, first.time)]
     end = settle(sorted(dated, key=rank), _ENDED, conflicts)
     following = chain.following
-    if chain.nature != "treatment" or not following or following.starts:
+    if not chain.course.may_be_long_term or not following or following.starts:
         return end
     # It is heard of again with no word of a restart: either there was one, or a note is wrong.
     again = following.claims[0]
-    if again.says == "present" and not again.is_again and not again.is_new and again.note is not first.note:
+    if again.is_explicit and not again.is_again and not again.is_new and again.note is not first.note:
         conflicts.append(Conflict(first.note.id, again.note.id, "whether {} was stopped"))
     return end
 
@@ -74,7 +74,7 @@ def _expected_end(chain: Chain, claims: list[Claim], last: int, last_note: int) 
     if chain.course.is_single or chain.is_long_term:
         mode = max(guess.mode if guess else last, max(last, last_note) + YEAR)
         return Bounded(mode, last, mode + _FURTHER * (mode - last))
-    if guess and guess.mode > last:
+    if guess and guess.mode > last + (DAY if chain.course in DISEASES else 0):
         # One note allows that an acute illness may drag on for months. The silence of the later ones says otherwise.
         if claims[0].traits.course == "acute" and last_note > last + _ACUTE and "pregnan" not in claims[0].concept:
             mode = min(guess.mode, last + _ACUTE)

@@ -1,7 +1,7 @@
 """The rules for whether a claim is of the latest episode, or of another."""
 
 from clintime.patients.episodes.boundaries import Boundary, distance
-from clintime.patients.episodes.chain import DISEASE, ONE_DAY, Chain
+from clintime.patients.episodes.chain import DISEASES, ONE_DAY, Chain
 from clintime.patients.evidence.claim import Claim, is_vague
 from clintime.patients.evidence.claiming import RECENT
 from clintime.time.minutes import DAY, WEEK
@@ -10,6 +10,7 @@ _A_SEASON = 90 * DAY
 """How long a plan may wait to be carried out, and a course to be heard of as stopped."""
 _STILL_IN_DOUBT = 60 * DAY
 """A diagnosis that is ruled out later than this is another suspicion."""
+_FOLLOW_UP = 200 * DAY
 _BETWEEN_VISITS = 400 * DAY
 _FEW = 12
 """A chain with more claims than this is beyond doubt, so the rules need look no further."""
@@ -66,6 +67,8 @@ def continues(claim: Claim, chain: Chain) -> bool:
     """Whether an undated mention shows that the episode is still going on."""
     if chain.course.is_single:
         return True
+    if chain.course.may_linger and not chain.is_closed and not claim.is_again and not _is_called_new(claim):
+        return True
     if chain.ends or not chain.may_last_until(claim.time.mode, claim):
         return False
     if chain.nature == "treatment":
@@ -73,6 +76,10 @@ def continues(claim: Claim, chain: Chain) -> bool:
     # An illness comes and goes: "no AF overnight" did not end it. But "recurrent", at a later visit, is another.
     is_later = chain.absence is not None or chain.last < claim.note.since - WEEK
     return not (claim.is_again and is_later and not chain.was_called_recurrent)
+
+
+def _is_called_new(claim: Claim) -> bool:
+    return claim.is_new and (claim.is_explicit or claim.event.text.lower().startswith(("new", "acute")))
 
 
 def opens_another(claim: Claim, chain: Chain) -> bool:
@@ -89,8 +96,9 @@ def opens_another(claim: Claim, chain: Chain) -> bool:
         return claim.is_again and claim.is_new and not closes_it_too
     guess = claim.guessed_start
     is_recent = guess is not None and guess.mode > max(chain.last, claim.note.since - RECENT)
-    # In a clinic, "DVT: continue apixaban" follows up an old one.
-    return is_recent and (claim.is_new or claim.note.admitted is not None or chain.course is not DISEASE)
+    # In a clinic, "DVT: continue apixaban" follows up the one of some months ago.
+    is_followed_up = chain.course in DISEASES and not claim.note.admitted and claim.time.mode - chain.last < _FOLLOW_UP
+    return is_recent and (claim.is_new or not is_followed_up)
 
 
 def is_its_end(step: Boundary, chain: Chain) -> bool:
@@ -134,8 +142,13 @@ def is_news(claim: Claim, chain: Chain) -> bool:
     return note.is_summary and not chain.is_long_term and (claim.is_again or not is_near)
 
 
-def foresees(claim: Claim, chain: Chain) -> bool:
-    """An operation that is named with no date, weeks before it is done, was being planned."""
+def precedes(claim: Claim, chain: Chain) -> bool:
+    """Whether an undated mention is of a chain that later notes opened.
+
+    It is if that lasts, and no note dates its start. An operation that is named weeks before it is done was planned.
+    """
+    if chain.course.is_single or (not chain.starts and (chain.course.may_linger or chain.is_long_term or chain.ends)):
+        return True
     is_ahead = claim.traits.is_operation and not claim.is_reference and not claim.note.is_summary
     return is_ahead and chain.first - claim.time.mode < _A_SEASON
 
@@ -145,7 +158,7 @@ def was_a_first_impression(chain: Chain, test: Claim) -> bool:
     first = chain.claims[0]
     is_soon = test.note is not first.note and test.time.mode - first.note.today.mode <= 3 * DAY
     is_one_notes = all(claim.says == "present" and claim.note is first.note for claim in chain.claims[:_FEW])
-    return is_soon and is_one_notes and chain.course is DISEASE
+    return is_soon and is_one_notes and chain.course in DISEASES
 
 
 def takes_back(denial: Claim, chain: Chain) -> bool:

@@ -1,6 +1,7 @@
 """Give a chain its start and its end, in epoch minutes."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import NamedTuple
 
 from clintime.patients.episodes.boundaries import Conflict
@@ -8,6 +9,9 @@ from clintime.patients.episodes.chain import Chain
 from clintime.patients.episodes.ends import end_of_a_procedure, estimated_end, stated_end
 from clintime.patients.episodes.starts import estimated_start, stated_start
 from clintime.time.bounded import Bounded
+from clintime.time.minutes import to_minutes
+
+_FIRST, _LAST = to_minutes(datetime.min), to_minutes(datetime.max)
 
 
 class TimedChain(NamedTuple):
@@ -41,4 +45,11 @@ def time_chain(chain: Chain, omissions: Sequence[int], last_note: int) -> TimedC
     start = Bounded(start.mode, min(start.lower, start.mode), max(start.upper, start.mode))
     mode = max(end.mode, start.mode + 1)
     end = Bounded(mode, min(max(end.lower, start.lower), mode), max(end.upper, mode))
+    if start.lower < _FIRST or max(start.upper, end.upper) > _LAST:
+        start, end = _on_the_calendar(start), _on_the_calendar(end)
     return TimedChain(chain, start, end, stated is not None, is_open, conflicts)
+
+
+def _on_the_calendar(time: Bounded) -> Bounded:
+    """Tables use the years 1 and 9999 for "unknown", and an open end would run past them."""
+    return Bounded(*(min(max(minute, _FIRST), _LAST) for minute in (time.mode, time.lower, time.upper)))

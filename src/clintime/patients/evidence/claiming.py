@@ -1,5 +1,6 @@
 """Turn what a sentence says of an event into claims. Where it says nothing, the note's model decides."""
 
+import re
 from dataclasses import dataclass
 
 from clintime.document.note import Event, Span, Timex
@@ -14,6 +15,7 @@ from clintime.time.minutes import DAY, midnight
 RECENT = 21 * DAY
 """A guessed start must be this near a note's stay or day for a bare mention to be news, and not history."""
 
+_PLURAL = re.compile(r"[^isu]s$|[A-Z]s$")
 _STARTS = ("order_to_start", "start", "order_to_restart", "restart", "onset", "recur", "do")
 _RESTARTS = ("order_to_restart", "restart")
 _STOPS = ("order_to_stop", "stop", "remove")
@@ -84,6 +86,8 @@ def _says(statement: Statement, subject: Subject, note: NoteSetting) -> Says | N
     if statement.is_denied:
         # "Do not resume", "was not stopped" and "has not resolved".
         return "absent" if verb in _RESTARTS else "present" if verb in (*_STOPS, "resolve") else None
+    if not verb and preposition == "since" and subject.event.polarity == "NEG":
+        return "ended"
     if verb == "rule_out":
         return "ruled out"
     if verb in _ENDS and preposition == "until":
@@ -103,7 +107,7 @@ def _says(statement: Statement, subject: Subject, note: NoteSetting) -> Says | N
 
 
 def _is_ahead(date: ToldTime, note: NoteSetting) -> bool:
-    return bool(date.time and not date.count and date.time.lower > max(note.until + DAY, note.latest))
+    return bool(date.time and not date.postoperative and date.time.lower > max(note.until + DAY, note.latest))
 
 
 def _describe(claim: Claim, statement: Statement) -> None:
@@ -112,7 +116,7 @@ def _describe(claim: Claim, statement: Statement) -> None:
     claim.is_new = verb in _STARTS or (statement.preposition == "since" and claim.says == "began")
     claim.is_again = verb in (*_RESTARTS, "recur") or (verb in _ENDS and claim.says == "began")
     if date:
-        claim.count, claim.is_dated = date.count, date.time is not None
+        claim.count, claim.is_dated = date.postoperative, date.time is not None
 
 
 def _without_repeats(claims: list[Claim]) -> list[Claim]:
@@ -139,7 +143,7 @@ def _of_a_bare_mention(claim: Claim, subject: Subject, passage: Passage) -> Clai
     if subject.nature == "treatment" and heading in ("medicines", "home medicines"):
         claim.is_explicit = claim.is_listed = True
         claim.time = whole_day(note.since) if heading == "home medicines" and note.admitted else claim.time
-    elif "reference" in subject.marks or heading == "history":
+    elif "reference" in subject.marks or heading == "history" or _sums_up(subject):
         claim.says, claim.is_reference = "mentioned", True
     elif heading == "procedure" and not note.is_summary and subject.nature in ("procedure", "test"):
         claim.says, claim.time, claim.is_explicit = "began", whole_day(claim.time.mode), True
@@ -149,12 +153,17 @@ def _of_a_bare_mention(claim: Claim, subject: Subject, passage: Passage) -> Clai
         and length_so_far(passage.folded, subject, passage.lengths)
     ):
         claim.says, claim.time = "began", before(claim.time, length)
-    elif event.stated and start and (told := passage.times.get(event.anchor or "")) and told.time:
+    elif event.stated and start and (told := passage.times.get(event.anchor or "")) in passage.dates:
         # A model may give an item of a history its neighbour's year, so a vague date must be in the event's clause.
-        if not is_vague(told.time) and told.time.lower <= start.mode <= told.time.upper and told in passage.dates:
-            claim.says, claim.time = "began", told.time
-            claim.count = told.count
+        time = told.time if told else None
+        if told and time and not is_vague(time) and time.lower <= start.mode <= time.upper:
+            claim.says, claim.time, claim.count = "began", time, told.postoperative
     return claim
+
+
+def _sums_up(subject: Subject) -> bool:
+    """As "recurrent UTIs" does, which is no further one."""
+    return "again" in subject.marks and bool(_PLURAL.search(subject.event.text))
 
 
 def _complete(claim: Claim, subject: Subject, passage: Passage) -> None:

@@ -124,9 +124,11 @@ def _one_each(folded: str, dates: list[ToldTime]) -> list[ToldTime]:
         elif last.is_clock != date.is_clock and not is_vague(last.time) and not is_vague(date.time):
             clock, day = (last.time, date.time) if last.is_clock else (date.time, last.time)
             time = clock.shifted(midnight(day.mode) - midnight(clock.mode))
-            joined[-1] = last._replace(end=date.end, time=time, is_clock=False, count=None)
+            joined[-1] = last._replace(end=date.end, time=time, is_clock=False, postoperative=None)
         elif last.time.lower <= date.time.upper and date.time.lower <= last.time.upper:
-            finer = min(last, date, key=lambda told: (told.count is not None, told.time.width if told.time else 0))
+            finer = min(
+                last, date, key=lambda told: (told.postoperative is not None, told.time.width if told.time else 0)
+            )
             joined[-1] = finer._replace(start=last.start, end=date.end)
         elif folded[last.end : date.start].strip() == "or":
             lower, upper = min(last.time.lower, date.time.lower), max(last.time.upper, date.time.upper)

@@ -32,7 +32,7 @@ def day_of_operation(
 ) -> Bounded | None:
     """From "POD#2 s/p CABG" or "six weeks out from her knee replacement", where that is said of the note's day."""
     for date in dates:
-        if not date.since or date.count or date.start >= subject.start:
+        if not date.since or date.postoperative or date.start >= subject.start:
             continue
         link = _FROM_AN_OPERATION.fullmatch(folded, min(date.end, subject.start), subject.start)
         if link and (link["after"] or not folded.endswith("on ", 0, date.start)):

@@ -20,7 +20,7 @@ from clintime.time.minutes import DAY
 
 _BY_TYPE: dict[str | None, Nature] = {"PROBLEM": "illness", "TEST": "test", "TREATMENT": "treatment", None: "illness"}
 # "Stroke service" and "clozapine clinic" tell of no stroke and no drug.
-_NAMES_A_SERVICE = re.compile(r" (?:service|clinic|team|unit|ward|nurse|code|pathway)\b")
+_NAMES_A_SERVICE = re.compile(r" (?:service|clinic|team|unit|ward|nurse|code|pathway|progress|note|consult)\b")
 # A line, or in "stopped 20 Aug. Dr Nair started" the part up to a month's full stop, which may end a sentence.
 _PART = re.compile(r"\S(?:[^\n.]|(?<!\d [a-z]{3})\.|\.(?! [a-z]))*\.?")
 
@@ -70,8 +70,10 @@ def read_note(saved: Note, setting: NoteSetting, vocabulary: Vocabulary) -> Read
     sentences = [Sentence(" ".join(folded[start:end].split()), []) for start, end in spans]
     for number, own in subjects.items():
         if (cues := find_cues(folded, spans[number])) or dates[number]:
+            verbs = [cue for cue in cues if cue.kind in VERBS]
+            own = [subject for subject in own if not _is_a_verb(subject, verbs)] if verbs else own
             for subject in own:
-                _take_out_the_verb(subject, cues, folded, vocabulary)
+                _take_out_the_verb(subject, verbs, folded, vocabulary)
             read_statements(folded, cut_clauses(folded, spans[number], own, cues, dates[number]))
         passage = Passage(setting, folded, saved_spans[number], headings[number], lengths[number], dates[number], times)
         sentences[number].claims = [claim for subject in own for claim in claims_of(subject, passage)]
@@ -79,10 +81,16 @@ def read_note(saved: Note, setting: NoteSetting, vocabulary: Vocabulary) -> Read
     return Reading(setting, sentences, medicine_list, *_opening_count(note, lines, times))
 
 
-def _take_out_the_verb(subject: Subject, cues: list[Cue], folded: str, vocabulary: Vocabulary) -> None:
+def _is_a_verb(subject: Subject, verbs: list[Cue]) -> bool:
+    """A model marks "removed" as an event, but it only tells of another. A diagnosis stays one in its own right."""
+    is_inside = any(verb.start <= subject.start and subject.end <= verb.end for verb in verbs)
+    return is_inside and subject.traits.kind != "action"
+
+
+def _take_out_the_verb(subject: Subject, verbs: list[Cue], folded: str, vocabulary: Vocabulary) -> None:
     """A model may mark "clozapine withheld" as one event, which is of the drug."""
-    for cue in cues:
-        is_inside = subject.start <= cue.start and cue.end <= subject.end and cue.kind in VERBS
+    for cue in verbs:
+        is_inside = subject.start <= cue.start and cue.end <= subject.end
         if is_inside and folded[cue.start : cue.end] in (subject.event.concept or "").split():
             concept = vocabulary.concept_of(folded[subject.start : cue.start] + folded[cue.end : subject.end])
             if concept and (traits := traits_of(vocabulary, concept)).nature in ("treatment", "illness"):
@@ -127,5 +135,5 @@ def _opening_count(note: Note, lines: str, times: dict[str, ToldTime]) -> tuple[
     if not told or note.discharged:
         return None, None
     if not note.written:
-        return None, told.count
-    return told.since.lower if told.since and not told.count and not is_vague(told.since) else None, None
+        return None, told.postoperative
+    return told.since.lower if told.since and not told.postoperative and not is_vague(told.since) else None, None

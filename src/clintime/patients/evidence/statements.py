@@ -59,8 +59,7 @@ def read_statements(folded: str, clauses: list[Clause]) -> None:
 
 def _read_clause(folded: str, clause: Clause, earlier: list[Clause]) -> None:
     verbs = [cue for cue in clause.cues if cue.kind in VERBS]
-    # "Quit taking" is one verb.
-    verbs[1:] = [verb for last, verb in pairwise(verbs) if verb.kind != "continue" or verb.start > last.end + 1]
+    verbs[1:] = [verb for last, verb in pairwise(verbs) if not _is_part_of(folded, verb, last)]
     unused = clause.dates
     for number, verb in enumerate(verbs):
         following = verbs[number + 1].start if number + 1 < len(verbs) else len(folded)
@@ -82,6 +81,13 @@ def _read_clause(folded: str, clause: Clause, earlier: list[Clause]) -> None:
     for cue in clause.cues:
         if cue.kind in ("new", "again") and (marked := _marked(cue, clause, earlier)):
             marked.marks.add(cue.kind)
+
+
+def _is_part_of(folded: str, verb: Cue, last: Cue) -> bool:
+    """Both "quit taking" and "on hold starting today" are one verb."""
+    if verb.kind == "continue":
+        return verb.start <= last.end + 1
+    return last.kind in ("order_to_stop", "stop", "off") and folded[verb.start : verb.end] in ("starting", "beginning")
 
 
 def _waits(folded: str, verb: Cue, clause: Clause) -> bool:
@@ -127,7 +133,9 @@ def _objects(folded: str, verb: Cue, clause: Clause, earlier: list[Clause]) -> l
         fitting = _known([subject for subject in fitting if subject.nature == "treatment"] or fitting)
         nearest = min(fitting, key=lambda one: max(one.start - verb.end - 4, verb.start - one.end, 0))
         return [(one, verb.kind) for one in fitting if one is nearest or _is_one_item(folded, one, nearest)]
-    if verb.kind not in ("stop", "resolve") and any(one.traits.nature not in (None, "test") for one in clause.subjects):
+    if verb.kind not in ("stop", "resolve") and any(
+        one.traits.kind not in (None, "test", "action") for one in clause.subjects
+    ):
         return []
     # "Keppra was tapered, last dose 5/29."
     before = [(one, other.join) for other in earlier for one in other.subjects if one.nature in natures]

@@ -8,7 +8,7 @@ from clintime.document.note import ADMISSION, BIRTH, OPERATION, Note, Timex
 from clintime.patients.evidence.claim import Count, NoteSetting
 from clintime.time.amount import Amount, Unit
 from clintime.time.bounded import Bounded
-from clintime.time.minutes import DAY, HOUR, NOON, WEEK, add_months, midnight
+from clintime.time.minutes import DAY, HOUR, MONTH, NOON, WEEK, add_months, midnight
 from clintime.time.moment import Moment, Precision
 
 _COUNT = re.compile(r"(OPERATION|EVENT|ADMISSION|BIRTH)(?:#(\d+)|([+-])(P[\dA-Z.]+))")
@@ -38,7 +38,7 @@ class ToldTime(NamedTuple):
     start: int
     end: int
     time: Bounded | None
-    count: Count | None = None
+    postoperative: Count | None = None
     since: Bounded | None = None
     """For "three weeks after" and "POD 2", when the thing that it counts from happened."""
     is_clock: bool = False
@@ -58,6 +58,7 @@ def told_times(note: Note, lines: str, setting: NoteSetting) -> dict[str, ToldTi
         if not timex.is_point or timex.role == BIRTH:
             continue
         counted = _COUNT.match(timex.form or "")
+        time: Bounded | None
         if counted and note.written and _is_todays_count(timex, counted[1], lines, setting):
             time, count = whole_day(setting.today.mode), None
         else:
@@ -154,7 +155,7 @@ def _stay_and_ages(folded: str, setting: NoteSetting) -> Iterator[ToldTime]:
         words = _STAY_OR_AGE.match(folded, hint.start()) or _STAY_OR_AGE.match(folded, max(hint.start() - 6, 0))
         if not words:
             continue
-        if words["age"] and setting.born is not None:
+        if words["age"] and setting.born is not None and setting.born < setting.until - int(words["age"]) * MONTH:
             step = 1 if words["months"] else 12
             first, following = (add_months(setting.born, step * (int(words["age"]) + more)) for more in (0, 1))
             yield ToldTime(*words.span(), Bounded((first + following) // 2, first, following - 1))
