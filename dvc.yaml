@@ -563,12 +563,13 @@ stages:
       desc: Ask questions of fictional patients, merged and note by note
       cmd: python -m stages.patients
       deps: [
-        "data/${item}", data/models/resolver, data/models/sample/joint,
+        data/fictional-patients, data/models/resolver, data/models/sample/joint,
         stages/patients.py,
         src/clintime/corpora/patients.py, src/clintime/evaluation/measures, src/clintime/evaluation/patients,
         src/clintime/patients, src/clintime/queries, src/clintime/pipeline.py, src/clintime/result.py,
         src/clintime/exports, src/clintime/inputs, src/clintime/model_store, src/clintime/timelines,
-        src/clintime/git.py, src/clintime/papers/leeuwenberg, src/clintime/weights/__init__.py,
+        src/clintime/git.py, src/clintime/threads.py, src/clintime/web,
+        src/clintime/papers/leeuwenberg, src/clintime/weights/__init__.py,
         src/clintime/dates, src/clintime/formats, src/clintime/neural, src/clintime/params/training.py,
         *lock, *runner, *problems, *params, *time, *document, *splits]
       metrics:

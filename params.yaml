@@ -221,6 +221,7 @@ joint:
 
 joint_export:
   quantise: true
+  neurons_kept: 1.0
   calibrate_on: null
 
 joint_tagger:

@@ -18,7 +18,7 @@ from typing import Any
 from benchmarks.processes import run
 from benchmarks.table import Row, figures
 
-_PATIENTS = Path(__file__).parents[1].resolve() / "data/patients/dev"
+_PATIENTS = Path(__file__).parents[1].resolve() / "data/fictional-patients/dev"
 _YEAR = re.compile(r"^\d{4}")
 _SENTENCE_END = re.compile(r"\.(?=\s|$)")
 _YEARS_BETWEEN_COPIES = 28

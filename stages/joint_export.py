@@ -8,21 +8,24 @@ from clintime.dates.params import DatesParams
 from clintime.dates.resolver.ranker.model import Resolver
 from clintime.timelines.joint.export.calibration import Calibration
 from clintime.timelines.joint.export.exported import Exported
+from clintime.timelines.joint.export.pruning import prune
 from clintime.timelines.joint.layers.trained import Trained
 from clintime.timelines.joint.params import JointExportParams, JointParams
 from clintime.timelines.joint.stored import description_of
 from clintime.timelines.joint.training.labelled import LabelledDocument, date_finder
 
 corpus, params, data = sys.argv[1], JointParams.load(), Path("data")
-models = data / "models" / corpus
-stored = description_of(models / "joint-trained")
-exported = Exported.of(Trained.load(stored, models / "joint-trained", device="cpu"), JointExportParams.load().quantise)
+models, settings = data / "models" / corpus, JointExportParams.load()
+notes, stored = labelled_notes(data, settings.calibrate_on or corpus), description_of(models / "joint-trained")
+trained = Trained.load(stored, models / "joint-trained", device="cpu")
+if settings.neurons_kept < 1:
+    prune(trained.encoder.module, settings.neurons_kept, of_split(notes, "train"))
+exported = Exported.of(trained, settings.quantise)
 model = exported.model(stored["facts"])
 
-# The bounds are calibrated on the model that users run, and on the notes most like theirs.
+# The bounds are calibrated on the model that users run.
 dates = date_finder(DatesParams.load(), Resolver.load(data / "models/resolver"))
-development = of_split(labelled_notes(data, JointExportParams.load().calibrate_on or corpus), "dev")
-if calibration := Calibration(model, (LabelledDocument.of(note, dates) for note in development)):
+if calibration := Calibration(model, (LabelledDocument.of(note, dates) for note in of_split(notes, "dev"))):
     model = replace(model, penalty=calibration.penalty(params.coverage))
 for convention in params.conventions:
     exported.save(models / "joint" / convention, replace(model, facts=model.facts | {"calibrated": bool(calibration)}))

@@ -27,6 +27,10 @@ training, checkpoints = of_split(notes, "train"), data / "checkpoints" / corpus 
 trained, curve = fit_joint(training, of_split(notes, "dev"), dates, encoder, params, checkpoints)
 
 source = {"name": Path(params.encoder).name, "revision": encoder.source.revision, "layers": params.layers}
-facts = {"encoder": source | {"fine_tuned": params.fine_tune}, "corpora": corpora, "training_notes": len(training)}
+facts = {
+    "encoder": source | {"fine_tuned": params.fine_tune},
+    "corpora": ", ".join(corpora),
+    "training_notes": len(training),
+}
 trained.save(data / "models" / corpus / "joint-trained", facts)
 write_curves(Path("metrics/plots", corpus, "joint.csv"), {"standard": curve})

@@ -13,7 +13,7 @@ folders = {"resolver": models / "resolver", "timeline": models / "sample/joint/s
 pipeline = Pipeline(folders, FirstDays(), None, None, "cpu", None, load_vocabulary())
 metrics = {}
 for split in SPLITS:
-    labelled = read_patients(Path("data/patients", split))
+    labelled = read_patients(Path("data/fictional-patients", split))
     # Each patient is a table of its own, since the patients' countries differ in the order of day and month.
     timelines = [result for patient in labelled for result in pipeline.pipe(patient.rows)]
     metrics[split] = score(labelled, timelines, query)

@@ -20,7 +20,7 @@ ROOT = Path(__file__).parents[1]
 PAGES = ["README.md", "CHANGELOG.md", *sorted(f"docs/{page.name}" for page in ROOT.glob("docs/*.md"))]
 # The other pages' commands train, serve or need a corpus. tests/team runs those of teams.md.
 QUICK_PAGES = ["README.md"] + [
-    f"docs/{name}.md" for name in ("first-timeline", "notes", "scale", "queries", "exports", "scoring")
+    f"docs/{name}.md" for name in ("first-timeline", "notes", "scale", "patients", "queries", "exports", "scoring")
 ]
 
 

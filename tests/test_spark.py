@@ -164,7 +164,7 @@ def test_the_schema_has_every_field_of_a_record():
 
 @pytest.mark.parametrize("name", ["notes.jsonl", "notes.parquet"])
 def test_patients_are_those_of_one_machine(session, cli, name):  # noqa: F811
-    tables = [one.rows for one in read_patients(Path(__file__).parents[1] / "data/patients/dev")[:3]]
+    tables = [one.rows for one in read_patients(Path(__file__).parents[1] / "data/fictional-patients/dev")[:3]]
     rows = [row for table in tables for row in table] + [{"id": "stray", "text": "Fever.", "written": "2024-01-02"}]
     write_records(Path("notes.jsonl"), clintime.load("nearest-date").pipe(rows))
     cli("export", "notes.jsonl", "-o", "notes.parquet")

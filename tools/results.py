@@ -18,7 +18,8 @@ from clintime.problems import InputError
 
 PAGES = ("README.md", "docs/results.md")
 _MARKED = re.compile(r"(<!-- results: ([\w-]+) -->\n).*?(<!-- /results -->)", re.DOTALL)
-_MODELS = ("joint", "nearest-date", "constant")
+_MODELS = ("joint", "narrative", "nearest-date", "constant")
+_PATIENT_SYSTEMS = ("episodes", "notes", "trivial")
 _MODEL_TITLES = [f"`{model}`" for model in _MODELS]
 # dateparser 1.5.1 on the 48 test notes of `e3c`, by the same matching. No stage runs it, so no metrics file has it.
 _DATEPARSER = {"strict": 0.148, "overlap": 0.581}
@@ -33,6 +34,7 @@ _REAL_MEASURES = {
     "right_estimated_starts": "right starts, where the label estimates them",
     "start_bounds_meet": "start bounds that meet the label's",
     "going_on_at_day_zero": "right about whether it is going on at day 0",
+    "short_events_kept_short": "events of under a day kept under a day",
     "relative_dates_right": "relative dates given the right day",
     "relative_dates_wrong": "relative dates given a wrong day",
 }
@@ -60,17 +62,32 @@ class Figures:
 
 def _headline(figures: Figures) -> Rows:
     def of_models(corpus: str, key: str) -> list[str]:
-        joint, nearest, constant = map(with_interval, figures.from_raw_text(corpus, "test", key))
-        return [joint, f"`nearest-date` {nearest}; `constant` {constant}"]
+        joint, *baselines = figures.from_raw_text(corpus, "test", key)
+        named = zip(_MODEL_TITLES[1:], baselines, strict=True)
+        return [with_interval(joint), "; ".join(f"{title} {percent(share['value'])}" for title, share in named)]
 
     real = "`real`, sealed; model-labelled"
     yield "measure", "test corpus", "clintime", "baselines"
     yield "right starts: the day is within the label's bounds", real, *of_models("real", "all.right_starts")
-    yield "non-facts given as facts (lower is better)", real, *of_models("real", "all.non_facts_as_facts")
+    yield "right about whether it is going on at day 0", real, *of_models("real", "all.going_on_at_day_zero")
+    own = figures("real/real-text", "joint.test.raw_text.all")
+    yield (
+        "non-facts given as facts (lower is better)",
+        real,
+        with_interval(own["non_facts_as_facts"]),
+        f"every event found taken for a fact {percent(own['recall_of_non_facts']['value'])}",
+    )
     yield (
         "right starts: within 24 h, or 25% of the time from admission",
         "`sepsis-100`, sealed; timed by GPT-5",
         *of_models("sepsis-100", "right_starts"),
+    )
+    episodes, notes, trivial = (figures("patients/questions", f"test.{name}.all") for name in _PATIENT_SYSTEMS)
+    yield (
+        "questions about patients answered rightly",
+        "fictional patients, sealed; model-labelled",
+        with_interval(episodes),
+        f"note by note {percent(notes['value'])}; trivial {percent(trivial['value'])}",
     )
     yield (
         "time expressions found: F1, by any overlap",
@@ -109,14 +126,28 @@ def _real_by_source(figures: Figures) -> Rows:
 
 
 def _case_reports(figures: Figures) -> Rows:
-    yield "reports", "model", "phrases found", "right starts", "inside the bounds", "concordance", "text order's"
-    for corpus, split, labels in (("sepsis-100", "test", "GPT-5; sealed"), ("t2s2-full", "dev", "DeepSeek-R1")):
-        for title, row in zip(_MODEL_TITLES, figures.from_raw_text(corpus, split), strict=True):
+    yield "reports", "model", "right starts", "inside the bounds", "concordance", "text order's"
+    sets = ("sepsis-100", "test", "GPT-5; sealed"), ("t2s2-full", "dev", "DeepSeek-R1"), ("t2s2", "dev", "clinicians")
+    for corpus, split, labels in sets:
+        for title, model in zip(_MODEL_TITLES, _MODELS, strict=True):
+            row = figures(f"{corpus}/real-text", f"{model}.{split}.given_spans")
             yield (
                 f"`{corpus}` ({row['notes']}, timed by {labels})",
                 title,
-                *(with_interval(row[key]) for key in ("found", "right_starts", "gold_inside_bounds")),
+                *(with_interval(row[key]) for key in ("right_starts", "gold_inside_bounds")),
                 *(percent(row[key]) for key in ("concordance", "text_order_concordance")),
+            )
+
+
+def _patients(figures: Figures) -> Rows:
+    kinds = "all", "ongoing", "after", "first", "count"
+    yield "patients", "system", *(f"`{kind}`" if kind != "all" else kind for kind in kinds)
+    for split, title in (("test", "sealed"), ("dev", "development")):
+        for name in _PATIENT_SYSTEMS:
+            yield (
+                title,
+                f"`{name}`",
+                *(with_interval(figures("patients/questions", f"{split}.{name}.{kind}")) for kind in kinds),
             )
 
 
@@ -166,6 +197,7 @@ _TABLES: dict[str, Callable[[Figures], Rows]] = {
     "real": _real,
     "real-by-source": _real_by_source,
     "case-reports": _case_reports,
+    "patients": _patients,
     "time-expressions": _time_expressions,
     "relative-dates": _relative_dates,
     "confidence": _confidence,

@@ -10,7 +10,7 @@ from tests.patients.histories import note
 
 
 def test_half_of_the_development_answers_are_no():
-    patients = read_patients(Path(__file__).parents[2] / "data/patients/dev")
+    patients = read_patients(Path(__file__).parents[2] / "data/fictional-patients/dev")
     answers = [one.answer for patient in patients for one in patient.questions if isinstance(one, Ongoing | After)]
     assert len(patients) >= 20 and all(4 <= len(patient.notes) <= 12 for patient in patients)
     assert sum(answers) == len(answers) / 2

@@ -5,7 +5,7 @@ from clintime.neural.device import Float32Lstm, moved
 from clintime.papers.leeuwenberg.regression.encoders import Lstm
 from clintime.papers.leeuwenberg.tl2atl.network import LinkNetwork
 from clintime.papers.leeuwenberg.tl2atl.params import Tl2atlParams
-from clintime.timelines.joint.network import Network
+from clintime.timelines.joint.layers.network import Network
 from tests.neural.devices import NoFloat64OnDevice
 
 

@@ -13,7 +13,7 @@ from clintime.papers.dupuis.bert_pair.params import BertPairParams
 from clintime.papers.leeuwenberg.embeddings.params import ContextualParams
 from clintime.papers.leeuwenberg.embeddings.store import Embeddings
 from clintime.params.training import TransformerParams
-from clintime.timelines.joint.encoder import JointEncoder
+from clintime.timelines.joint.layers.encoder import JointEncoder
 from tests.neural.tiny import write_tiny_bert
 
 NAME, COMMIT = "example/tiny-bert", "0123456789abcdef0123456789abcdef01234567"

@@ -4,15 +4,16 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+from clintime.neural.pieces import windows as windows_of
 from clintime.neural.transformer import Transformer
-from clintime.neural.word_encoder import WordEncoder, _windows
+from clintime.neural.word_encoder import WordEncoder
 from clintime.params.training import TransformerParams
 from tests.neural.tiny import write_tiny_bert
 
 
 @given(st.integers(0, 3000), st.integers(8, 200))
 def test_windows_answer_for_every_piece_once_and_are_all_as_long(count, size):
-    windows = _windows(count, size)
+    windows = windows_of(count, size)
     assert [piece for _, kept in windows for piece in range(*kept)] == list(range(count))
     assert all(0 <= read[0] <= kept[0] <= kept[1] <= read[1] <= count for read, kept in windows)
     assert len({end - start for (start, end), _ in windows if end - start <= size}) == (count > 0)

@@ -5,7 +5,7 @@ from clintime.cli.init import Profile
 from clintime.params.profiles import PROFILES, profile_params
 from clintime.params.run import RunParams
 from clintime.problems import InputError
-from clintime.timelines.baselines.params import TaggerParams
+from clintime.timelines.joint.params import JointParams
 from tests.params.sections import SECTIONS
 
 
@@ -25,16 +25,16 @@ def test_every_section_of_every_profile_is_typed_and_valid(repository, tmp_path,
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("version: 1\ntagger: {epoch: 3}", "tagger.epoch: no such param"),
-        ("version: 1\ntagger: {epochs: 0}", "tagger.epochs: Input should be greater"),
+        ("version: 1\njoint: {epoch: 3}", "joint.epoch: no such param"),
+        ("version: 1\njoint: {epochs: 0}", "joint.epochs: Input should be greater"),
         ("version: 2", "reads version 1, not 2"),
-        ("tagger: [", "not valid YAML"),
+        ("joint: [", "not valid YAML"),
     ],
 )
 def test_a_bad_param_is_named(tmp_path, content, cause):
     (tmp_path / "params.yaml").write_text(content)
     with pytest.raises(InputError, match=cause):
-        TaggerParams.load(tmp_path / "params.yaml")
+        JointParams.load(tmp_path / "params.yaml")
 
 
 @pytest.mark.parametrize(
@@ -43,7 +43,7 @@ def test_a_bad_param_is_named(tmp_path, content, cause):
         ({"glove": []}, "run.dlstm needs 'sample' in run.glove"),
         ({"tl2atl": []}, "run.timeline_models, which has 'tl2atl', needs 'sample' in run.tl2atl"),
         ({"timeline_models": ["constnat"]}, "no stage trains 'constnat'"),
-        ({"tagger": ["e3c"]}, "run.tagger needs 'e3c' in run.parse"),
+        ({"svm": ["e3c"]}, "run.svm needs 'e3c' in run.parse"),
     ],
 )
 def test_lists_of_stages_that_do_not_fit_together_are_named(repository, tmp_path, change, cause):

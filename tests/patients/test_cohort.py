@@ -20,7 +20,9 @@ ROOT = Path(__file__).parents[2]
 @pytest.fixture(scope="module")
 def timelines():
     pipeline = clintime.load("nearest-date")
-    return [result for one in read_patients(ROOT / "data/patients/dev")[::8] for result in pipeline.pipe(one.rows)]
+    return [
+        result for one in read_patients(ROOT / "data/fictional-patients/dev")[::8] for result in pipeline.pipe(one.rows)
+    ]
 
 
 def saved(notes, name="notes.jsonl"):

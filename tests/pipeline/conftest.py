@@ -78,7 +78,6 @@ def tiny_workspace(tmp_path_factory):
             joint_tagger=joint,
             svm={"folds": 2},
             resolver={"trees": 5},
-            tagger={"epochs": 1},
             bert_pair=small | local,
         )
         return workspace

@@ -21,7 +21,9 @@ def sources_of(root, script):
         waiting += [folder / "__init__.py" for folder in file.parents if root in folder.parents]
         waiting += [source for module in _imports(root, file) for source in _files_of(root, module)]
     modules = {file for file in seen if not _is_only_a_docstring(file)}
-    return modules | {data for file in modules if file.is_relative_to(root / "src") for data in _data_of(file)}
+    # A stage names the models that it runs, and so reads none of the shipped ones.
+    readers = {file for file in modules if file.is_relative_to(root / "src") and file.parent.name != "weights"}
+    return modules | {data for file in readers for data in _data_of(file)}
 
 
 @cache

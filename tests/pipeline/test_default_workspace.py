@@ -26,7 +26,7 @@ def test_a_second_repro_does_nothing(workspace):
 
 
 def test_a_forced_rerun_gives_the_same_bytes(workspace):
-    stages = {"render@sample", "resolver", "dates@sample", "tagger@sample"}
+    stages = {"render@sample", "resolver", "dates@sample"}
     assert workspace.repro("--force", "--single-item", *stages) == stages
     assert workspace.run("git", "status", "--short").stdout == ""
 

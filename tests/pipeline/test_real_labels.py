@@ -16,7 +16,8 @@ def workspace(tiny_workspace, mirror):
     unused = {key: [] for key in ("filter", "dlstm", "anchoring", "svm", "dates", "cross_validate")}
     made.set(
         run=unused
-        | {"parse": {name: f"data/raw/{name}" for name in corpora}, "labels": {}, "report": [*corpora, "real"]}
+        | {"parse": {name: f"data/raw/{name}" for name in corpora} | {"supplement": "data/supplement"}}
+        | {"labels": {}, "report": [*corpora, "real", "patients"]}
         | {"real_text": {"real": "data/parsed/real", "t2s2": "data/parsed/t2s2"}}
         | {"atlm_glove": [MODELS[2]], "atlm_contextual": [MODELS[3]]}
         | {"timeline_models": MODELS, "transfer_models": MODELS},
@@ -35,8 +36,13 @@ def workspace(tiny_workspace, mirror):
         for path in sorted(folder.iterdir())[0 if folder.name == "second" else 2 :]:
             if path.name != twice:
                 path.unlink()
+    for folder, kept in (("supplement/train", 2), ("fictional-patients/dev", 1), ("fictional-patients/test", 1)):
+        for path in sorted((made.root / "data" / folder).iterdir())[kept:]:
+            path.unlink()
     stages = yaml.safe_load((made.root / "dvc.yaml").read_text())["stages"].keys() - {"fetch"}
-    assert {"resolve", "transfer", "tlinks", "joint-tagger", "real-text", "report"} <= made.run_in_one_process(*stages)
+    assert {"resolve", "transfer", "tlinks", "joint-tagger", "real-text", "patients"} <= made.run_in_one_process(
+        *stages
+    )
     return made
 
 
@@ -69,3 +75,9 @@ def test_real_text_is_scored_and_no_prediction_for_a_sealed_note_is_kept(workspa
     development = {path.stem for path in (workspace.root / "data/real/dev").iterdir()}
     assert {json.loads(line)["id"] for line in kept} == development
     assert "sealed test notes: right starts by source" in (workspace.root / "metrics/real-text.md").read_text()
+
+
+def test_patients_are_scored_beside_the_baselines(workspace):
+    scores = read(workspace, "patients/questions.json")
+    assert scores["test"]["counts"]["questions"] == 12
+    assert 0 < scores["test"]["trivial"]["all"]["value"] < 1

@@ -14,8 +14,10 @@ from clintime.formats.records import read_records
 from clintime.problems import Repairs
 from tests.pipeline.stand_in import write_release
 
-ONLY_IN_OTHER_PROFILES = set("render card cross-validate resolve transfer tlinks joint-tagger join real-text".split())
-FEED_A_TIMELINE = {"resolver", "tagger", "glove", "dlstm", "tl2atl", "atlm-glove", "atlm-contextual", "joint"}
+ONLY_IN_OTHER_PROFILES = set(
+    "render card cross-validate resolve transfer tlinks joint-tagger join real-text patients".split()
+)
+FEED_A_TIMELINE = {"resolver", "glove", "dlstm", "tl2atl", "atlm-glove", "atlm-contextual", "joint-train"}
 
 
 @pytest.fixture(scope="module")

@@ -70,6 +70,7 @@ def test_an_annotation_folder_as_a_corpus():
 def test_params(profile):
     path = FILES / "params" / f"{profile}.yaml"
     released = yaml.safe_load(path.read_text().replace("stages/no-file", "null"))  # It stands for no file.
+    del released["tagger"], released["run"]["tagger"]  # That stage is gone, and its settings are passed over.
     today = {key: section.load(path).model_dump(mode="json") for key, section in SECTIONS.items()}
     assert_whole(today | {"version": 1}, released)
 

@@ -5,15 +5,14 @@ from clintime.corpora.splits import of_split
 from clintime.corpora.timeline_labels import gold_timings, read_timeline_labels, timeline_notes
 from clintime.document.document import Document
 from clintime.document.note import Event, Note
-from clintime.evaluation.measures.mentions import score_events
 from clintime.evaluation.measures.model_scores import score_pairs
 from clintime.formats.markup.reader import read_markup
 from clintime.problems import Repairs
 from clintime.time.minutes import DAY
 from clintime.timelines.baselines.constant import Constant
+from clintime.timelines.baselines.narrative import Narrative
 from clintime.timelines.baselines.nearest_date import NearestDate
-from clintime.timelines.baselines.params import ConstantParams, NearestDateParams, TaggerParams
-from clintime.timelines.baselines.tagger import Tagger
+from clintime.timelines.baselines.params import ConstantParams, NearestDateParams
 from clintime.timelines.training import blind, predict_saved
 
 TEXT = (
@@ -89,10 +88,25 @@ def test_a_baseline_survives_saving_and_keeps_its_bounds_in_order(notes, tmp_pat
         assert event.end.mode == event.start.mode + event.duration.mode
 
 
-def test_the_tagger_can_learn_five_notes_and_saves_the_same_bytes_twice(notes, tmp_path):
-    for name in "ab":
-        Tagger.fit(notes, TaggerParams(min_count=1)).save(tmp_path / name)
-    assert (tmp_path / "a/arrays.npz").read_bytes() == (tmp_path / "b/arrays.npz").read_bytes()
-    tagger = Tagger.load(tmp_path / "a")
-    scores = score_events([(predict_saved(tagger, Note(note.id, note.text)), note) for note in notes])
-    assert min(scores["spans"]["strict"]["f1"], *scores["attributes_of_matched"].values()) > 0.95
+def test_narrative_goes_on_from_the_last_day_told_and_keeps_the_order_of_the_text(notes, tmp_path):
+    text = (
+        "Case presentation\n\nA 58-year-old man presented with fever. He had gout two years ago. Cultures were drawn. "
+        "On day 5 he had a rash. Gentamicin was added."
+    )
+    Narrative.fit(notes).save(tmp_path)
+    assert Narrative.load(tmp_path) == Narrative.fit(notes)
+    words = ("gout", "fever", "Cultures", "rash", "Gentamicin")
+    for model in (tmp_path, "narrative"):
+        result = clintime.load(model).timeline(text, events=spans(text, *words))
+        starts = [event.start.mode for event in result.events]
+        assert starts == sorted(set(starts))
+        assert [round(start / DAY) for start in starts[1:]] == [0, 0, 4, 4]
+
+
+@pytest.mark.parametrize("model", ["narrative", "nearest-date", "constant"])
+def test_a_baseline_places_the_events_that_joint_finds(model):
+    found, placed = (clintime.load(name).timeline(TEXT).events for name in ("joint", model))
+    assert [(event.span, event.type, event.is_fact) for event in placed] == [
+        (event.span, event.type, event.is_fact) for event in found
+    ]
+    assert {event.stated for event in placed} == {None}

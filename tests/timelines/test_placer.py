@@ -60,7 +60,7 @@ def test_brought_events_get_times_and_keep_all_else(model):
     brought = [event_at(COURSE, words, **attributes) for words in ("fever", "bypass surgery", "she was given aspirin")]
     placed = placer(model).place(*dated(COURSE, **STAY), brought).events
     assert all(event.timing for event in placed)
-    assert [replace(event.timed(None), anchor=None) for event in placed] == brought
+    assert [replace(event.timed(None), anchor=None, stated=None) for event in placed] == brought
 
 
 @pytest.mark.parametrize("model", MODELS)

@@ -37,8 +37,6 @@ def find_models(model: str | Path | None) -> dict[str, Path]:
                 raise InputError(folder, f"holds a {name!r} model, which cannot be applied to notes")
             found.setdefault(_PARTS.get(str(name), "timeline"), folder)
     if not found:
-        raise InputError(
-            model,
-            f"neither a shipped model ({', '.join([RULES, 'resolver', *TIMELINE_MODELS])}) nor a folder with a {DESCRIPTION}",
-        )
+        names = ", ".join([RULES, "resolver", *TIMELINE_MODELS])
+        raise InputError(model, f"neither a shipped model ({names}) nor a folder with a {DESCRIPTION}")
     return shipped | found

@@ -8,7 +8,7 @@ from clintime.params.profiles import profile_params
 
 PACKAGE = Path(__file__).parents[1]
 PIPELINE, PARAMS = "dvc.yaml", "params.yaml"
-SHIPPED_CORPORA = ("data/sample", "data/real", "data/supplement", "data/patients")
+SHIPPED_CORPORA = ("data/sample", "data/real", "data/supplement", "data/fictional-patients")
 """The only folders under data/ that git tracks."""
 SETTINGS = {
     ".gitignore": "__pycache__/\n/.venv/\n/dvc_plots/\n\n"

@@ -5,9 +5,10 @@ from hypothesis import strategies as st
 from pydantic import ValidationError
 
 from clintime.neural.checkpoints import write_tensors
+from clintime.neural.pieces import windows as windows_of
 from clintime.neural.transformer import Transformer
 from clintime.neural.vector_cache import cached, write_vectors
-from clintime.neural.word_encoder import WordEncoder, _windows
+from clintime.neural.word_encoder import WordEncoder
 from clintime.papers.leeuwenberg.embeddings.params import ContextualParams, GloveParams
 from clintime.papers.leeuwenberg.embeddings.store import Embeddings
 from clintime.papers.leeuwenberg.embeddings.tokens import TokenizedText
@@ -47,7 +48,7 @@ def test_a_long_note_is_read_in_windows_that_keep_words_in_place(encoder):
 
 @given(st.integers(0, 3000), st.integers(4, 200))
 def test_windows_answer_for_each_piece_once(count, size):
-    windows = _windows(count, size)
+    windows = windows_of(count, size)
     assert [piece for _, kept in windows for piece in range(*kept)] == list(range(count))
     assert all(0 <= start <= kept[0] and kept[1] <= end <= min(count, start + size) for (start, end), kept in windows)
     assert len({end - start for (start, end), _ in windows}) <= 1

@@ -2,8 +2,9 @@ import numpy as np
 
 from clintime.timelines.joint.decoding.clock import ordered_clocks
 from clintime.timelines.joint.decoding.distributions import BoxMixture, probability_near
+from clintime.timelines.joint.decoding.spans import tagged_runs
 from clintime.timelines.joint.features import scales
-from clintime.timelines.joint.features.tags import TAGS, tagged_runs
+from clintime.timelines.joint.features.tags import TAGS
 
 
 def test_the_steps_of_shift_cover_every_day_once():
@@ -22,14 +23,15 @@ def test_bounds_take_in_what_is_worth_its_width_and_may_be_lopsided():
 
 def test_many_vague_options_outweigh_one_exact_one():
     values, probabilities = np.array([[0.0, -1500, -1800, -2100]]), np.array([[0.4, 0.2, 0.2, 0.2]])
-    assert probability_near(values, probabilities, np.array([[0.1, 600, 600, 600]])).argmax() == 2
+    tolerances = np.array([[0.1, 600, 600, 600]])
+    assert probability_near(values, probabilities, tolerances, tolerances).argmax() == 2
 
 
 def test_events_of_one_day_follow_the_order_of_the_text_unless_their_time_is_stated():
     together, later = np.eye(5)[2], np.eye(5)[3]
     order = np.array([[later], [together], [later], [later], [later]])
     clocks, is_stated = np.array([600, 720, 540, 60, 30]), np.array([False, False, False, True, False])
-    minutes = ordered_clocks(np.array([0, 0, 0, 0, 1]), clocks, is_stated, order)
+    minutes = ordered_clocks(np.array([0, 0, 0, 0, 1]), clocks, is_stated, order, np.array([0, 0, 1, 2, 3]))
     assert minutes.tolist() == [600, 600, 601, 60, 30]
 
 

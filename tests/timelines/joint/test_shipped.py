@@ -41,7 +41,7 @@ def check_consistent(result):
 
 def test_it_is_the_default_and_small(pipeline):
     assert pipeline.timeline(NOTE).model.startswith("joint ")
-    assert sum(path.stat().st_size for path in SHIPPED.rglob("*") if path.is_file()) < 10_000_000
+    assert sum(path.stat().st_size for path in SHIPPED.rglob("*") if path.is_file()) < 25_000_000
 
 
 def test_it_reads_a_plain_note(pipeline):

@@ -53,6 +53,7 @@ def judge(predicted: Note, gold: Note) -> Verdicts:
     verdicts["precision"] = [event.id in found for event in predicted.events]
     verdicts["recall"] = [event.id in true for event in gold.events]
     verdicts["recall_of_facts"] = [event.id in true for event in gold.events if event.is_fact]
+    verdicts["recall_of_non_facts"] = [event.id in true for event in gold.events if not event.is_fact]
     affirmed = {truth.id for guess, truth in pairs if guess.is_fact}
     verdicts["non_facts_as_facts"] = [event.id in affirmed for event in gold.events if not event.is_fact]
     verdicts["found_facts_kept"] = [guess.is_fact for guess, truth in pairs if truth.is_fact]

@@ -22,7 +22,7 @@ from clintime.timelines.joint.decoding.spans import tagged_runs
 from clintime.timelines.joint.features import inputs
 from clintime.timelines.joint.features.ages import Ages
 from clintime.timelines.joint.features.day_zero import CalendarDates, counted_from, has_own_date
-from clintime.timelines.joint.features.graph import Graph
+from clintime.timelines.joint.features.graph import LAGS, Graph
 from clintime.timelines.joint.features.links import LinkFinder
 from clintime.timelines.joint.features.tags import ATTRIBUTES
 from clintime.timelines.joint.features.words import WORDS_AT_ONCE, Words
@@ -31,6 +31,8 @@ from clintime.timelines.joint.stored import description_of, runtime_of
 
 EVENTS_AT_ONCE = 300
 """This keeps memory flat, and time linear, in a note of any length."""
+_SCORED_AT_ONCE = 48
+"""Each event has a vector for each of its anchors, and those of more events would not fit the processor's cache."""
 
 Vectors = dict[Span, NDArray[np.float32]]
 
@@ -134,8 +136,10 @@ class Joint:
     def _with_attributes(self, events: Sequence[Event], vectors: Vectors, document: Document) -> tuple[Event, ...]:
         """An attribute that an event has already is kept."""
         spans = [event.span for event in events]
-        cues = {"cues": inputs.cue_features(spans, document)} if self.reads_cues else {}
-        scores = self.runtime.run("describe", {"events": np.stack([vectors[span] for span in spans])} | cues)
+        given: inputs.Arrays = {"events": np.stack([vectors[span] for span in spans])}
+        if self.reads_cues:
+            given["cues"] = inputs.cue_features(spans, document)
+        scores = self.runtime.run("describe", given)
         best = {name: [ATTRIBUTES[name][at] for at in own.tolist()] for name, own in best_attributes(scores).items()}
         described = []
         for number, event in enumerate(events):
@@ -148,8 +152,9 @@ class Joint:
     def _day_zero(self, note: Note, words: Words, vectors: Vectors) -> DayZero | None:
         if "day_zero" in self.without or has_own_date(note) or not (dates := CalendarDates(note, words, note.origin)):
             return None
-        given = {"dates": np.stack([vectors[timex.span] for timex in dates.timexes]), "date_features": dates.features()}
-        return DayZero.of(dates, np.exp(self.runtime.run("date", given)["day_zero"]))
+        mentions = np.stack([vectors[timex.span] for timex in dates.timexes])
+        scores = self.runtime.run("date", {"dates": mentions, "date_features": dates.features()})
+        return DayZero.of(dates, np.exp(scores["day_zero"]))
 
     def _predictions(
         self, graph: Graph, features: inputs.Arrays, vectors: Vectors, decoder: NoteDecoder
@@ -162,10 +167,20 @@ class Joint:
         for first in range(0, len(graph.events), EVENTS_AT_ONCE):
             run = slice(first, first + EVENTS_AT_ONCE)
             pairs, links = graph.pairs(run), finder.links(run) if finder else None
-            scores = self.runtime.run("score", story | inputs.pair_inputs(graph, pairs))
+            scores = self._scored(story, inputs.pair_inputs(graph, pairs))
             if links:
                 scores |= self.runtime.run("link", story | inputs.link_inputs(graph, run, links))
             yield decoder.decode(pairs, links, scores)
+
+    def _scored(self, story: inputs.Arrays, pairs: inputs.Arrays) -> inputs.Arrays:
+        """A few events at a time, each lot led by the events that its first ones are ordered against."""
+        lots = []
+        for first in range(0, len(pairs["run"]), _SCORED_AT_ONCE):
+            lead = min(first, LAGS)
+            lot = {name: rows[first - lead : first + _SCORED_AT_ONCE] for name, rows in pairs.items()}
+            lot["earlier"] = np.maximum(lot["earlier"] - (first - lead), -1)
+            lots.append({name: rows[lead:] for name, rows in self.runtime.run("score", story | lot).items()})
+        return {name: np.concatenate([lot[name] for lot in lots]) for name in lots[0]}
 
 
 def _in_place_of(own: Sequence[Event], read: Sequence[Event]) -> tuple[Event, ...]:

@@ -41,6 +41,8 @@ class JointExportParams(Section):
 
     quantise: bool = True
     """Export the encoder in int8."""
+    neurons_kept: float = Field(1.0, gt=0, le=1)
+    """The share of the encoder's feed-forward neurons that pruning leaves."""
     calibrate_on: str | None = None
     """The corpus whose development notes set the bounds, if not the one being modelled."""
 

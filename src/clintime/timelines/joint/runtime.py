@@ -30,7 +30,7 @@ class Runtime(Protocol):
 
 class OnnxRuntime:
     def __init__(
-        self, graphs: Mapping[str, bytes], cutter: PieceCutter, width: int, device: DeviceName = "cpu"
+        self, graphs: Mapping[str, bytes | Path], cutter: PieceCutter, width: int, device: DeviceName = "cpu"
     ) -> None:
         options = onnxruntime.SessionOptions()
         # More threads gain little on one note, and lose much on a busy machine. `--jobs` runs notes side by side.
@@ -69,7 +69,7 @@ class OnnxRuntime:
 
     @classmethod
     def load(cls, stored: Mapping[str, Any], folder: Path, device: DeviceName) -> Self:
-        graphs = {step: read_bytes(folder / f"{step}.onnx") for step in stored["onnx"]["graphs"]}
+        graphs = {step: folder / f"{step}.onnx" for step in stored["onnx"]["graphs"]}
         vocabulary = read_bytes(folder / TOKENIZER)
         try:
             cutter = PieceCutter(Tokenizer.from_buffer(vocabulary), stored["onnx"]["window"])
@@ -77,11 +77,15 @@ class OnnxRuntime:
         except InputError:
             raise
         except Exception as error:  # Both libraries raise plain exceptions for a damaged file.
-            raise InputError(folder, f"a file of the model is damaged ({str(error).splitlines()[0]})") from None
+            raise InputError(
+                folder, f"a file of the model is missing or is damaged ({str(error).splitlines()[0]})"
+            ) from None
 
 
 def _providers(device: DeviceName) -> list[str]:
     """`auto` is the CPU, for which the int8 graphs are made."""
     if device == "cuda" and _CUDA not in onnxruntime.get_available_providers():
-        raise InputError("device", "ONNX Runtime finds no cuda device here; install onnxruntime-gpu, or use `cpu`")
+        raise InputError(
+            "device", "ONNX Runtime finds no cuda device here; replace onnxruntime with onnxruntime-gpu, or use `cpu`"
+        )
     return [_CUDA, _CPU] if device == "cuda" else [_CPU]

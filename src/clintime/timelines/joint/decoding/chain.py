@@ -19,8 +19,6 @@ _DRAWS, _QUANTILES, _PATTERNS = 96, 32, 257
 _FIELDS = len(Options._fields) - 1
 """Every field of an option but its probability adds up along a chain."""
 _STEPS = np.stack([scales.SHIFTS, scales.SHIFT_LOWER, scales.SHIFT_UPPER, 0 * scales.SHIFTS, scales.SHIFTS], axis=1)
-_TRUST_IN_LINKS = 1.0
-_SHARPNESS = 1.0
 
 
 class Chain:
@@ -36,7 +34,7 @@ class Chain:
         rows = np.arange(len(numbers))[:, None]
         which, where = (_shuffles()[(2 * numbers + offset) % _PATTERNS] for offset in (0, 1))
         weights = np.exp(scores["link"]).astype(np.float64)
-        weights[:, 1:] *= _TRUST_IN_LINKS * ~is_fixed[:, None]
+        weights[:, 1:] *= ~is_fixed[:, None]
         weights[:, 0] += 1e-9
         kinds, bases = np.divmod(_drawn(weights, which) - 1, links.allowed.shape[1])
 
@@ -56,7 +54,7 @@ class Chain:
                 firsts[1] + _drawn(np.exp(scores["step"]), where),
                 firsts[2] + _drawn(np.exp(scores["reading"]), where),
             ],
-            _drawn(direct.probabilities**_SHARPNESS, where),
+            _drawn(direct.probabilities, where),
         )
         starts = (
             np.concatenate(moves, axis=1, dtype=np.int32).reshape(-1, _FIELDS).take(rows * firsts[-1] + chosen, axis=0)

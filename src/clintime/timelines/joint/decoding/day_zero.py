@@ -29,8 +29,8 @@ class DayZero(NamedTuple):
         usual, first, last = np.moveaxis(dates.days[numbers], -1, 0)
         options = stepped(usual, first, last, steps, probabilities.ravel()[best].astype(np.float64))
         day = options.best_days()
-        mixture = BoxMixture(options.probabilities, options.first * 1.0, options.last + 1.0, (day * 1.0, day + 1.0))
-        lower, upper = mixture.bounds(_PENALTY)
+        begins, ends, chosen = (days.astype(float) for days in (options.first, options.last + 1, day))
+        lower, upper = BoxMixture(options.probabilities, begins, ends, (chosen, chosen + 1)).bounds(_PENALTY)
         return cls(int(day[0]), int(lower[0] - day[0]), int(upper[0] - 1 - day[0]))
 
     def widening(self, graph: Graph, note: Note, is_dated: bool) -> Ints:

@@ -81,4 +81,4 @@ class DirectOptions:
             first=sure.first - reach, last=sure.last + reach, probabilities=own.probabilities * doubts
         )
         sure = sure._replace(probabilities=own.probabilities * (1 - doubts))
-        return Options(*map(np.hstack, zip(sure, unsure, strict=True)))
+        return Options._make(np.hstack(both) for both in zip(sure, unsure, strict=True))

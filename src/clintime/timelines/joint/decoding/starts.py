@@ -56,7 +56,7 @@ class StartDecoder:
             counted_from = np.where(follows_stated, anchors[rows, times.followed], on_day)
             starts = self._by_note_clock(starts, counted_from, follows_stated)
         modes = starts[:, 0] if order is None else self._in_order(starts, order)
-        first, following = options.first * 1.0, options.last + 1.0
+        first, following = options.first.astype(float), options.last.astype(float) + 1
         narrowest = rows, np.where(options.days == day, following - first, np.inf).argmin(axis=1)
         return Starts(
             anchors[chosen],
