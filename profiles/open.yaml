@@ -47,7 +47,7 @@ joint:
   fine_tune: true
   freeze_embeddings: true
   frozen_epochs: 3
-  epochs: 8
+  epochs: 6
   encoder_rate_share: 0.075
   learning_rate: 2.0e-3
   dropout: 0.15

@@ -81,6 +81,38 @@ def test_what_began_before_a_death_ends_with_it():
     assert ended_by_death([events[0], replace(events[1], subject="OTHER")], text)[0] == events[0]
 
 
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Sertraline was discontinued on 3/1.", "Sertraline"),
+        ("Aspirin, metformin and digoxin were stopped 5 days ago.", "Aspirin"),
+        ("She stopped taking her lithium on March 1.", "lithium"),
+        ("The rash resolved 3/1/24.", "The rash"),
+    ],
+)
+def test_what_is_said_to_stop_on_a_date_ends_there_and_began_before(pipeline, text, words):
+    event = placed(pipeline, text, words, written="2024-03-06")
+    assert event.start.mode // DAY < event.end.mode // DAY == -5
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Home medications: insulin, started 3/1.\nApixaban was restarted on 3/1.", "Apixaban"),
+        ("He has had hypertension since March 1.", "hypertension"),
+        ("She gives a 5-day history of diabetes.", "diabetes"),
+    ],
+)
+def test_what_is_said_to_start_on_a_date_does_so_whatever_is_usual(pipeline, text, words):
+    assert placed(pipeline, text, words, written="2024-03-06").start.mode // DAY == -5
+
+
+def test_a_stop_on_the_day_of_the_start_keeps_both(pipeline):
+    text = "Heparin was started today. She bled, and heparin was stopped today."
+    event = placed(pipeline, text, "heparin", written="2024-03-06")
+    assert event.end.mode // DAY == 0
+
+
 def test_doubt_about_a_date_widens_the_bounds_of_what_lies_on_it():
     text = "Admitted 3/2/2020. On 3/20 a chest film was obtained."
     document, model = Document(Note("n", text)), Joint.load(SHIPPED / "joint")

@@ -11,13 +11,11 @@ from clintime.time.bounded import Bounded
 from clintime.time.minutes import to_minutes
 from clintime.timelines.joint.decoding.chain import Chain
 from clintime.timelines.joint.decoding.clock import NoteClock
-from clintime.timelines.joint.decoding.distributions import Floats
 from clintime.timelines.joint.decoding.durations import Durations, choose_durations
 from clintime.timelines.joint.decoding.life import earliest_days, not_before
 from clintime.timelines.joint.decoding.options import DirectOptions
 from clintime.timelines.joint.decoding.starts import StartDecoder, Starts
-from clintime.timelines.joint.features import scales
-from clintime.timelines.joint.features.anchors import AnchorKind
+from clintime.timelines.joint.decoding.stated import StatedTimes
 from clintime.timelines.joint.features.ends import DurationClasses
 from clintime.timelines.joint.features.graph import EventAnchorPairs, Graph
 from clintime.timelines.joint.features.inputs import Arrays
@@ -88,8 +86,7 @@ class NoteDecoder:
         """`widening` is the doubt about day 0, in days before and after each anchor."""
         self._graph, self._widening, self._birth, self._zero = graph, widening, birth, zero
         self._note_clock, self._chain = NoteClock(note, graph.anchors), Chain(graph, widening)
-        counted_from = {timex.anchor for timex in note.timexes if timex.moment}
-        self._is_fixed = np.array([a.kind is AnchorKind.OPERATION and a.name in counted_from for a in graph.anchors])
+        self._stated = StatedTimes(note, graph)
 
     def decode(self, pairs: EventAnchorPairs, links: Links | None, scores: Arrays) -> Prediction:
         graph, run = self._graph, pairs.events
@@ -97,7 +94,7 @@ class NoteDecoder:
             np.exp(scores[name]) for name in ("anchor", "shift", "clock", "duration", "order")
         )
         joined = anchor[..., None] * shift
-        is_fixed = self._keep_operations(pairs, joined)
+        is_fixed = self._stated.keep(pairs, joined, clock, duration)
         direct = DirectOptions.of(graph, pairs, joined)
         options, classes = direct.doubted(graph, self._widening), DurationClasses(graph, pairs, self._note_clock.ends())
         if links:
@@ -110,16 +107,3 @@ class NoteDecoder:
         starts = decoder.choose(options, direct, clock, None if "order" in graph.without else order)
         durations = choose_durations(classes, duration, starts.modes)
         return Prediction(graph, graph.events[run], starts, durations, self._zero)
-
-    def _keep_operations(self, pairs: EventAnchorPairs, joined: Floats) -> np.ndarray:
-        """An operation stays on the day from which the record's postoperative days have their dates."""
-        graph, candidates = self._graph, pairs.candidates
-        is_own = self._is_fixed[candidates] & (
-            graph.anchor_mentions[candidates] == graph.event_mentions[pairs.events, None]
-        )
-        for row, column in np.argwhere(is_own):
-            first, last = scales.days_of(graph.places[candidates[row]])
-            kept, same_day = np.zeros_like(joined[row]), (first == first[column]) & (last == last[column])
-            kept[same_day, scales.NO_SHIFT] = joined[row, same_day, scales.NO_SHIFT] + 1e-9
-            joined[row] = kept / kept.sum()
-        return np.asarray(is_own.any(axis=1))
