@@ -11,7 +11,8 @@ from clintime.weights import SHIPPED
 
 
 def test_the_public_surface():
-    assert clintime.__all__ == ["Answer", "Answers", "InputError", "Pipeline", "Query", "Result", "load", "query"]
+    classes = ["Answer", "Answers", "Episode", "InputError", "Patient", "Pipeline", "Query", "Result"]
+    assert clintime.__all__ == [*classes, "load", "patients", "query"]
     assert all(getattr(clintime, name) for name in clintime.__all__)
 
 

@@ -32,6 +32,7 @@ def test_the_documented_example_has_its_dates_and_plain_text(example):
         "voice": "dictated",
         "writer": "w1",
         "day_zero": "720",
+        "day_zero_date": "2019-12-28",
         "index_event": "E0",
     }
     assert example.text.startswith("Admitted: 12/28/2019\nDischarged: 01/03/2020\n")
