@@ -35,6 +35,13 @@ def test_events_of_one_day_follow_the_order_of_the_text_unless_their_time_is_sta
     assert minutes.tolist() == [600, 600, 601, 60, 30]
 
 
+def test_a_look_back_needs_a_clear_verdict_and_does_not_take_the_next_event_with_it():
+    earlier, later, unclear = np.eye(5)[1], np.eye(5)[3], np.array([0, 0.6, 0, 0.4, 0])
+    order, clocks = np.array([[later], [earlier], [later], [unclear]]), np.array([840, 480, 600, 540])
+    minutes = ordered_clocks(np.zeros(4, int), clocks, np.zeros(4, bool), order, np.arange(4))
+    assert minutes.tolist() == [840, 480, 841, 842]
+
+
 def test_an_event_stops_at_a_new_one_and_at_its_sentences_end():
     tags = ["B-TEST", "I-TEST", "B-TEST", "I-PROBLEM", "I-PROBLEM", "O", "I-TEST"]
     probabilities = np.eye(len(TAGS))[[TAGS.index(tag) for tag in tags]]

@@ -16,9 +16,8 @@ from clintime.timelines.joint.features.anchors import AnchorKind, CandidateAncho
 from clintime.timelines.joint.features.words import Ints
 from clintime.timelines.positions import clock_times, named_role, positions
 
-_EARLIER, _TOGETHER, _LATER = range(3)
 _SURE = 0.8
-"""An event that follows a stated time with this probability gets narrow bounds around it."""
+"""With this probability, an event gets narrow bounds around a stated time, or goes against the order of the text."""
 
 
 class TimesOfDay(NamedTuple):
@@ -61,26 +60,31 @@ def times_of_day(places: Ints, is_unshifted: NDArray[np.bool_], weights: Floats,
 
 
 def ordered_clocks(days: Ints, clocks: Ints, is_stated: NDArray[np.bool_], order: Floats, sentences: Ints) -> Ints:
-    """Start each event with, before or after the previous event of its day, unless its own time is stated.
+    """Start each event after all earlier events of its day, unless its time is stated or the network says otherwise.
 
-    `order` has each event's probabilities against the few events before it. Where the previous event of its day
-    lies further back than those, the event can only be moved to follow it.
+    `order` has each event's probabilities against the few events before it: an earlier day, earlier, together,
+    later, and a later day.
     """
-    verdicts, minutes = order[..., 1:-1].argmax(axis=-1).tolist(), clocks.tolist()
-    leanings = np.where(order[..., 3:].sum(axis=-1) > order[..., :2].sum(axis=-1), _LATER, _EARLIER).tolist()
+    earlier, later = order[..., :2].sum(axis=-1), order[..., 3:].sum(axis=-1)
+    is_earlier = (earlier > _SURE * (earlier + later)).tolist()
+    is_together, minutes = (order[..., 2] > np.maximum(order[..., 1], order[..., 3])).tolist(), clocks.tolist()
     last_of: dict[int, int] = {}
+    reached: dict[int, int] = {}
     for event, day in enumerate(days.tolist()):
         other, last_of[day] = last_of.get(day), event
         if other is None or is_stated[event]:
+            reached[day] = minutes[event]
             continue
-        is_near = event - other <= order.shape[1]
-        # Only one sentence can say that two things happened together. Across sentences, the likelier order is taken.
-        judged = verdicts if sentences[event] == sentences[other] else leanings
-        verdict = judged[event][event - other - 1 if is_near else -1]
-        if verdict == _LATER:
-            minutes[event] = min(max(minutes[event], minutes[other] + 1), DAY - 1)
-        elif is_near:
-            minutes[event] = minutes[other] if verdict == _TOGETHER else max(min(minutes[event], minutes[other] - 1), 0)
+        lag = event - other - 1
+        is_near = lag < order.shape[1]
+        # Only one sentence can say that two things happened together.
+        if is_near and sentences[event] == sentences[other] and is_together[event][lag]:
+            minutes[event] = minutes[other]
+        elif is_near and is_earlier[event][lag]:
+            # A look back does not turn the clock back for what follows it.
+            minutes[event] = max(min(minutes[event], minutes[other] - 1), 0)
+        else:
+            minutes[event] = reached[day] = min(max(minutes[event], reached[day] + 1), DAY - 1)
     return np.array(minutes, dtype=np.int64)
 
 
