@@ -18,6 +18,8 @@ _TOLERANCE = 0.5
 _LENIENCE_BELOW = 3.0
 """A label's lower bound lies further from its mode, by ratio, than its upper one."""
 _LOWER_SHARE = 0.25
+_SURE_OF_A_DAY = 0.7
+"""An operation that lasts for days misleads more than an illness that is over too soon. Chosen on `real`."""
 _EXACT_BONUS = 1.0
 """Among lengths that fit about as well, one that the text gives is preferred."""
 
@@ -59,8 +61,9 @@ def choose_durations(classes: DurationClasses, probabilities: Floats, starts: In
     worth += _EXACT_BONUS * is_exact * probability_near(usual, weights * is_exact, tolerances / 25, tolerances / 25)
     # Whether it is over in a day, and whether it is still going on, are settled first, by all the classes together.
     minutes = np.round(np.exp(options.usual)).astype(np.int64)
-    for is_longer in (minutes >= DAY, *classes.reach_of_each_date(starts, minutes)):
-        is_likelier = (possible * is_longer).sum(axis=1, keepdims=True) > 0.5
+    reaches = classes.reach_of_each_date(starts, minutes)
+    for is_longer, least in ((minutes >= DAY, _SURE_OF_A_DAY), *((reach, 0.5) for reach in reaches)):
+        is_likelier = (possible * is_longer).sum(axis=1, keepdims=True) > least
         worth += 10 * (is_longer[rows, best] == is_likelier)
     chosen = rows[:, 0], (worth * (weights > 0)).argmax(axis=1)
     return Durations(
