@@ -41,7 +41,7 @@ run:
 resolver:
   corpora: [sample, mtsamples, real]
 
-# This run makes the shipped model. Its encoder is fine-tuned, which takes over an hour on one core.
+# This run makes the shipped model. Its encoder is fine-tuned, which takes about an hour on one core.
 joint:
   also_train_on: [real, supplement]
   fine_tune: true
@@ -54,3 +54,4 @@ joint:
 
 joint_export:
   calibrate_on: real
+  neurons_kept: 0.67

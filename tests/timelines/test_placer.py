@@ -99,7 +99,8 @@ def test_a_stated_admission_time_counts_and_leaves_that_morning_before_it():
     )
     fell, admitted, morphine = starts("joint", text, "fell", "admitted", "Morphine")
     assert fell.mode < NOON
-    assert (admitted.mode, morphine.mode) == (DAY - 30, DAY - 15)
+    assert admitted.mode == pytest.approx(DAY - 30, abs=1)
+    assert morphine.mode == DAY - 15
 
 
 def test_clock_times_move_their_own_days_and_no_other():

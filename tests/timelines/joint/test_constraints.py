@@ -15,6 +15,7 @@ from clintime.time.minutes import DAY, MONTH, WEEK, YEAR
 from clintime.timelines.joint.decoding.attributes import best_attributes
 from clintime.timelines.joint.decoding.life import ended_by_death
 from clintime.timelines.joint.features.ages import Ages
+from clintime.timelines.joint.features.tags import ATTRIBUTES
 from clintime.timelines.joint.model import Joint
 from clintime.weights import SHIPPED
 
@@ -131,6 +132,12 @@ def test_a_year_in_an_undated_note_is_placed_with_the_doubt_about_day_zero(pipel
     guessed, known = (placed(pipeline, text, "an appendectomy", **row) for row in ({}, {"written": "2010-07-01"}))
     assert guessed.start.mode < 0
     assert guessed.start.width > 2 * YEAR > known.start.width
+
+
+def test_an_unlikely_denial_makes_an_event_possible_and_not_denied():
+    scores = {"polarity": [0.7, 0.3], "modality": [0.98, 0.01, 0.01], "subject": [0.99, 0.01], "allergy": [0.99, 0.01]}
+    best = best_attributes({name: np.log([own]) for name, own in scores.items()})
+    assert [ATTRIBUTES[name][best[name][0]] for name in ("polarity", "modality")] == ["POS", "POSSIBLE"]
 
 
 def test_an_event_that_is_not_surely_a_fact_gets_the_likeliest_reason():

@@ -45,10 +45,11 @@ class StartDecoder:
         rows, day, anchors = np.arange(len(options.days)), options.best_days()[:, None], direct.anchors
         is_on_day = direct.options.days == day
         covers_day = (direct.options.first <= day) & (day <= direct.options.last)
-        chosen = rows, (2 * is_on_day + covers_day).argmax(axis=1)
+        is_own = ~self._is_anothers_length(anchors)
+        chosen = rows, (4 * is_on_day + 2 * covers_day + is_own).argmax(axis=1)
         # Where only a link leads to the day, the hour is what the other options expect.
         weights = direct.options.probabilities * np.where(is_on_day.any(axis=1, keepdims=True), is_on_day, 1)
-        is_unshifted = direct.is_unshifted & is_on_day
+        is_unshifted = direct.is_unshifted & is_on_day & is_own
         times = times_of_day(self._graph.places[anchors], is_unshifted, weights, clock[rows[:, None], direct.columns])
         starts = day * DAY + np.column_stack([times.modes, times.lower, times.upper])
         if self._note_clock:
@@ -64,6 +65,19 @@ class StartDecoder:
             BoxMixture(options.probabilities, first, following, (first[narrowest], following[narrowest])),
             (np.minimum(starts[:, 1], modes), np.maximum(starts[:, 2], modes)),
         )
+
+    def _is_anothers_length(self, anchors: Ints) -> NDArray[np.bool_]:
+        """In "presented with a two-hour history of pain", the pain began two hours ago, and nothing else did.
+
+        Training cannot tell apart the anchors of one day, so the network may take this one for any event of it.
+        """
+        graph, run = self._graph, self._pairs.events
+        sentences = graph.words.sentence[graph.covered[:, 0]]
+        is_elsewhere = sentences[graph.anchor_mentions[anchors]] != sentences[graph.event_mentions[run], None]
+        is_moment = np.array(
+            [event.type in ("OCCURRENCE", "EVIDENTIAL", "CLINICAL_DEPT") for event in graph.events[run]]
+        )
+        return np.asarray((graph.stated[anchors] > 0) & (is_elsewhere | is_moment[:, None]))
 
     def _by_note_clock(self, starts: Ints, anchors: Ints, follows_stated: NDArray[np.bool_]) -> Ints:
         """`anchors` has the anchor on whose day each event lies, or -1 where it is shifted from its anchor."""
