@@ -15,7 +15,8 @@ def among_found(note: Note, found: Sequence[Span], words: Words) -> tuple[Event,
     """The given events, then the found ones that match none of them, which have no id.
 
     Other annotation schemes mark a head word, or a whole clause such as "was started on heparin". The network
-    learned from phrases, so such a span is replaced by the phrase that was found in it.
+    learned from phrases, so such a span is replaced by the phrase that opens it, as in "discharged from the
+    hospital", or else by the longest that was found in it.
     """
     found_words, given_words = words.covering(found), words.covering([event.span for event in note.events])
     firsts, lasts = (
@@ -27,7 +28,7 @@ def among_found(note: Note, found: Sequence[Span], words: Words) -> tuple[Event,
         span = event.span
         if low < high:
             shared = np.minimum(found_words[low:high, 1], last) - np.maximum(found_words[low:high, 0], first)
-            best = int(low + shared.argmax())
+            best = int(low if found_words[low, 0] == first else low + shared.argmax())
             taken.add(best)
             if np.abs(found_words[best] - (first, last)).sum() > _SPARE_WORDS:
                 span = found[best]
