@@ -108,6 +108,12 @@ def test_what_is_said_to_start_on_a_date_does_so_whatever_is_usual(pipeline, tex
     assert placed(pipeline, text, words, written="2024-03-06").start.mode // DAY == -5
 
 
+@pytest.mark.parametrize("words", ["63-year-old", "woman", "A 63-year-old Indian woman"])
+def test_the_patients_age_and_sex_are_those_of_day_zero(pipeline, words):
+    text = "A 63-year-old Indian woman with a long history of diabetes presented with fever."
+    assert placed(pipeline, text, words, admitted="2024-03-06").start.mode // DAY == 0
+
+
 def test_a_stop_on_the_day_of_the_start_keeps_both(pipeline):
     text = "Heparin was started today. She bled, and heparin was stopped today."
     event = placed(pipeline, text, "heparin", written="2024-03-06")

@@ -12,7 +12,8 @@ from clintime.timelines.joint.features.words import Ints
 
 _OPTIONS = 20
 """Only this many of the most probable pairs of anchor and shift are weighed."""
-_EXACT = 0.3
+_EXACT = 1.0
+"""Labels and texts are often out by a day, so options a day apart support each other."""
 _SHORT_OF_A_GUESS, _BEYOND_A_GUESS = 0.6, 1.5
 """A guessed shift is a rough one. Another day agrees with it if it falls short, or goes beyond, by these shares."""
 _LEAST_DOUBT = 3

@@ -21,6 +21,10 @@ _STARTS = re.compile(
 _ENDS = re.compile(rf"{_HELPERS}(?:stopped|discontinued|d/?c'?e?d|withdrawn|ceased|resolved|removed){_ON}")
 _STOPPED = re.compile(r"(?<!not )(?<!never )\b(?:stopped|discontinued|quit)(?: taking| his| her| the)* $")
 _HAS_HAD = re.compile(r"\b(?:has|have|had) (?:had|been on|been taking) $")
+_INTRODUCTION = re.compile(
+    r"(?:an? )?(?:[\w.]+[ -](?:year|month|week|day)s?[ -]old(?: [\w-]+(?= ))?)? ?"
+    r"(?:(?:fe)?male|(?:wo)?man|boy|girl|gentleman|lady)?(?: patient)?"
+)
 _PLURAL = re.compile(r"were|are|have")
 _AND = re.compile(r",|,? ?and")
 _FROM_THE_STORY = re.compile(r"THEN|EVENT|OPERATION|[A-Z]*#")
@@ -37,6 +41,10 @@ class StatedTimes:
     def __init__(self, note: Note, graph: Graph) -> None:
         self._graph, self._event_ends = graph, [event.span[1] for event in graph.events]
         self.starts, self.ends = np.full((2, len(graph.events)), -1)
+        for number, event in enumerate(graph.events):
+            # No label times a general statement, or the patient's age and sex, so the network has not learned to.
+            if event.subject == "GENERAL" or _INTRODUCTION.fullmatch(graph.words.folded, *event.span):
+                self.starts[number] = 0
         counted_from = {timex.anchor for timex in note.timexes if timex.moment}
         of_story = {timex.span for timex in note.timexes if _FROM_THE_STORY.match(timex.form or "")}
         for number, anchor in enumerate(graph.anchors):
