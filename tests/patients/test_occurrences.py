@@ -212,3 +212,30 @@ def test_undated_mentions_of_a_lasting_illness_are_one_episode(illness):
 def test_a_diagnosis_dates_the_illness_before_it():
     patient = history(("2024-03-04", "Indication: [colon cancer], [diagnosed] 2/6/2024."))
     assert starts(patient, "colon cancer") == ["2024-02-06"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Never had [retention|NEG]. Dx acute [urinary retention].", "[Retention]. Never had [retention|NEG] before."],
+)
+def test_never_having_had_it_does_not_rule_out_the_first_episode(text):
+    assert len(episodes(history(("2024-02-06", text)), "urinary retention")) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "first"),
+    [
+        ("She was hospitalized 3/18-3/20 for [DKA].", "2024-03-18"),
+        ("One previous [DKA], on 3 May at college.", "2024-05-03"),
+    ],
+)
+def test_an_illness_has_the_date_of_its_stay_or_of_the_words_after_it(text, first):
+    assert starts(history(("2024-06-12", text)), "DKA") == [first]
+
+
+def test_that_an_old_episode_resolved_does_not_end_the_new_one():
+    patient = history(
+        ("2024-04-12", "Had [C diff] in February, fully resolved. Dx: recurrent [C diff]."),
+        ("2024-10-03", "[C diff] in 2/2024 and 4/2024."),
+    )
+    assert len(episodes(patient, "C diff")) == 2

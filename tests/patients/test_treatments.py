@@ -170,3 +170,20 @@ def test_what_only_a_summary_tells_of_can_be_ended(later):
 def test_what_only_a_summary_tells_of_can_be_continued():
     summary = note("2024-03-09", "He was started on [warfarin].", admitted="2024-03-02", discharged="2024-03-09")
     assert spans(history(summary, ("2024-06-10", "Continue [warfarin].")), "warfarin") == [("2024-03-02", None)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "You started [montelukast] on 1 February. Mum stopped it on 10 March because of [nightmares].",
+        "[Montelukast] started 2/1, she quit it 3/10 b/c [nightmares].",
+        "She needed [montelukast] for [wheeze], 1 February to 10 March.",
+    ],
+)
+def test_a_pronoun_or_a_reason_does_not_take_a_drugs_dates(text):
+    assert spans(history(("2024-04-04", text)), "montelukast") == [("2024-02-01", "2024-03-10")]
+
+
+def test_a_catheter_that_is_out_has_ended():
+    patient = history(("2024-01-18", "[Foley] placed today."), ("2024-02-08", "[Foley] out 1/25."))
+    assert spans(patient, "Foley") == [("2024-01-18", "2024-01-25")]

@@ -80,6 +80,7 @@ RELATIVES = [
     "Her father had [a stroke|other] and she has [hypertension].",
     "His mother had [lupus|other], but the patient has only [a rash].",
     "Her maternal great aunt, age 60, died of [ovarian cancer|other].",
+    "Mother [broke her hip|other] at 85.",
     "Mother and two sisters have [migraine|other]; [headache] began on Monday.",
     "She cares for her husband, who has [dementia|other].",
     "He has [eczema] (his brother has [asthma|other]) and [rhinitis].",

@@ -92,6 +92,7 @@ class _Chainer:
         self._nature, self._vocabulary = nature, vocabulary
         self._placed: set[Claim] = set()
         self._over: set[Claim] = set()
+        self._begun: dict[tuple[int, str], Chain] = {}
 
     def take(self, step: Boundary) -> None:
         claim = step.claims[0]
@@ -107,13 +108,15 @@ class _Chainer:
         elif claim.says == "not found" and chain and sameness.was_a_first_impression(chain, claim):
             chain.ruled_out_by = claim
         else:
-            self._be_over(claim, chain)
+            # In "had it in February, since resolved", that episode is over, whatever has begun since.
+            self._be_over(claim, self._begun.get((claim.note.number, claim.event.id), chain))
 
     def _begin(self, step: Boundary, chain: Chain | None) -> None:
         minute = (step.recalled or step).time.mode
         if not chain or not sameness.is_its_start(step, chain):
             chain = self._open(step.claims[0], minute, chain)
         chain.starts.append(step)
+        self._begun |= {(claim.note.number, claim.event.id): chain for claim in step.claims}
         chain.last = max(chain.last, minute)
         chain.add(*step.claims)
 

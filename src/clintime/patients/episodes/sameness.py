@@ -164,7 +164,8 @@ def was_a_first_impression(chain: Chain, test: Claim) -> bool:
 def takes_back(denial: Claim, chain: Chain) -> bool:
     """Only what was still in doubt is ruled out: "MI ruled out" leaves an infarct of years ago."""
     affirming = [claim for claim in chain.claims if claim.is_fact and not claim.is_repeated]
-    if denial.is_again or chain.ends or any(claim.note.number > denial.note.number for claim in affirming):
+    is_overruled = any((one.note.number, one.sentence) > (denial.note.number, denial.sentence) for one in affirming)
+    if denial.is_again or chain.ends or is_overruled:
         return False
     if chain.course.is_single:
         return True

@@ -16,6 +16,7 @@ RECENT = 21 * DAY
 """A guessed start must be this near a note's stay or day for a bare mention to be news, and not history."""
 
 _PLURAL = re.compile(r"[^isu]s$|[A-Z]s$")
+_UNTIL_NOW = re.compile(r" (?:before|previously|in the past|until now)\b")
 _STARTS = ("order_to_start", "start", "order_to_restart", "restart", "onset", "recur", "do")
 _RESTARTS = ("order_to_restart", "restart")
 _STOPS = ("order_to_stop", "stop", "remove")
@@ -39,16 +40,18 @@ class Passage:
 
 def claims_of(subject: Subject, passage: Passage) -> list[Claim]:
     event, note = subject.event, passage.note
-    if event.subject not in (None, "PATIENT") or event.allergy:
+    if event.subject not in (None, "PATIENT"):
         return []
     is_fact = event.is_fact
+    if not is_fact and _UNTIL_NOW.match(passage.folded, subject.end):
+        return []  # "Never had shingles before" neither ends it nor rules it out.
     start = event.start.shifted(note.zero) if event.start and is_fact else None
 
     def claim(says: Says, time: Bounded = note.today) -> Claim:
         concept = event.concept or ""
         return Claim(note, event, concept, subject.traits, subject.nature, is_fact, passage.sentence, says, time, start)
 
-    may_be_counted = subject.nature == "procedure" and event.polarity != "NEG"
+    may_be_counted = subject.nature == "procedure" and event.polarity != "NEG" and not event.allergy
     if may_be_counted and (day := day_of_operation(passage.folded, subject, passage.dates, passage.lengths, note)):
         return [claim("began", day)]
     claims = []
@@ -90,6 +93,10 @@ def _says(statement: Statement, subject: Subject, note: NoteSetting) -> Says | N
         return "ended"
     if verb == "rule_out":
         return "ruled out"
+    if verb in ("finish", "resolve") and preposition == "until":
+        return None  # "Well from the time she finished it until June" dates something else.
+    if verb == "remove" and subject.traits.kind == "procedure" and "again" in subject.marks and date:
+        return "began"  # "The stent came out at a third ERCP on 7 June."
     if verb in _ENDS and preposition == "until":
         # "Stayed off it until 11/4" tells of a restart, and "hold until Monday" only plans one.
         return "absent" if verb == "order_to_stop" or not date or _is_ahead(date, note) else "began"
@@ -114,7 +121,9 @@ def _describe(claim: Claim, statement: Statement) -> None:
     verb, date = statement.verb, statement.date
     claim.is_explicit = bool(verb or statement.preposition)
     claim.is_new = verb in _STARTS or (statement.preposition == "since" and claim.says == "began")
-    claim.is_again = verb in (*_RESTARTS, "recur") or (verb in _ENDS and claim.says == "began")
+    claim.is_again = verb in (*_RESTARTS, "recur") or (
+        verb in _ENDS and claim.says == "began" and claim.nature == "treatment"
+    )
     if date:
         claim.count, claim.is_dated = date.postoperative, date.time is not None
 
@@ -131,10 +140,12 @@ def _of_a_non_fact(claims: list[Claim], event: Event, absent: Claim) -> list[Cla
     """It founds no episode, but "no glargine since November" ends one, and "Lovenox from tomorrow" dates one."""
     if event.modality == "PROPOSED" and event.polarity != "NEG":
         return [claim for claim in claims if claim.says in ("began", "ended") and claim.nature == "treatment"]
+    ends = [claim for claim in claims if claim.says == "ended" and claim.nature == "treatment"]
+    if event.allergy or (ends and event.modality == "POSSIBLE"):
+        return ends  # A drug that was stopped for a reaction may be marked as an allergen.
     denials = [claim for claim in claims if claim.says in ("ruled out", "not found")]
     if denials or event.polarity != "NEG" or event.modality not in (None, "FACTUAL"):
         return denials[:1]
-    ends = [claim for claim in claims if claim.says == "ended" and claim.nature == "treatment"]
     return ends or ([absent] if absent.nature in ("treatment", "illness") else [])
 
 

@@ -21,6 +21,7 @@ _PREPOSITION = re.compile(
     r"(?: (?:about|around|approx|the|at least|early|late|mid|day of|morning of|evening of|end of))* ?$"
 )
 _COPULA = re.compile(r"\b(?:was|were|is)(?: on)? $")
+_A_STAY = re.compile(r"hospitali[sz]ed|admitted|in(?: the)? hospital")
 _GOVERNED = 20
 """How many characters may lie between "since" or "for" and its event."""
 
@@ -78,6 +79,9 @@ def cut_clauses(
             if join := _join(folded, cue, clauses[-1], subjects, dates):
                 clauses[-1].end = cue.start
                 clauses.append(Clause(cue.start, span[1], join))
+        elif cue.kind == "out":
+            if any(one.traits.kind == "device" and one.start < cue.start <= one.end + 1 for one in subjects):
+                clauses[-1].cues.append(cue._replace(kind="remove"))
         elif cue.kind != "last":
             clauses[-1].cues.append(cue)
         elif any(one.traits.kind == "drug" and one.start <= cue.end + 1 < one.end for one in subjects):
@@ -87,9 +91,11 @@ def cut_clauses(
         if dates:
             clause.dates = _one_each(folded, [date for date in dates if clause.start <= date.start < clause.end])
     for main, aside in pairwise(clauses) if dates else ():
-        if aside.join not in ASIDES or main.dates or not aside.dates:
+        if aside.join == "reason" and main.dates and not aside.dates and _A_STAY.search(folded, main.start, main.end):
+            aside.dates = main.dates[:1]  # "Hospitalized 3/18 to 3/20 for DKA."
+        elif aside.join not in ASIDES or main.dates or not aside.dates:
             continue
-        if _COPULA.search(folded, aside.start, aside.dates[0].start):
+        elif _COPULA.search(folded, aside.start, aside.dates[0].start):
             main.dates, aside.dates = aside.dates, []  # "The last dose before the biopsy was 21/5."
         elif aside.join == "reason":
             main.dates = aside.dates  # "Started amiodarone for AF on 3/4."

@@ -23,6 +23,11 @@ _BY_TYPE: dict[str | None, Nature] = {"PROBLEM": "illness", "TEST": "test", "TRE
 _NAMES_A_SERVICE = re.compile(r" (?:service|clinic|team|unit|ward|nurse|code|pathway|progress|note|consult)\b")
 # A line, or in "stopped 20 Aug. Dr Nair started" the part up to a month's full stop, which may end a sentence.
 _PART = re.compile(r"\S(?:[^\n.]|(?<!\d [a-z]{3})\.|\.(?! [a-z]))*\.?")
+# "Mum stopped it on 10 March" is read together with the sentence before.
+_STOP_OR_RESTART = "(?:stopped|discontinued|quit|held|restarted|resumed)"
+_OF_THE_LAST_DRUG = re.compile(
+    rf"(?:[a-z]+ ){{0,3}}{_STOP_OR_RESTART} (?:taking )?(?:it|them)\b|(?:it|this) was (?:[a-z]+ )?{_STOP_OR_RESTART}\b"
+)
 
 
 @dataclass(slots=True)
@@ -106,11 +111,10 @@ def _sentences(text: str) -> tuple[str, list[Span]]:
     """The folded text with its own line ends, and its sentences. The tidy text has no wraps, so a line ends one."""
     layout = Layout(text)
     lines = layout.folded.replace("¶", "\n")
-    spans = [
-        (part.start(), part.start() + len(part[0].rstrip()))
-        for sentence in layout.sentences
-        for part in _PART.finditer(lines, *sentence)
-    ]
+    spans: list[Span] = []
+    for part in (part for sentence in layout.sentences for part in _PART.finditer(lines, *sentence)):
+        start = spans.pop()[0] if spans and _OF_THE_LAST_DRUG.match(part[0]) else part.start()
+        spans.append((start, part.start() + len(part[0].rstrip())))
     return lines, spans or [(0, 0)]
 
 

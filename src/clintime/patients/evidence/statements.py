@@ -21,7 +21,7 @@ VERBS: dict[str, tuple[str, ...]] = {
 """The kinds of cue that are verbs, with what each can be said of."""
 _AT_ONCE = ("start", "restart", "stop", "remove")
 _NOTHING_MORE = re.compile(
-    r"(?:[\W\d]|\b(?:on|in|at|again|then|the|since|from|until|through|by|both|all|around|about|of|and)\b)*+"
+    r"(?:[\W\d]|\b(?:on|in|at|again|then|the|since|from|to|until|through|by|both|all|around|about|of|and)\b)*+"
 )
 _ONE_ITEM = re.compile(r"\W{0,3}(?:[\d.]+ ?[a-z]{0,3} ?)?[/+]\W?")
 _TOWARDS = re.compile(r"\b(?:to|with|by|for)\b|->")
@@ -76,8 +76,11 @@ def _read_clause(folded: str, clause: Clause, earlier: list[Clause]) -> None:
         for subject in clause.subjects:
             if dates := unused if subject.statements else _nearest(subject, clause):
                 subject.statements += _dated(folded, None, subject.start, dates)
-    elif unused and (_is_only_dates(folded, clause) or _is_an_end(folded, unused[0])):
+    elif unused and (_is_only_dates(folded, clause) or _is_an_end(folded, unused[0]) or _says_when(folded, clause)):
         _date_the_last(folded, unused, [subject for other in earlier for subject in other.subjects][-2:])
+        if len(earlier) > 1 and earlier[-1].join == "reason" and earlier[-1].subjects:
+            # "Prednisolone for a flare, 4 to 24 October."
+            _date_the_last(folded, unused, [one for one in earlier[-2].subjects if one.nature == "treatment"])
     for cue in clause.cues:
         if cue.kind in ("new", "again") and (marked := _marked(cue, clause, earlier)):
             marked.marks.add(cue.kind)
@@ -100,6 +103,11 @@ def _waits(folded: str, verb: Cue, clause: Clause) -> bool:
 def _is_an_end(folded: str, date: ToldTime) -> bool:
     """As in "..., 40 mg daily through 2/19", but not "... and was well until May 29, when"."""
     return preposition_of(folded, date) == "until" and not _WHEN.match(folded, date.end)
+
+
+def _says_when(folded: str, clause: Clause) -> bool:
+    """As in "one previous DKA, in September 2016 at college"."""
+    return not clause.cues and folded[clause.start : clause.dates[0].start] in (", in ", ", on ")
 
 
 def _date_the_last(folded: str, dates: list[ToldTime], subjects: list[Subject]) -> None:
