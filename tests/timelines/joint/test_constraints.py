@@ -114,6 +114,12 @@ def test_the_patients_age_and_sex_are_those_of_day_zero(pipeline, words):
     assert placed(pipeline, text, words, admitted="2024-03-06").start.mode // DAY == 0
 
 
+@pytest.mark.parametrize("words", ["Hypertension", "hypothyroidism", "type 2 diabetes"])
+def test_an_illness_of_decades_does_not_end_with_the_stay(pipeline, words):
+    text = "PAST MEDICAL HISTORY: Hypertension for 30 years, hypothyroidism, type 2 diabetes since 1990."
+    assert placed(pipeline, text, words, admitted="2024-03-01", discharged="2024-03-06").end.mode > YEAR
+
+
 def test_a_stop_on_the_day_of_the_start_keeps_both(pipeline):
     text = "Heparin was started today. She bled, and heparin was stopped today."
     event = placed(pipeline, text, "heparin", written="2024-03-06")

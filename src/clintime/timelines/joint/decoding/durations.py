@@ -15,11 +15,13 @@ _OPTIONS = 24
 """Only this many of the most probable classes are weighed."""
 _TOLERANCE = 0.5
 """How near two durations must be to agree, in log minutes. Labels commonly allow half to double."""
-_LENIENCE_BELOW = 3.0
+_LENIENCE_BELOW = 1.5
 """A label's lower bound lies further from its mode, by ratio, than its upper one."""
 _LOWER_SHARE = 0.25
 _SURE_OF_A_DAY = 0.7
 """An operation that lasts for days misleads more than an illness that is over too soon. Chosen on `real`."""
+_APART = 100
+"""So far apart on that scale, two lengths never agree."""
 _EXACT_BONUS = 1.0
 """Among lengths that fit about as well, one that the text gives is preferred."""
 
@@ -46,7 +48,20 @@ def _width(lower: Floats, upper: Floats) -> Floats:
     return upper - _LOWER_SHARE * lower
 
 
-def choose_durations(classes: DurationClasses, probabilities: Floats, starts: Ints) -> Durations:
+def _from_own_dates(own_days: Ints, starts: Ints, minutes: Ints, logs: Floats) -> Floats:
+    """Lengths on a scale for comparing them. What runs into one of the note's own dates is measured from there.
+
+    Thirty years of hypertension are about as long whether they end next week or in ten years, but those ends differ.
+    """
+    for number, day in enumerate(own_days.tolist(), 1):
+        beyond = starts[:, None] + minutes - day * DAY
+        is_through = (starts[:, None] // DAY < day) & (beyond >= 0)
+        logs = np.where(is_through, _APART * number + np.log(np.maximum(beyond, DAY)), logs)
+    return logs
+
+
+def choose_durations(classes: DurationClasses, probabilities: Floats, starts: Ints, own_days: Ints) -> Durations:
+    """`own_days` are day 0 and the note's last date."""
     rows, options = np.arange(len(probabilities))[:, None], classes.options(starts)
     possible = (probabilities + 1e-30) * options.is_possible
     possible[:, : len(scales.DURATIONS)] *= ~classes.reaches_own_date(starts, scales.DURATIONS[None])
@@ -57,11 +72,12 @@ def choose_durations(classes: DurationClasses, probabilities: Floats, starts: In
     kinds, columns = np.divmod(best - len(scales.DURATIONS), classes.candidates.shape[1])
     tolerances = np.full_like(usual, _TOLERANCE)
     is_exact = (kinds == 0) | (kinds == 1)
-    worth = probability_near(usual, weights, tolerances * _LENIENCE_BELOW, tolerances)
-    worth += _EXACT_BONUS * is_exact * probability_near(usual, weights * is_exact, tolerances / 25, tolerances / 25)
-    # Whether it is over in a day, and whether it is still going on, are settled first, by all the classes together.
     minutes = np.round(np.exp(options.usual)).astype(np.int64)
     reaches = classes.reach_of_each_date(starts, minutes)
+    scale = _from_own_dates(own_days, starts, minutes[rows, best], usual)
+    worth = probability_near(scale, weights, tolerances * _LENIENCE_BELOW, tolerances)
+    worth += _EXACT_BONUS * is_exact * probability_near(scale, weights * is_exact, tolerances / 25, tolerances / 25)
+    # Whether it is over in a day, and whether it is still going on, are settled first, by all the classes together.
     for is_longer, least in ((minutes >= DAY, _SURE_OF_A_DAY), *((reach, 0.5) for reach in reaches)):
         is_likelier = (possible * is_longer).sum(axis=1, keepdims=True) > least
         worth += 10 * (is_longer[rows, best] == is_likelier)

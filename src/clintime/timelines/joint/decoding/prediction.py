@@ -105,5 +105,5 @@ class NoteDecoder:
             options = options._replace(probabilities=weights / weights.sum(axis=1, keepdims=True))
         decoder = StartDecoder(graph, pairs, self._note_clock)
         starts = decoder.choose(options, direct, clock, None if "order" in graph.without else order)
-        durations = choose_durations(classes, duration, starts.modes)
+        durations = choose_durations(classes, duration, starts.modes, np.array([graph.days[0], graph.last_day]))
         return Prediction(graph, graph.events[run], starts, durations, self._zero)
