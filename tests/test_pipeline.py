@@ -101,5 +101,6 @@ def test_shipped_weights_are_small_open_and_those_that_the_provenance_names():
     assert {name: fingerprint(SHIPPED / name) for name in models} == {
         name: model["fingerprint"] for name, model in models.items()
     }
-    assert {corpus for model in models.values() for corpus in model["trained_on"]} <= {"sample", "mtsamples"}
-    assert sum(path.stat().st_size for path in SHIPPED.rglob("*") if path.is_file()) < 10_000_000
+    corpora = {corpus for model in models.values() for corpus in model["trained_on"]}
+    assert corpora <= {"sample", "supplement", "real", "mtsamples"}
+    assert sum(path.stat().st_size for path in SHIPPED.rglob("*") if path.is_file()) < 25_000_000

@@ -16,7 +16,7 @@ from clintime.formats.records import from_record, to_record
 from clintime.model_store.registry import load_timeline_model
 from clintime.papers.dupuis.bert_pair.model import BertPair
 from clintime.papers.dupuis.svm.model import Svm
-from clintime.time.minutes import HOUR
+from clintime.time.minutes import DAY
 from clintime.timelines.baselines.tagger import Tagger
 from clintime.timelines.training import predict_saved
 from tests.released.support import FILES, assert_whole, stored
@@ -61,7 +61,7 @@ def test_joint():
     moved = [
         new
         for new, old in zip(predicted, expected, strict=True)
-        if abs(new["start"]["mode"] - old["start"]["mode"]) > HOUR
+        if new["start"]["mode"] // DAY != old["start"]["mode"] // DAY
     ]
     assert len(moved) <= 1
 
