@@ -21,7 +21,7 @@ _PLAIN = (
 _FANCY = re.compile(f"[{''.join(_PLAIN)}]")
 _LONE_CR = re.compile(r"\r(?!\r?\n)")
 # White space that ends a line, CRLF's CR included; soft hyphens and characters with no width.
-_INVISIBLE = re.compile(r"(?<![ \t\r])[ \t\r]++(?=\n)|[\u00ad\u200b\ufeff]+")
+_INVISIBLE = re.compile(r"[ \t\r](?<![ \t\r]{2})[ \t\r]*+(?=\n)|[\u00ad\u200b\ufeff]+")
 _NUMBERED = re.compile(r"(\d{1,2}) ?[.)] ")
 _ITEM = re.compile(r"[-*•>] |# (?!\d)|[A-Z][A-Za-z /&]{0,40}:")
 _MARGINS = range(36, 133)
@@ -113,7 +113,8 @@ def _invisible_edits(text: str) -> Iterator[Edit]:
 
 
 def _at(mention: Mention, span: Span, text: str) -> Mention:
-    return replace(mention, span=span, text=text[span[0] : span[1]])
+    words = text[span[0] : span[1]]
+    return mention if (span, words) == (mention.span, mention.text) else replace(mention, span=span, text=words)
 
 
 def _unwrapped(text: str) -> str:

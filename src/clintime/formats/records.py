@@ -50,17 +50,16 @@ def to_record(note: Note) -> dict[str, Any]:
 
 
 def _mention(mention: Timex | Event) -> dict[str, Any]:
-    record: dict[str, Any] = {}
-    for field in fields(mention):
-        value = getattr(mention, field.name)
-        if isinstance(value, ModeOnly):
-            value = {"mode": value.mode, "lower": None, "upper": None}
-        elif isinstance(value, Bounded):
-            value = {"mode": value.mode, "lower": value.lower, "upper": value.upper}
-        elif field.name == "codes":
-            value = [{"system": code.system, "code": code.code} for code in value] or None
-        if value is not None or field.name not in _ONLY_WHEN_SET:
-            record[field.name] = list(value) if field.name == "span" else value
+    record = {name: getattr(mention, name) for name in mention.__dataclass_fields__}
+    record["span"] = list(mention.span)
+    for name, value in record.items():
+        if isinstance(value, Bounded):
+            lower, upper = (None, None) if isinstance(value, ModeOnly) else (value.lower, value.upper)
+            record[name] = {"mode": value.mode, "lower": lower, "upper": upper}
+    record["codes"] = [{"system": code.system, "code": code.code} for code in record.get("codes", ())] or None
+    for name in _ONLY_WHEN_SET:
+        if record.get(name) is None:
+            record.pop(name, None)
     extra: dict[str, Any] = record.pop("extra", {})
     return record | extra
 

@@ -47,6 +47,8 @@ def read_events(value: Any, text: str, column: str) -> tuple[Event, ...] | None:
 
 def as_given(result: Note, given: Sequence[Event]) -> Note:
     """What the user said of an event comes before what the models made of it."""
+    if not given:
+        return result
     stated = {
         event.id: {name: value for name in (*_CHOICES, "extra") if (value := getattr(event, name)) is not None}
         for event in given
