@@ -18,6 +18,8 @@ from clintime.timelines.joint.features.inputs import Arrays
 
 ENCODER, TOKENIZER = "encoder", "tokenizer.json"
 _CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
+_SLOWER_FUSED = ["SkipLayerNormFusion"]
+"""On a CPU the fused operator takes several times as long as the sum and the normalisation that it replaces."""
 
 
 class Runtime(Protocol):
@@ -35,10 +37,13 @@ class OnnxRuntime:
         options = onnxruntime.SessionOptions()
         # More threads gain little on one note, and lose much on a busy machine. `--jobs` runs notes side by side.
         options.intra_op_num_threads = options.inter_op_num_threads = 1
+        # Each graph's arena would keep all that its longest note needed, which is a third of a worker's memory.
+        options.enable_cpu_mem_arena = False
         options.log_severity_level = 3
         self._cutter, self._width, self._providers = cutter, width, _providers(device)
         self._sessions = {
-            step: onnxruntime.InferenceSession(graph, options, self._providers) for step, graph in graphs.items()
+            step: onnxruntime.InferenceSession(graph, options, self._providers, disabled_optimizers=_SLOWER_FUSED)
+            for step, graph in graphs.items()
         }
         self._names = {
             step: ([given.name for given in session.get_inputs()], [made.name for made in session.get_outputs()])
