@@ -401,7 +401,7 @@ stages:
   joint-export:
     foreach: ${run.joint}
     do:
-      desc: Export joint to ONNX, quantise its encoder, and calibrate its bounds
+      desc: Prune and quantise joint, export it to ONNX, and calibrate its bounds
       cmd: python -m stages.joint_export ${item}
       deps: [
         data/parsed, "data/datasets/${item}/timelines", "data/models/${item}/joint-trained", data/models/resolver,
@@ -411,7 +411,7 @@ stages:
         src/clintime/timelines/protocol.py, src/clintime/timelines/training.py,
         src/clintime/corpora/labelled.py, src/clintime/dates, src/clintime/neural, src/clintime/params/training.py,
         *lock, *runner, *problems, *params, *time, *document, *files, *atomic, *records, *models, *splits]
-      params: [joint.conventions, joint.coverage, joint_export, dates]
+      params: [joint.also_train_on, joint.conventions, joint.coverage, joint_export, dates]
       outs:
         - data/models/${item}/joint: {remote: "${run.remote}"}
 

@@ -221,7 +221,9 @@ joint:
 
 joint_export:
   quantise: true
+  heads_kept: 1.0
   neurons_kept: 1.0
+  distil_steps: 0
   calibrate_on: null
 
 joint_tagger:

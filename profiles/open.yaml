@@ -54,4 +54,6 @@ joint:
 
 joint_export:
   calibrate_on: real
-  neurons_kept: 0.67
+  heads_kept: 0.34
+  neurons_kept: 0.25
+  distil_steps: 3000

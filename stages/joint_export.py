@@ -1,4 +1,5 @@
 import sys
+from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from clintime.corpora.splits import of_split
 from clintime.dates.params import DatesParams
 from clintime.dates.resolver.ranker.model import Resolver
 from clintime.timelines.joint.export.calibration import Calibration
+from clintime.timelines.joint.export.distillation import distil
 from clintime.timelines.joint.export.exported import Exported
 from clintime.timelines.joint.export.pruning import prune
 from clintime.timelines.joint.layers.trained import Trained
@@ -18,8 +20,13 @@ corpus, params, data = sys.argv[1], JointParams.load(), Path("data")
 models, settings = data / "models" / corpus, JointExportParams.load()
 notes, stored = labelled_notes(data, settings.calibrate_on or corpus), description_of(models / "joint-trained")
 trained = Trained.load(stored, models / "joint-trained", device="cpu")
-if settings.neurons_kept < 1:
-    prune(trained.encoder.module, settings.neurons_kept, of_split(notes, "train"))
+if settings.heads_kept < 1 or settings.neurons_kept < 1:
+    corpora = dict.fromkeys([corpus, *params.also_train_on])
+    training = [note for name in corpora for note in of_split(labelled_notes(data, name), "train")]
+    encoder, whole = trained.encoder.module, deepcopy(trained.encoder.module)
+    prune(encoder, settings.heads_kept, settings.neurons_kept, training)
+    if settings.distil_steps:
+        distil(encoder, whole, trained.network.vectors, training, settings.distil_steps)
 exported = Exported.of(trained, settings.quantise)
 model = exported.model(stored["facts"])
 

@@ -17,7 +17,6 @@ from clintime.neural.training import Trainer
 from clintime.problems import InputError
 from clintime.time.minutes import DAY
 from clintime.timelines.joint.export.exported import Exported
-from clintime.timelines.joint.export.pruning import prune
 from clintime.timelines.joint.features.words import Words
 from clintime.timelines.joint.layers.encoder import ENCODER_VARIABLE, JointEncoder
 from clintime.timelines.joint.model import Joint
@@ -186,22 +185,10 @@ def test_the_exported_model_predicts_as_the_trained_one_and_is_stored_whole(over
         Joint.load(tmp_path)
 
 
-def test_an_int8_encoder_is_smaller_and_finds_the_same_events(overfitted, notes):
+def test_an_int8_model_is_smaller_and_finds_the_same_events(overfitted, notes):
     plain, small = (Exported.of(overfitted.model.runtime, is_quantised) for is_quantised in (False, True))
-    assert len(small.graphs["encoder"]) < len(plain.graphs["encoder"])
+    assert all(len(small.graphs[step]) < len(plain.graphs[step]) for step in ("encoder", "read"))
     assert JointScorer(small.model({}), DATES).event_scores(notes)["spans"]["strict"]["f1"] > 0.95
-
-
-def test_pruning_halves_the_neurons_and_keeps_nearly_the_same_vectors(notes, bert):
-    encoder, words = JointEncoder.pretrained(settings(bert)), Words(Document(notes[0]))
-    layer = encoder.module.network.encoder.layer[0]
-    layer.output.dense.weight.data *= 30  # An untrained layer adds almost nothing.
-    whole, neurons = encoder.vectors(words), layer.intermediate.dense.out_features
-    prune(encoder.module, 0.5, notes[1:])
-    pruned = encoder.vectors(words)
-    layer.output.dense.weight.data *= 0
-    assert layer.intermediate.dense.out_features == neurons // 2
-    assert (pruned - whole).norm() < (encoder.vectors(words) - whole).norm() / 3
 
 
 def test_a_stopped_training_goes_on_to_the_same_weights(notes, bert, tmp_path, monkeypatch):

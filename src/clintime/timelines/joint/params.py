@@ -40,9 +40,13 @@ class JointExportParams(Section):
     key: ClassVar[str] = "joint_export"
 
     quantise: bool = True
-    """Export the encoder in int8."""
+    """Export the encoder, and the layers that read each word, in int8."""
+    heads_kept: float = Field(1.0, gt=0, le=1)
+    """The share of the encoder's attention heads that pruning leaves."""
     neurons_kept: float = Field(1.0, gt=0, le=1)
     """The share of the encoder's feed-forward neurons that pruning leaves."""
+    distil_steps: int = Field(0, ge=0)
+    """For how many steps a pruned encoder learns from the whole one."""
     calibrate_on: str | None = None
     """The corpus whose development notes set the bounds, if not the one being modelled."""
 

@@ -21,9 +21,10 @@ class Exported:
     @classmethod
     def of(cls, trained: Trained, is_quantised: bool) -> Self:
         """`trained` is on the CPU."""
-        encoder = encoder_graph(trained, is_quantised)
-        graphs = {step: halved(graph) for step, graph in network_graphs(trained).items()}
-        graphs[ENCODER] = quantised(encoder) if is_quantised else encoder
+        encoder, network = encoder_graph(trained, is_quantised), network_graphs(trained)
+        if is_quantised:  # These two run over every word. The other steps are too quick to gain from it.
+            encoder, network["read"] = quantised(encoder), quantised(network["read"])
+        graphs = {step: halved(graph) for step, graph in network.items()} | {ENCODER: encoder}
         return cls(trained, {step: graph.SerializeToString() for step, graph in graphs.items()})
 
     def model(self, facts: dict[str, Any]) -> Joint:

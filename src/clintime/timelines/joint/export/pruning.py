@@ -1,10 +1,10 @@
-"""Drop the least used neurons of a BERT's feed-forward layers, which take half of its time."""
+"""Drop the least used attention heads and feed-forward neurons of a BERT."""
 
 from collections.abc import Sequence
 from typing import Any
 
 import torch
-from torch import nn
+from torch import Tensor, nn
 
 from clintime.document.document import Document
 from clintime.document.note import Note
@@ -19,44 +19,69 @@ _MULTIPLE = 32
 
 
 @torch.no_grad()
-def prune(encoder: WordEncoder, share_kept: float, notes: Sequence[Note]) -> None:
-    """In place. The kept neurons are refitted, by least squares on these notes, to give what all of them gave."""
+def prune(encoder: WordEncoder, heads_kept: float, neurons_kept: float, notes: Sequence[Note]) -> None:
+    """In place. What is kept is refitted, by least squares on these notes, to give what all of it gave."""
     layers: Any = getattr(getattr(encoder.network, "encoder", None), "layer", ())
-    if not layers or not hasattr(layers[0], "intermediate"):
-        raise InputError("joint_export.neurons_kept", "only an encoder that is laid out like BERT can be pruned")
-    for layer, moments in zip(layers, _moments(encoder, layers, notes[:: -(-len(notes) // _NOTES)]), strict=True):
-        into, out = layer.intermediate.dense, layer.output.dense
-        # The last neuron is the constant 1, whose weights are the bias.
-        weights = torch.cat([out.weight, out.bias[:, None]], dim=1).double()
-        moments += _RIDGE * moments.diagonal().mean() * torch.eye(len(moments))
-        count = max(round(into.out_features * share_kept / _MULTIPLE), 1) * _MULTIPLE
-        kept, refitted = torch.arange(len(moments)), weights
-        for size in torch.linspace(into.out_features, min(count, into.out_features), _ROUNDS + 1).long()[1:].tolist():
-            # What the output loses without a neuron, once the others have made up for it (Optimal Brain Surgeon).
-            losses = refitted.square().sum(dim=0) / torch.linalg.inv(moments[kept][:, kept]).diagonal()
-            kept = torch.cat([kept[losses[:-1].topk(size).indices.sort().values], kept[-1:]])
-            refitted = torch.linalg.solve(moments[kept][:, kept], moments[kept] @ weights.T).T
-        layer.intermediate.dense = _linear(into.weight[kept[:-1]], into.bias[kept[:-1]])
-        layer.output.dense = _linear(refitted[:, :-1], refitted[:, -1])
+    if not layers or not hasattr(layers[0], "intermediate") or not hasattr(layers[0].attention, "self"):
+        raise InputError("joint_export", "only an encoder that is laid out like BERT can be pruned")
+    outputs = [block.output.dense for layer in layers for block in (layer.attention, layer)]
+    moments = _moments(encoder, outputs, notes[:: -(-len(notes) // _NOTES)])
+    for layer in layers:
+        if heads_kept < 1:
+            _prune_heads(layer.attention, heads_kept, moments[layer.attention.output.dense])
+        if neurons_kept < 1:
+            out = layer.output.dense
+            count = max(round(out.in_features * neurons_kept / _MULTIPLE), 1) * _MULTIPLE
+            kept, layer.output.dense = _with_fewer_inputs(out, moments[out], count, group=1)
+            layer.intermediate.dense = _with_outputs(layer.intermediate.dense, kept)
 
 
-def _moments(encoder: WordEncoder, layers: Any, notes: Sequence[Note]) -> list[torch.Tensor]:
-    """For each layer, the sum over all word pieces of each pair of neurons' product."""
-    sums = {layer.intermediate: torch.zeros(()).double() for layer in layers}
+def _prune_heads(attention: Any, share: float, moments: Tensor) -> None:
+    heads, size = attention.self, attention.self.attention_head_size
+    count = max(round(heads.num_attention_heads * share), 1)
+    kept, attention.output.dense = _with_fewer_inputs(attention.output.dense, moments, count, group=size)
+    heads.query, heads.key, heads.value = (_with_outputs(part, kept) for part in (heads.query, heads.key, heads.value))
+    heads.num_attention_heads, heads.all_head_size = count, count * size
 
-    def add(module: nn.Module, _: object, output: torch.Tensor) -> None:
-        neurons = nn.functional.pad(output.flatten(0, 1), (0, 1), value=1.0)
-        sums[module] = sums[module] + (neurons.T @ neurons).double()
 
-    hooks = [module.register_forward_hook(add) for module in sums]
+def _with_fewer_inputs(linear: nn.Linear, moments: Tensor, count: int, group: int) -> tuple[Tensor, nn.Linear]:
+    """The inputs that stay, which are `count` groups of neighbours, and the layer refitted to them."""
+    # The last input is the constant 1, whose weights are the bias.
+    weights = torch.cat([linear.weight, linear.bias[:, None]], dim=1).double()
+    moments = moments + _RIDGE * moments.diagonal().mean() * torch.eye(len(moments))
+    kept, refitted, groups = torch.arange(len(moments)), weights, linear.in_features // group
+    for size in torch.linspace(groups, min(count, groups), _ROUNDS + 1).long()[1:].tolist():
+        # What the output loses without a group, once the others have made up for it (Optimal Brain Surgeon).
+        places = torch.arange(len(kept) - 1).reshape(-1, group)
+        inverse = torch.linalg.inv(moments[kept][:, kept])[places[:, :, None], places[:, None, :]]
+        own = refitted.T[places]
+        losses = (own * torch.linalg.solve(inverse, own)).sum(dim=(1, 2))
+        kept = torch.cat([kept[places[losses.topk(size).indices.sort().values].flatten()], kept[-1:]])
+        refitted = torch.linalg.solve(moments[kept][:, kept], moments[kept] @ weights.T).T
+    return kept[:-1], _linear(refitted[:, :-1], refitted[:, -1])
+
+
+def _with_outputs(linear: nn.Linear, kept: Tensor) -> nn.Linear:
+    return _linear(linear.weight[kept], linear.bias[kept])
+
+
+def _moments(encoder: WordEncoder, linears: Sequence[nn.Module], notes: Sequence[Note]) -> dict[nn.Module, Tensor]:
+    """For each layer, the sum over all word pieces of the product of each pair of its inputs."""
+    sums = {linear: torch.zeros(()).double() for linear in linears}
+
+    def add(linear: nn.Module, given: tuple[Tensor]) -> None:
+        inputs = nn.functional.pad(given[0].flatten(0, 1), (0, 1), value=1.0)
+        sums[linear] = sums[linear] + (inputs.T @ inputs).double()
+
+    hooks = [linear.register_forward_pre_hook(add) for linear in sums]
     for words in (Words(Document(note)) for note in notes):
         encoder.encode(words.text, words.spans)
     for hook in hooks:
         hook.remove()
-    return list(sums.values())
+    return sums
 
 
-def _linear(weight: torch.Tensor, bias: torch.Tensor) -> nn.Linear:
+def _linear(weight: Tensor, bias: Tensor) -> nn.Linear:
     linear = nn.Linear(weight.shape[1], weight.shape[0])
     linear.load_state_dict({"weight": weight.float(), "bias": bias.float()})
     return linear

@@ -10,15 +10,16 @@ from onnx import helper, numpy_helper
 from onnxruntime.quantization import QuantType, quantize_dynamic
 
 _WORTH_HALVING = 1000
+_QUANTISED = ["MatMul", "LSTM"]
 
 
 def quantised(graph: onnx.ModelProto) -> onnx.ModelProto:
-    """Matrix products in int8. Weights have 7 bits, since 8 overflow on processors without VNNI."""
+    """Matrix products and LSTMs in int8. Weights have 7 bits, since 8 overflow on processors without VNNI."""
     logging.disable(logging.WARNING)  # It advises a preprocessing step that changes nothing here.
     try:
         with TemporaryDirectory() as folder:
             path = Path(folder, "int8.onnx")
-            quantize_dynamic(graph, path, ["MatMul"], per_channel=True, reduce_range=True, weight_type=QuantType.QInt8)
+            quantize_dynamic(graph, path, _QUANTISED, per_channel=True, reduce_range=True, weight_type=QuantType.QInt8)
             return onnx.load(path)
     finally:
         logging.disable(logging.NOTSET)
