@@ -40,6 +40,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
         words = int(run([sys.executable, HERE / "texts.py", scratch, str(options.notes)], Path(scratch)).output)
         benchmark = Benchmark(Path(scratch), options.peers, options.model, options.release)
+        benchmark.take_turns()
         timings = {name: benchmark.timing(subject) for subject, name in _NAMES.items()}
         rows = list(benchmark.rows())
     setting = (

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path
@@ -16,20 +17,30 @@ T = TypeVar("T")
 _PEERS = {"dateparser": "dateparser", "heideltime": "HeidelTime", "medspacy": "medspaCy"}
 _RELEASED = "released "
 _REPEATS = 3
+_TURNS = {"timeline": 5, "dates": 15}
+"""One pass of `dates` takes under a second, so a busy moment moves it more."""
 
 
 class Benchmark:
     def __init__(self, folder: Path, peers: str, model: str | None, release: str = RELEASE) -> None:
         """`folder` holds what `texts.write_inputs` wrote."""
         self._folder, self._peers, self._model, self._release = folder, peers, model, release
-        self._timings: dict[tuple[str, str], Timing | None] = {}
+        self._timings: dict[tuple[str, str], list[Timing]] = defaultdict(list)
         self.failures: dict[str, str] = {}
 
+    def take_turns(self) -> None:
+        """This tree and the release run in turn, so that a change in the machine's speed touches both alike."""
+        for task, turns in _TURNS.items():
+            for subject in (task, _RELEASED + task) * turns:
+                self._run_once(subject, "notes")
+
     def timing(self, subject: str, notes: str = "notes") -> Timing | None:
-        """`subject` is one of subjects.py, or "released dates" or "released timeline"."""
-        if (subject, notes) not in self._timings:
-            self._timings[subject, notes] = self._attempt(subject, lambda: self._time(subject, notes))
-        return self._timings[subject, notes]
+        """The median run. `subject` is one of subjects.py, or "released dates" or "released timeline"."""
+        if not self._timings[subject, notes]:
+            for _ in range(_REPEATS if (subject, notes) == ("dates", "long") else 1):
+                self._run_once(subject, notes)
+        runs = sorted(self._timings[subject, notes], key=lambda timing: timing.work)
+        return runs[len(runs) // 2] if runs else None
 
     def rows(self) -> Iterator[Row]:
         for task, peers in (("timeline", ("heideltime", "medspacy")), ("dates", ("dateparser",))):
@@ -48,8 +59,8 @@ class Benchmark:
         yield Row("a new environment after `pip install .`", size, " MiB")
 
     def _start_up_and_memory(self) -> Iterator[Row]:
-        ours = self._attempt("start-up", lambda: self._seconds_for_a_short_note(is_released=False))
-        theirs = self._attempt("the release's start-up", lambda: self._seconds_for_a_short_note(is_released=True))
+        turns = [(self._short_note(False), self._short_note(True)) for _ in range(_TURNS["timeline"])]
+        ours, theirs = (median(filter(None, runs)) if all(runs) else None for runs in zip(*turns, strict=True))
         yield Row("`clintime timeline` on one short note", ours, " s")
         yield Row("the same, against the release", ours / theirs if ours and theirs else None)
         memory = _over(self.timing("timeline"), self.timing("released timeline"), "megabytes")
@@ -70,28 +81,30 @@ class Benchmark:
                 self.failures[name] = str(error)
         return None
 
+    def _run_once(self, subject: str, notes: str) -> None:
+        if timing := self._attempt(subject, lambda: self._time(subject, notes)):
+            self._timings[subject, notes].append(timing)
+
     def _time(self, subject: str, notes: str) -> Timing:
         is_released = subject.startswith(_RELEASED)
         model = [self._model] if self._model and not is_released else []
         arguments = [str(HERE / "subjects.py"), subject.removeprefix(_RELEASED), f"{notes}.jsonl", *model]
         python = self._peers if subject in _PEERS else sys.executable
-        # One pass of `dates` takes under a second, and a busy moment would decide it.
-        repeats = _REPEATS if subject.endswith("dates") and notes != "many" else 1
-        runs = [
-            run([python, *arguments], self._folder, self._released if is_released else None) for _ in range(repeats)
-        ]
-        timings = [Timing(**_last_line(finished), megabytes=finished.megabytes) for finished in runs]
-        timing = sorted(timings, key=lambda one: one.work)[repeats // 2]
+        finished = run([python, *arguments], self._folder, self._released if is_released else None)
+        timing = Timing(**_last_line(finished), megabytes=finished.megabytes)
         if not timing.found:
             raise BenchmarkError("it found nothing, so it cannot have worked")
         return timing
 
-    def _seconds_for_a_short_note(self, is_released: bool) -> float:
-        return median(self._timeline_command("note.txt", is_released=is_released).seconds for _ in range(_REPEATS))
+    def _short_note(self, is_released: bool) -> float | None:
+        name = "the release's start-up" if is_released else "start-up"
+        return self._attempt(name, lambda: self._timeline_command("note.txt", is_released=is_released).seconds)
 
     def _two_workers(self) -> float:
-        one, two = (self._timeline_command("many.jsonl", "--jobs", jobs, "--output", f"{jobs}.jsonl") for jobs in "12")
-        return one.seconds / two.seconds
+        def seconds(jobs: int, turn: int) -> float:
+            return self._timeline_command("many.jsonl", "--jobs", str(jobs), "--output", f"{jobs}-{turn}.jsonl").seconds
+
+        return median(seconds(1, turn) / seconds(2, turn) for turn in range(_REPEATS))
 
     def _timeline_command(self, *arguments: str, is_released: bool = False) -> Finished:
         model = ["--model", self._model] if self._model and not is_released else []
