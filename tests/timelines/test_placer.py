@@ -92,23 +92,15 @@ def test_what_was_done_today_does_not_follow_the_note(model):
     assert 0 <= film.mode <= 7 * HOUR
 
 
-LATE_ADMISSION = (
-    "Admission date: 3/2/2020 23:30\n\nHPI: He fell this morning.\n\n"
-    "HOSPITAL COURSE: He was admitted to orthopedics. Morphine was given at 23:45."
-)
-
-
-def test_a_stated_admission_time_leaves_that_morning_before_it():
-    fell, admitted, morphine = starts("joint", LATE_ADMISSION, "fell", "admitted", "Morphine")
+def test_a_stated_admission_time_counts_and_leaves_that_morning_before_it():
+    text = (
+        "Admission date: 3/2/2020 23:30\n\nHPI: He fell this morning.\n\n"
+        "HOSPITAL COURSE: He was admitted to orthopedics. Morphine was given at 23:45."
+    )
+    fell, admitted, morphine = starts("joint", text, "fell", "admitted", "Morphine")
     assert fell.mode < NOON
-    assert admitted.lower <= DAY - 30 <= admitted.mode < DAY
-    assert morphine.mode == DAY - 15
-
-
-@pytest.mark.xfail(strict=True, reason="joint puts it after the header's time, at the day's last minute")
-def test_being_admitted_is_at_the_stated_admission_time():
-    (admitted,) = starts("joint", LATE_ADMISSION, "admitted")
     assert admitted.mode == pytest.approx(DAY - 30, abs=1)
+    assert morphine.mode == DAY - 15
 
 
 def test_clock_times_move_their_own_days_and_no_other():

@@ -44,12 +44,14 @@ def times_of_day(places: Ints, is_unshifted: NDArray[np.bool_], weights: Floats,
     relative = (weights * is_unshifted)[..., None] * clock[..., scales.HOURS :]
     stated = relative.sum(axis=2).argmax(axis=1)
     follows_stated = relative.sum(axis=(1, 2)) > hours.sum(axis=1)
-    shares = relative[rows, stated].cumsum(axis=1) / (relative[rows, stated].sum(axis=1, keepdims=True) + 1e-30)
+    mode, lower, upper = (places[rows, stated] - places[rows, stated, :1] // DAY * DAY).T
+    # The day is chosen already, so a shift that would leave it says nothing of the time.
+    shifts = relative[rows, stated] * ((mode[:, None] + scales.CLOCK_SHIFTS) // DAY == 0)
+    shares = shifts.cumsum(axis=1) / (shifts.sum(axis=1, keepdims=True) + 1e-30)
     early, usual, late = (
         scales.CLOCK_SHIFTS[np.minimum((shares < share).sum(axis=1), shares.shape[1] - 1)]
         for share in (0.05, 0.5, 0.95)
     )
-    mode, lower, upper = (places[rows, stated] - places[rows, stated, :1] // DAY * DAY).T
     is_sure = relative[rows, stated].sum(axis=1) > _SURE * weights.sum(axis=1)
     return TimesOfDay(
         np.where(follows_stated, np.clip(mode + usual, 0, DAY - 1), median),
