@@ -103,6 +103,19 @@ def test_a_stated_admission_time_counts_and_leaves_that_morning_before_it():
     assert morphine.mode == DAY - 15
 
 
+@pytest.mark.parametrize("hour", [2, 8, 14])
+def test_the_admission_and_the_discharge_themselves_lie_at_their_stated_times(hour):
+    text = (
+        f"Admission Date: 2020-03-14 {hour:02}:15\nDischarge Date: 2020-03-18 11:00\n\n"
+        "HOSPITAL COURSE: The patient presented with fever and was admitted to the ward. "
+        "Ceftriaxone was given. She improved and was discharged home."
+    )
+    *_, admitted, drug, discharged = starts("joint", text, "presented", "admitted", "Ceftriaxone", "discharged")
+    assert admitted.mode == pytest.approx(hour * HOUR + 15, abs=1)
+    assert drug.mode > admitted.mode
+    assert discharged.mode == pytest.approx(4 * DAY + 11 * HOUR, abs=1)
+
+
 def test_clock_times_move_their_own_days_and_no_other():
     note, _ = dated("Seen on 3/2/2020, on 3/4/2020 and at the time of discharge.", **STAY)
     timed = replace(note, admitted_time="23:30", discharged_time="08:15")

@@ -1,12 +1,13 @@
 """Choose each event's time of day: from the network, the order of the text, and the note's own clock times."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from clintime.document.note import ADMISSION, WRITTEN, Event, Note
+from clintime.document.note import ADMISSION, DISCHARGE, WRITTEN, Event, Note
 from clintime.time.bounded import Bounded
 from clintime.time.minutes import DAY, HOUR, NOON, midnight
 from clintime.time.moment import Moment, Precision
@@ -18,6 +19,10 @@ from clintime.timelines.positions import clock_times, named_role, positions
 
 _SURE = 0.8
 """With this probability, an event gets narrow bounds around a stated time, or goes against the order of the text."""
+_NAMES = {
+    ADMISSION: re.compile(r"(?:the )?(?:admitted|admission|hospitali[sz]ed)", re.IGNORECASE),
+    DISCHARGE: re.compile(r"(?:the )?discharged?(?: home)?", re.IGNORECASE),
+}
 
 
 class TimesOfDay(NamedTuple):
@@ -129,6 +134,11 @@ class NoteClock:
         if self._admitted and _is_on_day(mode, self._admitted):
             mode = max(mode, self._admitted.point)
         return Bounded(mode, guess.lower, guess.upper)
+
+    def own_minute(self, event: Event, anchor: CandidateAnchor) -> int | None:
+        """The stated minute, for an event that is the very admission or discharge from which it counts."""
+        role = self._roles.get(anchor.name, "")
+        return self._times[role].point if role in _NAMES and _NAMES[role].fullmatch(event.text) else None
 
     def own_date(self, minute: int) -> CandidateAnchor | None:
         """The first of the note's own dates that has a clock time and lies on this minute's day."""

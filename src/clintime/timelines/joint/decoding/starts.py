@@ -93,6 +93,10 @@ class StartDecoder:
                 day = midnight(guess.mode)
                 guess, anchor = Bounded(guess.mode, day, day + DAY - 1), own_date
             elif follows_stated[row]:
+                # The network spaces events out after a stated time, but "was admitted" lies at the admission's own.
+                minute = self._note_clock.own_minute(event, anchor) if anchor else None
+                if minute is not None and midnight(minute) == midnight(guess.mode):
+                    corrected[row, 0] = minute
                 continue
             start = self._note_clock.start(event, guess, anchor)
             corrected[row] = start.mode, start.lower, start.upper
