@@ -1,6 +1,7 @@
 """From a note's text to its `DateContext`: pick its genre, find its expressions, and settle its date order."""
 
 from dataclasses import replace
+from functools import cache
 
 from clintime.dates.case_reports.genre import CaseReport
 from clintime.dates.clinical_record import ClinicalRecord
@@ -30,6 +31,7 @@ def date_context(
     note, layout = document.note, document.layout
     genre: Genre = CaseReport(layout, document.outline) if document.outline else ClinicalRecord()
 
+    @cache
     def read(style: Style) -> DateContext:
         return DateContext(document, genre, find_expressions(layout, style), params)
 

@@ -38,17 +38,17 @@ def in_its_order(
     if is_certain or not ambiguous:
         return context, style.order, Basis.KNOWN
     other: DateOrder = "mdy" if style.order == "dmy" else "dmy"
-    swapped = read(replace(style, order=other))
-    if (agreed := _agreements(context)) != (agreed_if_swapped := _agreements(swapped)):
-        return (context, style.order, Basis.KNOWN) if agreed > agreed_if_swapped else (swapped, other, Basis.KNOWN)
+    swapped = replace(style, order=other)
+    if (context.given or context.born) and (lead := _agreements(context) - _agreements(read(swapped))):
+        return (context, style.order, Basis.KNOWN) if lead > 0 else (read(swapped), other, Basis.KNOWN)
     if table_order == "mixed":
         return context, style.order, Basis.UNKNOWABLE
     if table_order:
         return read(style_of(folded, table_order)[0]), table_order, Basis.KNOWN
     # One date alone proves nothing by lying far from the stay; a weekday that it contradicts does.
     spread = _spread(context)
-    if _spread(swapped) * _CLEARLY < spread and (spread > _FAR * 5 or ambiguous > 1):
-        return swapped, other, Basis.GUESSED
+    if (spread > _FAR * 5 or ambiguous > 1) and _spread(read(swapped)) * _CLEARLY < spread:
+        return read(swapped), other, Basis.GUESSED
     return context, style.order, Basis.GUESSED
 
 

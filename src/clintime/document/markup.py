@@ -43,10 +43,10 @@ _EMPHASIS = re.compile(r"\x1b\[[\d;]*m|(?<![\w*\[])\*\*(?=\w)[^*\n]{1,200}(?<!\s
 
 def html_edits(text: str) -> Iterator[Edit]:
     """Tags, comments and entities, in text order. "BP <90", "a<b", "<NAME>" and "H&P;" are none."""
-    if "<" not in text and "&" not in text:
+    if not _may_have_markup(text) or not _may_have_markup(masked := _masked(text)):
         return
     parser = _Parser()
-    parser.feed(_masked(text))
+    parser.feed(masked)
     parser.close()
     last, after_a_break = "\n", False
     for (start, kind, tag), (end, _, _) in pairwise([*parser.pieces, (len(text), "", "")]):
@@ -62,6 +62,10 @@ def html_edits(text: str) -> Iterator[Edit]:
         if shown:
             last, after_a_break = "\n" if shown.rstrip(" \t").endswith("\n") else shown[-1], False
         after_a_break |= kind == "tag" and tag not in _INLINE
+
+
+def _may_have_markup(text: str) -> bool:
+    return "<" in text or "&" in text
 
 
 def _tag(name: str, last: str) -> str:

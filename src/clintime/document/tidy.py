@@ -20,8 +20,8 @@ _PLAIN = (
 )
 _FANCY = re.compile(f"[{''.join(_PLAIN)}]")
 _LONE_CR = re.compile(r"\r(?!\r?\n)")
-# White space that ends a line, CRLF's CR included; soft hyphens and characters with no width.
-_INVISIBLE = re.compile(r"[ \t\r](?<![ \t\r]{2})[ \t\r]*+(?=\n)|[\u00ad\u200b\ufeff]+")
+# Soft hyphens and characters with no width. A search skips ahead quickly only to a class that is not repeated.
+_INVISIBLE = re.compile(r"[\u00ad\u200b\ufeff][\u00ad\u200b\ufeff]*")
 _NUMBERED = re.compile(r"(\d{1,2}) ?[.)] ")
 _ITEM = re.compile(r"[-*•>] |# (?!\d)|[A-Z][A-Za-z /&]{0,40}:")
 _MARGINS = range(36, 133)
@@ -107,9 +107,15 @@ def _plain(text: str) -> str:
     return _FANCY.sub(lambda found: _PLAIN[found[0]], text)
 
 
-def _invisible_edits(text: str) -> Iterator[Edit]:
-    plain = _plain(_LONE_CR.sub("\n", text))
-    return (Edit(*match.span(), "") for match in _INVISIBLE.finditer(plain))
+def _invisible_edits(text: str) -> list[Edit]:
+    """With the white space that ends a line, CRLF's CR included."""
+    plain, end = _plain(_LONE_CR.sub("\n", text)), -1
+    edits = [Edit(*match.span(), "") for match in _INVISIBLE.finditer(plain)]
+    for line in plain.split("\n")[:-1]:
+        end += len(line) + 1
+        if blanks := len(line) - len(line.rstrip(" \t\r")):
+            edits.append(Edit(end - blanks, end, ""))
+    return sorted(edits)
 
 
 def _at(mention: Mention, span: Span, text: str) -> Mention:

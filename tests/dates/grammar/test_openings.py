@@ -15,7 +15,7 @@ NOTES = sorted((Path(__file__).parents[3] / "data/sample/train").glob("*.note"))
 @pytest.mark.parametrize(
     ("pattern", "expected"),
     [
-        ("(?:the )?days?", {"the  ", "the da", "day", "days"}),
+        ("(?:the )?days?", {"the  ", "the day", "day", "days"}),
         (r"q~\d\d?h", {"q ", "q0h", "q00h"}),
         ("(?<!x)[ap]m", {"am", "pm"}),
         (r"\d++-", {"0-", "00-", "000-", "0000"}),

@@ -12,17 +12,19 @@ from typing import Any
 
 from clintime.document.patterns import expanded
 
-_LENGTH, _OF_THE_NEXT = 4, 2
-"""How many characters of a word decide which patterns are tried at it, and of the next word after an article."""
-_ARTICLE = "(?:the|a)"
-"""Half of all tries would be at these words, since so many patterns may open with one."""
+_LENGTH, _OF_THE_NEXT = 4, 3
+"""How many characters of a word decide which patterns are tried at it, and of the next word after a determiner."""
+_DETERMINER = r"(?:the|a|his|her|\d\d?)"
+"""Half of all tries would be at these, since so many patterns may open with one. Each is shorter than `_LENGTH`."""
 _LONGEST = _LENGTH + _OF_THE_NEXT
 _WIDEST_CLASS = 8
 # An expression starts and ends with a word, but for the x of "x3 days".
 WORD_START = r"(?:(?<![a-z0-9])|(?<=\bx)(?=\d))"
 WORD_END = r"(?:(?<![a-z0-9])|(?![a-z0-9]))"
-_PREFIXES = re.compile(rf"(?=\S){WORD_START}(?=({_ARTICLE}\s.{{0,{_OF_THE_NEXT}}}|\S{{1,{_LENGTH - 1}}}.?))", re.DOTALL)
-_CAN_GROW = re.compile(rf"\S{{1,{_LENGTH - 1}}}|{_ARTICLE} \S{{0,{_OF_THE_NEXT - 1}}}")
+_PREFIX = rf"{_DETERMINER}\s.{{0,{_OF_THE_NEXT}}}|\S{{1,{_LENGTH - 1}}}.?"
+# A match takes the rest of its word, so that the search does not stop at each letter.
+_PREFIXES = re.compile(rf"{WORD_START}(?=({_PREFIX}))(?:[a-z]++|.)\s*+", re.DOTALL)
+_CAN_GROW = re.compile(rf"\S{{1,{_LENGTH - 1}}}|{_DETERMINER} \S{{0,{_OF_THE_NEXT - 1}}}")
 _STANDS_FOR = {"CATEGORY_DIGIT": "0", "CATEGORY_SPACE": " "}
 
 
@@ -51,16 +53,18 @@ class Scanner:
                         yield number, match
 
     def _starting_with(self, prefix: str) -> tuple[tuple[int, re.Pattern[str]], ...]:
-        plain = "".join(map(_character_class, prefix))
-        numbers = {number for size in range(len(plain) + 1) for number in self._by_opening.get(plain[:size], ())}
-        return tuple((number, self._compiled(number)) for number in sorted(numbers))
+        """Most prefixes add no pattern to those of their own first characters, which are cached too."""
+        shorter = self._worth_trying(prefix[:-1]) if prefix else ()
+        if not (own := self._by_opening.get("".join(map(_character_class, prefix)))):
+            return shorter
+        return tuple((number, self._compiled(number)) for number in sorted(own.union(dict(shorter))))
 
 
 def openings(pattern: str) -> set[str]:
     """Every match starts with one of these, where 0 is any digit and a space any white space.
 
     >>> sorted(openings("(?:the )?days?"))
-    ['day', 'days', 'the  ', 'the da']
+    ['day', 'days', 'the  ', 'the day']
     """
     return _openings_of(_parser.parse(expanded(pattern)))
 
