@@ -104,7 +104,7 @@ class Benchmark:
         def seconds(jobs: int, turn: int) -> float:
             return self._timeline_command("many.jsonl", "--jobs", str(jobs), "--output", f"{jobs}-{turn}.jsonl").seconds
 
-        return median(seconds(1, turn) / seconds(2, turn) for turn in range(_REPEATS))
+        return median(seconds(1, turn) / seconds(2, turn) for turn in range(_TURNS["timeline"]))
 
     def _timeline_command(self, *arguments: str, is_released: bool = False) -> Finished:
         model = ["--model", self._model] if self._model and not is_released else []
